@@ -1,0 +1,22 @@
+add_library(dieshot_app_common STATIC common/arguments.cpp common/console.cpp)
+dieshot_target(dieshot_app_common)
+target_link_libraries(dieshot_app_common PUBLIC dieshot_core PRIVATE CLI11::CLI11)
+target_compile_definitions(dieshot_app_common PRIVATE DIESHOT_VERSION="${PROJECT_VERSION}")
+
+add_executable(dieshot-cli
+    cli/bench.cpp
+    cli/benchmarking.cpp
+    cli/input.cpp
+    cli/list.cpp
+    cli/main.cpp
+    cli/output.cpp
+    cli/report.cpp
+    cli/show.cpp
+    cli/snapshot.cpp)
+dieshot_target(dieshot-cli)
+target_link_libraries(dieshot-cli PRIVATE dieshot_app_common dieshot_backends)
+
+add_executable(dieshot window/main.cpp window/startup.cpp)
+dieshot_target(dieshot)
+target_link_libraries(dieshot PRIVATE dieshot_app_common dieshot_ui)
+add_dependencies(dieshot dieshot-cli) # It hosts the window's workers.

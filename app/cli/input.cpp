@@ -1,0 +1,79 @@
+#include "app/cli/input.h"
+
+#include "app/common/console.h"
+#include "core/importers/load.h"
+#include "core/model/redact.h"
+
+#include <QEventLoop>
+
+namespace dieshot::cli {
+
+Snapshot probeMachine(const ProbeOptions& options)
+{
+    Prober prober(options, Prober::Mode::Once);
+    QEventLoop loop;
+    QObject::connect(&prober, &Prober::finished, &loop, &QEventLoop::quit, Qt::QueuedConnection);
+    QObject::connect(&prober, &Prober::stalled, [](const QString& backend, const QString& cause) {
+        tell(QString("waiting for %1: %2").arg(backend, cause));
+    });
+    prober.start();
+    loop.exec();
+
+    Snapshot snapshot = prober.snapshot();
+    for (const BackendStatus& backend : std::as_const(snapshot.backends)) {
+        if (backend.state == BackendState::Timeout || backend.state == BackendState::Crashed)
+            tell(QString("%1 is incomplete: %2").arg(backend.name, backend.detail));
+    }
+    return snapshot;
+}
+
+QList<Snapshot> readSnapshots(const CliArguments& arguments)
+{
+    if (arguments.from.isEmpty())
+        return {probeMachine(arguments.probe)};
+    QList<Snapshot> snapshots;
+    for (const QString& path : arguments.from) {
+        auto snapshot = loadSnapshot(path);
+        if (!snapshot)
+            throw Fatal(ExitStatus::BadInput, snapshot.error());
+        snapshots << *std::move(snapshot);
+    }
+    return snapshots;
+}
+
+Snapshot readOneSnapshot(const CliArguments& arguments)
+{
+    if (arguments.from.size() > 1)
+        throw Fatal(ExitStatus::BadInput, arguments.command + " describes one machine, so it takes one --from");
+    return readSnapshots(arguments).first();
+}
+
+QList<ListedDevice> chooseDevices(const QList<Snapshot>& snapshots, const QStringList& selectors)
+{
+    QList<ListedDevice> all = listDevices(snapshots);
+    if (selectors.isEmpty())
+        return all;
+    QList<ListedDevice> chosen;
+    for (const QString& selector : selectors) {
+        const auto match = selectDevice(all, selector);
+        if (!match)
+            throw Fatal(ExitStatus::BadInput, match.error());
+        if (std::ranges::find(chosen, match->device, &ListedDevice::device) == chosen.end())
+            chosen << *match;
+    }
+    return chosen;
+}
+
+Snapshot forOutput(const CliArguments& arguments, const Snapshot& snapshot)
+{
+    return arguments.redact ? redacted(snapshot) : snapshot;
+}
+
+QList<Snapshot> forOutput(const CliArguments& arguments, QList<Snapshot> snapshots)
+{
+    for (Snapshot& snapshot : snapshots)
+        snapshot = forOutput(arguments, snapshot);
+    return snapshots;
+}
+
+} // namespace dieshot::cli

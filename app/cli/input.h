@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/common/arguments.h"
+#include "core/model/selection.h"
+
+namespace dieshot::cli {
+
+/// Waits for every backend, and says on standard error which of them keep it waiting or break down.
+Snapshot probeMachine(const ProbeOptions& options);
+
+/// The files of --from, or else this machine.
+QList<Snapshot> readSnapshots(const CliArguments& arguments);
+/// The same for a command whose output describes a single machine.
+Snapshot readOneSnapshot(const CliArguments& arguments);
+
+/// The devices that `selectors` name, each once; all of them if there is no selector.
+QList<ListedDevice> chooseDevices(const QList<Snapshot>& snapshots, const QStringList& selectors);
+
+/// Masked if --redact was given.
+Snapshot forOutput(const CliArguments& arguments, const Snapshot& snapshot);
+QList<Snapshot> forOutput(const CliArguments& arguments, QList<Snapshot> snapshots);
+
+} // namespace dieshot::cli

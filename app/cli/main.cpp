@@ -1,0 +1,27 @@
+#include "app/cli/commands.h"
+#include "app/common/console.h"
+#include "core/backends/serve.h"
+
+#include <QCoreApplication>
+
+int main(int argc, char** argv)
+{
+    using namespace dieshot;
+    const std::span<char*> words = std::span(argv, static_cast<size_t>(argc)).subspan(1);
+    // Before Qt starts: a worker needs no event loop, and must stay in the C locale.
+    if (!words.empty() && QByteArrayView(words.front()) == "worker")
+        serveSupervisor(words.subspan(1));
+
+    return runMain([&] {
+        const auto arguments = parseCliArguments(words);
+        if (!arguments)
+            return ExitStatus::Done;
+        int onlyTheName = 1;
+        const QCoreApplication application(onlyTheName, argv);
+        const QMap<QString, ExitStatus (*)(const CliArguments&)> commands{
+            {"list", cli::list},   {"show", cli::show},     {"snapshot", cli::snapshot},
+            {"bench", cli::bench}, {"report", cli::report},
+        };
+        return commands.value(arguments->command)(*arguments);
+    });
+}

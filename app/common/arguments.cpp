@@ -1,0 +1,191 @@
+// The only includer of CLI11, which is slow to compile.
+#include "app/common/arguments.h"
+
+#include "app/common/exit_status.h"
+#include "core/model/backend_list.h"
+
+#include <QFileInfo>
+
+#include <CLI/CLI.hpp>
+
+namespace dieshot {
+namespace {
+
+[[noreturn]] void reject(const QString& message)
+{
+    throw Fatal(ExitStatus::BadInput, message);
+}
+
+CLI::Option* addText(CLI::App& app, const std::string& name, QString& target, const std::string& kind,
+                     const std::string& help)
+{
+    const auto store = [&target, name](const std::string& text) {
+        if (text.empty())
+            reject(QString::fromStdString(name) + " needs a value that is not empty");
+        target = QString::fromStdString(text);
+    };
+    return app.add_option_function<std::string>(name, store, help)->type_name(kind);
+}
+
+/// An option that may be repeated, or any number of positional arguments.
+CLI::Option* addList(CLI::App& app, const std::string& name, QStringList& target, const std::string& kind,
+                     const std::string& help)
+{
+    const auto store = [&target](const std::vector<std::string>& texts) {
+        for (const std::string& text : texts)
+            target << QString::fromStdString(text);
+    };
+    return app.add_option_function<std::vector<std::string>>(name, store, help)
+        ->type_name(kind)
+        ->allow_extra_args(!name.starts_with('-'));
+}
+
+/// A comma-separated choice among `known`.
+CLI::Option* addChoices(CLI::App& app, const std::string& name, QStringList& target, const QStringList& known,
+                        const std::string& help)
+{
+    const auto store = [&target, known, name](const std::vector<std::string>& texts) {
+        for (const std::string& text : texts) {
+            for (const QString& choice : QString::fromStdString(text).split(u',')) {
+                if (!known.contains(choice.trimmed()))
+                    reject(QString("%1: \"%2\" is not one of %3")
+                               .arg(QString::fromStdString(name), choice, known.join(", ")));
+                target << choice.trimmed();
+            }
+        }
+        target.removeDuplicates();
+    };
+    return app.add_option_function<std::vector<std::string>>(name, store, help + ": " + known.join(", ").toStdString())
+        ->type_name("A,B")
+        ->allow_extra_args(false);
+}
+
+/// Read by Qt, since the C library's parsing follows the locale.
+void addSeconds(CLI::App& app, const std::string& name, const std::function<void(double)>& store,
+                const std::string& help)
+{
+    const auto parse = [store, name](const std::string& text) {
+        constexpr double aDay = 86400;
+        const double seconds = QString::fromStdString(text).toDouble();
+        if (!(seconds >= 0.001 && seconds <= aDay))
+            reject(QString("%1: \"%2\" is not a number of seconds from 0.001 to 86400")
+                       .arg(QString::fromStdString(name), QString::fromStdString(text)));
+        store(seconds);
+    };
+    app.add_option_function<std::string>(name, parse, help)->type_name("S");
+}
+
+void addProbeOptions(CLI::App& app, ProbeOptions& probe)
+{
+    app.add_flag("--deep", probe.deep, "Also the dear readings, those that need a context, and sleeping cards");
+    addText(app, "--sysfs", probe.sysfs, "DIR",
+            "Read DIR as /sys, and load no vendor library unless --backends names it");
+    addChoices(app, "--backends", probe.backends, backendNames(), "Only these");
+    const auto setTimeout
+        = [&probe](double seconds) { probe.workers.timeout = std::chrono::milliseconds(std::llround(seconds * 1000)); };
+    addSeconds(app, "--timeout", setTimeout, "How long a backend may stay silent (default 30)");
+}
+
+CLI::App& addCommand(CLI::App& app, CliArguments& arguments, const std::string& name, const std::string& summary,
+                     const std::string& example)
+{
+    CLI::App& command = *app.add_subcommand(name, summary);
+    command.footer("Example: dieshot-cli " + example);
+    command.callback([&arguments, name] { arguments.command = QString::fromStdString(name); });
+    addList(command, "--from", arguments.from, "FILE",
+            "Read a snapshot instead of this machine; repeatable; - is standard input");
+    addProbeOptions(command, arguments.probe);
+    command.add_flag("--json", arguments.json, name == "report" ? "Not available: a report is HTML" : "Print JSON");
+    addText(command, "--output", arguments.output, "FILE", "Write FILE, in one step, instead of standard output");
+    command.add_flag("--redact", arguments.redact, "Mask host and user names, serials and UUIDs");
+    return command;
+}
+
+/// False where help or the version has been printed.
+bool parse(CLI::App& app, std::vector<std::string> words)
+{
+    app.set_version_flag("--version", "dieshot " DIESHOT_VERSION);
+    std::ranges::reverse(words);
+    try {
+        app.parse(words);
+        return true;
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return false;
+    } catch (const CLI::ParseError& error) {
+        reject(QString::fromUtf8(error.what()) + " (see --help)");
+    }
+}
+
+void checkProbeOptions(const ProbeOptions& probe)
+{
+    if (!probe.sysfs.isEmpty() && !QFileInfo(probe.sysfs).isDir())
+        reject(QString("--sysfs: %1 is not a folder").arg(probe.sysfs));
+}
+
+} // namespace
+
+std::optional<CliArguments> parseCliArguments(std::span<char*> words)
+{
+    CliArguments arguments;
+    CLI::App app("Tells which GPUs this machine has, what they are doing and how fast they are.", "dieshot-cli");
+    app.require_subcommand(1);
+    const std::string deviceHelp = "A number from `list`, a UUID or its start, a PCI address, or cpu";
+
+    addCommand(app, arguments, "list", "A line per device; the default", "list --from ws07.json");
+    CLI::App& show = addCommand(app, arguments, "show", "Every property, grouped", "show 0 --deep");
+    addList(show, "DEVICE", arguments.devices, "", deviceHelp + "; by default the machine and all its devices");
+    addCommand(app, arguments, "snapshot", "The whole machine as JSON", "snapshot --output ws07.json");
+    CLI::App& bench = addCommand(app, arguments, "bench", "Measure memory bandwidth beside the card's limit",
+                                 "bench 0 --only memory.read,memory.copy");
+    addList(bench, "DEVICE", arguments.devices, "", deviceHelp + "; by default every GPU");
+    addChoices(bench, "--only", arguments.benchmarks, benchmarkIds(), "Only these");
+    bench.add_flag("--force", arguments.force, "Also measure a card that someone is computing on");
+    CLI::App& report
+        = addCommand(app, arguments, "report", "One self-contained HTML file", "report --bench --output ws07.html");
+    report.add_flag("--bench", arguments.withBenchmarks, "Run the benchmarks first, and include them");
+
+    std::vector<std::string> given(words.begin(), words.end());
+    const QString first = given.empty() ? QString() : QString::fromStdString(given.front());
+    if (given.empty() || (first.startsWith(u'-') && !QStringList{"-h", "--help", "--version"}.contains(first))) {
+        given.insert(given.begin(), "list");
+    } else if (!first.startsWith(u'-')) {
+        QStringList commands;
+        for (const CLI::App* command : app.get_subcommands({}))
+            commands << QString::fromStdString(command->get_name());
+        if (!commands.contains(first))
+            reject(QString("\"%1\" is no command; the commands are: %2").arg(first, commands.join(", ")));
+    }
+    if (!parse(app, given))
+        return std::nullopt;
+
+    checkProbeOptions(arguments.probe);
+    if (!arguments.from.isEmpty()
+        && (!arguments.probe.sysfs.isEmpty() || !arguments.probe.backends.isEmpty() || arguments.withBenchmarks))
+        reject("--from reads a file, so it cannot go with --sysfs, --backends or --bench");
+    return arguments;
+}
+
+std::optional<WindowArguments> parseWindowArguments(std::span<char*> words)
+{
+    WindowArguments arguments;
+    CLI::App app("Shows this machine's GPUs, and saved snapshots, in a window.", "dieshot");
+    app.footer("Example: dieshot ws07.json --select 0 --page properties");
+    addList(app, "FILE", arguments.files, "", "Snapshots to open");
+    addText(app, "--page", arguments.page, "NAME", "The page to show: its title in lower case");
+    addList(app, "--select", arguments.select, "DEVICE",
+            "A number from `dieshot-cli list`, a UUID or its start, a PCI address, or cpu");
+    app.add_flag("--bench", arguments.runsBenchmarks, "Run the benchmarks on the selected device, or the first GPU");
+    addText(app, "--screenshot", arguments.screenshot, "OUT.png",
+            "Save a picture of the window once it has its data, and exit");
+    addSeconds(
+        app, "--screenshot-delay", [&arguments](double seconds) { arguments.screenshotDelaySeconds = seconds; },
+        "Wait this much longer, so that charts can fill");
+    addProbeOptions(app, arguments.probe);
+    if (!parse(app, {words.begin(), words.end()}))
+        return std::nullopt;
+    checkProbeOptions(arguments.probe);
+    return arguments;
+}
+
+} // namespace dieshot

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/probe/prober.h"
+
+#include <span>
+
+/// Both programs' command lines. Bad arguments throw Fatal.
+namespace dieshot {
+
+struct CliArguments
+{
+    QString command;
+    QStringList from;
+    ProbeOptions probe;
+    QString output;
+    bool json = false;
+    bool redact = false;
+    QStringList devices;
+    QStringList benchmarks;
+    bool force = false;
+    bool withBenchmarks = false;
+};
+
+struct WindowArguments
+{
+    QStringList files;
+    ProbeOptions probe;
+    QString page;
+    QStringList select;
+    bool runsBenchmarks = false;
+    QString screenshot;
+    double screenshotDelaySeconds = 0;
+};
+
+/// Nothing where help or the version was asked for and has been printed.
+std::optional<CliArguments> parseCliArguments(std::span<char*> words);
+std::optional<WindowArguments> parseWindowArguments(std::span<char*> words);
+
+} // namespace dieshot

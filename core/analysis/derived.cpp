@@ -1,0 +1,88 @@
+#include "core/analysis/derived.h"
+
+#include "core/analysis/nvidia_peaks.h"
+#include "core/model/vendors.h"
+
+namespace dieshot {
+namespace {
+
+void inheritFromCard(Device& partition, const Device& card)
+{
+    for (const Key& key : {"vendor"_key, "architecture"_key, "compute.capability"_key, "compute.max_clock"_key,
+                           "driver.version"_key, "driver.cuda_version"_key}) {
+        const Reading* reading = card.properties.find(key);
+        if (reading && !partition.properties.find(key, reading->source))
+            partition.properties.set(key, *reading);
+    }
+}
+
+/// An integrated GPU reports a placeholder link, such as generation 1 with one lane.
+void hideLinkOfIntegrated(Properties& properties)
+{
+    const QList<Key> keys = properties.all().keys();
+    for (const Key& key : keys) {
+        if (!key.startsWith(u"pcie."))
+            continue;
+        properties.remove(key);
+        Recorder(properties, derivedSource)
+            .missing(key, {Absence::Unsupported, "An integrated GPU has no PCI Express link"});
+    }
+}
+
+void explainSilence(Device& device)
+{
+    static const QList<Key> basics{"name"_key,
+                                   "uuid"_key,
+                                   "serial"_key,
+                                   "driver.version"_key,
+                                   "vbios.version"_key,
+                                   "pci.address"_key,
+                                   "pcie.max_generation"_key,
+                                   "pcie.max_width"_key,
+                                   "memory.total"_key,
+                                   "memory.used"_key,
+                                   "memory.free"_key,
+                                   "memory.bus_width"_key,
+                                   "memory.max_clock"_key,
+                                   "memory.peak_bandwidth"_key,
+                                   "cache.l2"_key,
+                                   "compute.units"_key,
+                                   "compute.cores"_key,
+                                   "compute.max_clock"_key,
+                                   "compute.target"_key,
+                                   "load.core"_key,
+                                   "power.limit"_key,
+                                   "power.draw"_key,
+                                   "temperature.core"_key};
+    const Missing why = device.whySilent();
+    for (const Key& key : basics) {
+        if (!device.properties.contains(key))
+            Recorder(device.properties, derivedSource).missing(key, why);
+    }
+}
+
+} // namespace
+
+void addDerivedProperties(Snapshot& snapshot)
+{
+    for (Device& device : snapshot.devices) {
+        if (device.kind == DeviceKind::Cpu)
+            continue;
+        Properties& properties = device.properties;
+        const Recorder out(properties, derivedSource);
+        if (const Device* card = snapshot.device(device.parent))
+            inheritFromCard(device, *card);
+        if (const auto listedName = properties.text("pci.name"_key); listedName && !properties.text("name"_key))
+            out.value("name"_key, *listedName, "from pci.ids");
+        if (const auto integrated = properties.flag("integrated"_key))
+            out.value("memory.shared_with_host"_key, *integrated);
+        if (properties.text("vendor"_key) == vendor::nvidia)
+            addNvidiaPeaks(device);
+        if (device.kind == DeviceKind::Gpu)
+            explainSilence(device);
+        if (properties.flag("integrated"_key).value_or(false))
+            hideLinkOfIntegrated(properties);
+    }
+}
+
+} // namespace dieshot

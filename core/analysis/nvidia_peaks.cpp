@@ -1,0 +1,83 @@
+#include "core/analysis/nvidia_peaks.h"
+
+#include "core/analysis/formula.h"
+#include "core/analysis/nvidia_architectures.h"
+
+#include <cmath>
+
+namespace dieshot {
+namespace {
+
+constexpr double flopsPerFma = 2;
+constexpr int bankBytes = 4;
+
+/// The table gives the architecture's ceiling and the driver's ratio may cut a product below it.
+Maybe<double> fp64Lanes(const Device& device, const NvidiaArchitecture& architecture)
+{
+    if (architecture.fp64Lanes == 0)
+        return unsupported("This architecture has no double precision");
+    const Maybe<double> ratio = operand(device, "compute.fp32_to_fp64_ratio"_key);
+    if (!ratio)
+        return architecture.fp64Lanes ? Maybe<double>(*architecture.fp64Lanes) : ratio;
+    return std::min<double>(architecture.fp32Lanes / *ratio, architecture.fp64Lanes.value_or(architecture.fp32Lanes));
+}
+
+void addFromTable(Device& device, const NvidiaArchitecture& architecture)
+{
+    const Recorder out(device.properties, derivedSource);
+    out.value("architecture"_key, QString::fromLatin1(architecture.name));
+    out.value("compute.cores_per_unit"_key, architecture.fp32Lanes);
+    out.value("memory.shared_bank_size"_key, bankBytes);
+    if (architecture.largestBankBytes != bankBytes)
+        out.value("memory.shared_bank_size_max"_key, architecture.largestBankBytes);
+
+    // NVML counts cores but not SMs, which matters for a card that is hidden from CUDA.
+    const Maybe<double> counted = operand(device, "nvml.cores"_key);
+    if (!device.properties.number("compute.units"_key) && counted && std::fmod(*counted, architecture.fp32Lanes) == 0)
+        recordDerived(device, "compute.units"_key, *counted / architecture.fp32Lanes, "NVML's cores / cores per SM");
+
+    const Maybe<double> units = operand(device, "compute.units"_key);
+    const Maybe<double> clock = operand(device, "compute.max_clock"_key);
+    recordDerived(device, "compute.cores"_key, product({units, architecture.fp32Lanes}), "SMs × cores per SM");
+    recordDerived(device, "compute.peak_fp32"_key, product({units, architecture.fp32Lanes, flopsPerFma, clock}),
+                  "cores × 2 × maximum clock");
+    recordDerived(device, "compute.peak_fp64"_key,
+                  product({fp64Lanes(device, architecture), units, flopsPerFma, clock}),
+                  "SMs × FP64 lanes × 2 × maximum clock");
+}
+
+Maybe<double> peakBandwidth(const Device& device)
+{
+    if (device.kind == DeviceKind::Partition)
+        return unsupported("Unknown: a slice's share of the card's bandwidth is not reported");
+    if (device.properties.flag("integrated"_key).value_or(false))
+        return unsupported("Unknown: the clock reported for shared memory is not the memory's own");
+    // NVIDIA reports every memory type's clock as half its transfer rate.
+    constexpr double bytesPerPinAndCycle = 2.0 / 8;
+    return product(
+        {operand(device, "memory.max_clock"_key), operand(device, "memory.bus_width"_key), bytesPerPinAndCycle});
+}
+
+} // namespace
+
+void addNvidiaPeaks(Device& device)
+{
+    recordDerived(device, "memory.peak_bandwidth"_key, peakBandwidth(device), "maximum memory clock × 2 × bus width");
+
+    const auto capability = device.properties.text("compute.capability"_key);
+    if (!capability)
+        return;
+    const Recorder out(device.properties, derivedSource);
+    out.value("compute.target"_key, "sm_" + QString(*capability).remove(u'.'));
+    if (const NvidiaArchitecture* architecture = findNvidiaArchitecture(*capability)) {
+        addFromTable(device, *architecture);
+        return;
+    }
+    const Missing unknown{Absence::Unsupported,
+                          QString("Unknown: compute capability %1 is not in this release's tables").arg(*capability)};
+    for (const Key& key : {"architecture"_key, "compute.cores_per_unit"_key, "compute.cores"_key,
+                           "compute.peak_fp32"_key, "compute.peak_fp64"_key, "memory.shared_bank_size"_key})
+        out.missing(key, unknown);
+}
+
+} // namespace dieshot

@@ -1,0 +1,122 @@
+#include "core/analysis/reachability.h"
+
+#include "core/model/backend_list.h"
+#include "core/model/vendors.h"
+
+namespace dieshot {
+namespace {
+
+QList<BackendStatus> backendsFor(const Snapshot& snapshot, const QString& vendor)
+{
+    QList<BackendStatus> statuses = snapshot.backends;
+    statuses.removeIf([&](const BackendStatus& status) {
+        const BackendInfo* info = findBackend(status.name);
+        return !info || info->vendor.isEmpty() || info->vendor != vendor;
+    });
+    return statuses;
+}
+
+QString complaints(const QList<BackendStatus>& statuses)
+{
+    QStringList details;
+    for (const BackendStatus& status : statuses) {
+        if (!status.detail.isEmpty())
+            details << status.detail;
+    }
+    details.removeDuplicates();
+    return details.join("; ");
+}
+
+std::pair<DeviceStatus, QString> diagnose(const Snapshot& snapshot, const Device& card)
+{
+    if (isSuspended(card))
+        return {DeviceStatus::Asleep, "In runtime suspend; a deep look (--deep) wakes it"};
+    const QList<BackendStatus> asked = backendsFor(snapshot, card.properties.text("vendor"_key).value_or(QString()));
+    if (const auto broken = firstBrokenKernelLayer(card))
+        return {DeviceStatus::Unreachable, *broken};
+    if (asked.isEmpty())
+        return {DeviceStatus::Unread, "Listed from the PCI bus; no backend for its vendor has answered"};
+    const auto troubled
+        = std::ranges::find_if(asked, [](const BackendStatus& status) { return status.state != BackendState::Ok; });
+    if (troubled != asked.end())
+        return {DeviceStatus::Unreachable, troubled->detail};
+    return {DeviceStatus::Unreachable,
+            "The driver does not list this card; a container or a job scheduler may be withholding it"};
+}
+
+Missing whyCudaOmits(const Snapshot& snapshot, const BackendStatus& cuda, const Device& device)
+{
+    if (device.status() != DeviceStatus::Ok)
+        return device.whySilent();
+    if (cuda.state == BackendState::Ok && !cuda.detail.isEmpty())
+        return {Absence::Asleep, cuda.detail};
+    const bool cudaWorks = cuda.state == BackendState::Ok || cuda.state == BackendState::Absent;
+    if (device.properties.flag("mig.enabled"_key).value_or(false) && cudaWorks)
+        return {Absence::Unsupported, "In MIG mode CUDA sees slices, not the card"};
+    const auto filter = snapshot.environment.constFind("CUDA_VISIBLE_DEVICES");
+    if (filter != snapshot.environment.cend() && cudaWorks)
+        return {Absence::Unsupported, "hidden from CUDA by CUDA_VISIBLE_DEVICES=" + *filter};
+    if (cuda.state == BackendState::Ok)
+        return {Absence::Unsupported, "hidden from CUDA: it does not list this device"};
+    return {cuda.state == BackendState::Absent ? Absence::Unsupported : Absence::Failed, cuda.detail};
+}
+
+} // namespace
+
+bool isSuspended(const Device& device)
+{
+    return device.properties.text("power.runtime_state"_key) == "suspended";
+}
+
+std::optional<QString> firstBrokenKernelLayer(const Device& device)
+{
+    const Reading* reading = device.properties.find("driver.kernel"_key);
+    if (!reading)
+        return std::nullopt;
+    const auto driver = device.properties.text("driver.kernel"_key);
+    if (!driver)
+        return reading->detail();
+    if (*driver == "vfio-pci" || *driver == "pci-stub" || *driver == "pciback")
+        return QString("It is bound to %1, which holds it for a virtual machine").arg(*driver);
+    if (device.properties.text("vendor"_key) == vendor::nvidia && !driver->startsWith(u"nvidia"))
+        return QString("It is bound to %1; NVML and CUDA need NVIDIA's own driver").arg(*driver);
+    return std::nullopt;
+}
+
+void explainUnreachableDevices(Snapshot& snapshot)
+{
+    const BackendStatus* cuda = snapshot.backend("cuda");
+    for (Device& device : snapshot.devices) {
+        const Recorder out(device.properties, derivedSource);
+        if (device.kind == DeviceKind::Gpu && !device.status()) {
+            const auto [status, cause] = diagnose(snapshot, device);
+            recordStatus(out, status, cause);
+        }
+        if (cuda && device.properties.text("vendor"_key) == vendor::nvidia && device.kind != DeviceKind::Cpu
+            && !device.properties.contains("cuda.index"_key))
+            out.missing("cuda.index"_key, whyCudaOmits(snapshot, *cuda, device));
+    }
+}
+
+QStringList whyVendorsWereNotFound(const Snapshot& snapshot)
+{
+    QStringList lines;
+    const BackendStatus* bus = snapshot.backend("pci");
+    const QList<const Device*> gpus = snapshot.devicesOf(DeviceKind::Gpu);
+    for (const QString& name : {vendor::nvidia, vendor::amd, vendor::intel}) {
+        const QList<BackendStatus> asked = backendsFor(snapshot, name);
+        if (asked.isEmpty()
+            || std::ranges::any_of(gpus, [&](const Device* gpu) { return gpu->properties.text("vendor"_key) == name; }))
+            continue;
+        QStringList causes;
+        if (bus && bus->state == BackendState::Ok)
+            causes << "none is on the PCI bus";
+        if (const QString said = complaints(asked); !said.isEmpty())
+            causes << said;
+        lines << QString("No %1 GPU was found: %2")
+                     .arg(name, causes.isEmpty() ? QString("the driver lists none") : causes.join("; "));
+    }
+    return lines;
+}
+
+} // namespace dieshot

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/model/snapshot.h"
+
+namespace dieshot {
+
+bool isSuspended(const Device& device);
+
+/// What keeps the vendor's libraries from a card that the bus lists: no kernel driver, or a foreign one.
+std::optional<QString> firstBrokenKernelLayer(const Device& device);
+
+/// Gives each device that no vendor backend described a `status` that names the first layer that failed,
+/// and says of each card that CUDA does not list why that is.
+void explainUnreachableDevices(Snapshot& snapshot);
+
+/// A line for each vendor of which no card was found, with what its backends said.
+QStringList whyVendorsWereNotFound(const Snapshot& snapshot);
+
+} // namespace dieshot

@@ -1,0 +1,171 @@
+#include "core/analysis/summary.h"
+
+#include "core/analysis/reachability.h"
+#include "core/model/vendors.h"
+
+namespace dieshot {
+namespace {
+
+const QString separator = QStringLiteral(" · ");
+
+std::optional<Gauge> gauge(const Properties& properties, const QString& label, const Key& key,
+                           const QString& limitPhrase, const Key& limitKey)
+{
+    if (!properties.contains(key))
+        return std::nullopt;
+    const PropertyRow row = propertyRow(properties, key);
+    Gauge result{label, row.value, {}, {}, row.isMissing, row.remark};
+    const auto value = properties.number(key);
+    const auto limit = row.info.unit == Unit::Ratio ? 1.0 : properties.number(limitKey);
+    if (value && limit && *limit > 0) {
+        result.share = *value / *limit;
+        if (!limitPhrase.isEmpty())
+            result.limit = limitPhrase.arg(formatNumber(*limit, row.info.unit));
+    }
+    return result;
+}
+
+QString joinKnown(QStringList parts)
+{
+    parts.removeAll(QString());
+    return parts.join(separator);
+}
+
+/// The formatted value inside `phrase`; empty where it is missing.
+QString mention(const Properties& properties, const Key& key, const QString& phrase = "%1")
+{
+    const Reading* reading = properties.find(key);
+    return reading && reading->outcome ? phrase.arg(formatProperty(properties, key)) : QString();
+}
+
+} // namespace
+
+QList<Gauge> gaugesOf(const Device& device)
+{
+    const Properties& properties = device.properties;
+    QList<Gauge> gauges;
+    for (const auto& each :
+         {gauge(properties, "Memory", "memory.used"_key, "of %1", "memory.total"_key),
+          gauge(properties, "Load", "load.core"_key, {}, {}),
+          gauge(properties, "Power", "power.draw"_key, "of %1", "power.limit"_key),
+          gauge(properties, "Temperature", "temperature.core"_key, "slows at %1", "temperature.slowdown"_key)}) {
+        if (each)
+            gauges << *each;
+    }
+    return gauges;
+}
+
+QList<PropertyGroup> keyFacts(const Device& device)
+{
+    static const QList<std::pair<QString, QList<Key>>> sections{
+        {"Compute",
+         {"architecture"_key, "compute.capability"_key, "compute.units"_key, "compute.cores"_key, "cpu.threads"_key,
+          "cpu.packages"_key, "compute.max_clock"_key, "compute.peak_fp32"_key, "compute.peak_fp64"_key,
+          "cpu.instruction_sets"_key}},
+        {"Memory",
+         {"memory.total"_key, "memory.bus_width"_key, "memory.max_clock"_key, "memory.peak_bandwidth"_key,
+          "cache.l1"_key, "cache.l2"_key, "cache.l3"_key, "memory.shared_per_unit"_key, "ecc.enabled"_key}},
+        {"Board and driver",
+         {"pci.address"_key, "pcie.max_generation"_key, "pcie.max_width"_key, "driver.kernel"_key, "driver.version"_key,
+          "driver.cuda_version"_key, "vbios.version"_key}},
+    };
+    QList<PropertyGroup> groups;
+    for (const auto& [title, keys] : sections) {
+        PropertyGroup group{title, {}};
+        for (const Key& key : keys) {
+            if (!mention(device.properties, key).isEmpty())
+                group.rows << propertyRow(device.properties, key);
+        }
+        if (!group.rows.isEmpty())
+            groups << group;
+    }
+    return groups;
+}
+
+QString tagline(const Device& device)
+{
+    const Properties& properties = device.properties;
+    if (device.kind == DeviceKind::Cpu)
+        return joinKnown({mention(properties, "compute.cores"_key, "%1 cores"),
+                          mention(properties, "cpu.threads"_key, "%1 threads"),
+                          mention(properties, "memory.total"_key)});
+    const bool isNvidia = properties.text("vendor"_key) == vendor::nvidia;
+    const bool isShared = properties.flag("memory.shared_with_host"_key).value_or(false);
+    return joinKnown(
+        {mention(properties, "architecture"_key),
+         mention(properties, "compute.units"_key, isNvidia ? QString("%1 SMs") : QString("%1 compute units")),
+         mention(properties, "memory.total"_key, isShared ? QString("%1 shared with the host") : QString("%1")),
+         mention(properties, "pci.address"_key)});
+}
+
+QString tagline(const Snapshot& snapshot)
+{
+    const qsizetype gpus = snapshot.devicesOf(DeviceKind::Gpu).size();
+    const QString count
+        = gpus == 0 ? QString("no GPU") : QString::number(gpus) + (gpus == 1 ? QString(" GPU") : QString(" GPUs"));
+    return joinKnown({count, mention(snapshot.host, "host.os"_key), mention(snapshot.host, "host.kernel"_key)});
+}
+
+QStringList noticesOf(const Device& device)
+{
+    QStringList notices;
+    for (const Reading& status : device.properties.readings("status"_key)) {
+        const QString word = formatReading(status, Unit::Text);
+        if (word != nameOf(DeviceStatus::Ok))
+            notices << word.left(1).toUpper() + word.mid(1) + ": " + status.detail();
+    }
+    const Reading* cudaIndex = device.properties.find("cuda.index"_key);
+    if (notices.isEmpty() && cudaIndex && !cudaIndex->outcome && device.kind == DeviceKind::Gpu
+        && !device.properties.flag("mig.enabled"_key).value_or(false))
+        notices << "Not available to CUDA: " + cudaIndex->detail();
+    return notices;
+}
+
+QStringList machineNotices(const Snapshot& snapshot)
+{
+    QStringList notices = whyVendorsWereNotFound(snapshot);
+    QStringList told = notices;
+    for (const Device& device : snapshot.devices)
+        told << noticesOf(device);
+    for (const BackendStatus& backend : snapshot.backends) {
+        const bool hasFailed = backend.state != BackendState::Ok && backend.state != BackendState::Absent;
+        if (hasFailed && told.filter(backend.detail).isEmpty())
+            notices << QString("%1 is incomplete: %2").arg(backend.name, backend.detail);
+    }
+    return notices;
+}
+
+BenchmarkRow benchmarkRow(const BenchmarkResult& result)
+{
+    BenchmarkRow row;
+    row.label = benchmarkLabel(result.id);
+    if (!result.outcome) {
+        row.value = formatAbsence(result.outcome.error().reason);
+        row.remark = result.outcome.error().detail;
+        return row;
+    }
+    const auto ratioText
+        = [](std::optional<double> ratio) { return ratio ? formatNumber(*ratio, Unit::Ratio) : QString("unknown"); };
+    row.value = formatNumber(result.outcome->value, result.unit);
+    row.peak = result.peak ? formatNumber(*result.peak, result.unit) : QString("unknown");
+    row.share = ratioText(result.shareOfPeak());
+    row.spread = ratioText(spread(result.outcome->samples));
+    row.check = result.outcome->verified ? QString("passed") : QString("FAILED");
+    QStringList remarks = result.warnings;
+    for (const BenchmarkCase& other : result.outcome->series)
+        remarks << other.name + ": " + formatNumber(other.value, result.unit);
+    row.remark = remarks.join("; ");
+    return row;
+}
+
+ProcessRow processRow(const Process& process)
+{
+    const Properties& properties = process.properties;
+    const Reading* name = properties.find("process.name"_key);
+    return {QString::number(process.pid),
+            name && !name->outcome ? name->detail() : formatProperty(properties, "process.name"_key),
+            mention(properties, "process.user"_key), formatProperty(properties, "process.kind"_key),
+            formatProperty(properties, "process.memory"_key)};
+}
+
+} // namespace dieshot

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/model/property_rows.h"
+#include "core/model/snapshot.h"
+
+/// What is worth seeing first, chosen once for the window, the terminal and the report.
+namespace dieshot {
+
+/// A live reading beside its limit.
+struct Gauge
+{
+    QString label;
+    /// The reading, or the word for its reason.
+    QString value;
+    /// Such as "of 700 W"; may be empty.
+    QString limit;
+    /// Unset where the reading or its limit is missing.
+    std::optional<double> share;
+    bool isMissing = false;
+    QString detail;
+};
+
+QList<Gauge> gaugesOf(const Device& device);
+
+/// The facts of a data sheet that this device has values for, under a few headings.
+QList<PropertyGroup> keyFacts(const Device& device);
+
+/// Such as "Hopper · 132 SMs · 79.65 GiB · 0000:01:00.0".
+QString tagline(const Device& device);
+QString tagline(const Snapshot& snapshot);
+
+/// What a person must know before trusting the device's figures; empty when all is well.
+QStringList noticesOf(const Device& device);
+/// Which vendors were not found and why, and the backends' failures that no other notice tells.
+QStringList machineNotices(const Snapshot& snapshot);
+
+/// A benchmark result as text. Without a measurement only `label`, `value` and `remark` are filled.
+struct BenchmarkRow
+{
+    QString label;
+    QString value;
+    QString peak;
+    QString share;
+    QString spread;
+    QString check;
+    QString remark;
+};
+
+BenchmarkRow benchmarkRow(const BenchmarkResult& result);
+
+struct ProcessRow
+{
+    QString pid;
+    /// Or why there is none, such as "outside this container".
+    QString name;
+    QString user;
+    QString kind;
+    QString memory;
+};
+
+ProcessRow processRow(const Process& process);
+
+} // namespace dieshot

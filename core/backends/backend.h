@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/probe/protocol.h"
+
+#include <functional>
+#include <memory>
+
+namespace dieshot {
+
+class ComputeDevice;
+
+using protocol::BackendOptions;
+using protocol::Report;
+
+/// Passes a report to the supervisor at once, so that it survives a later hang or crash.
+using Send = std::function<void(const Report&)>;
+
+/// Why a backend cannot work on this machine.
+struct Unavailable
+{
+    BackendState state = BackendState::Failed;
+    QString detail;
+};
+
+struct CardCount
+{
+    int count = 0;
+    /// Such as why some cards are left out.
+    QString remark = {};
+};
+
+/// One source of readings. It lives in a worker process and may block or crash.
+class Backend
+{
+public:
+    virtual ~Backend() = default;
+
+    virtual std::expected<CardCount, Unavailable> open() = 0;
+
+    /// Reports who the card is first, then the rest. After the first time, fixed facts may be left out;
+    /// a live reading or counter that is left out counts as missing.
+    virtual void read(int ordinal, const Send& send) = 0;
+};
+
+/// Null for an unknown name.
+std::unique_ptr<Backend> makeBackend(const QString& name, const BackendOptions& options);
+
+/// Creates a context on the device with this bare UUID or PCI address. Throws ComputeError.
+std::unique_ptr<ComputeDevice> openComputeDevice(const QString& backend, const QString& device);
+
+} // namespace dieshot

@@ -1,0 +1,79 @@
+#include "core/backends/common/nvidia.h"
+
+#include <QRegularExpression>
+
+namespace dieshot::nvidia {
+namespace {
+
+/// Finds a release such as 580.178.04 or 550.120; the leading "13." of NVML's own version is not part of it.
+std::optional<QString> releaseIn(const QString& text)
+{
+    static const QRegularExpression release(R"(\b\d{3,}\.\d+(\.\d+)?)");
+    const auto match = release.match(text);
+    return match.hasMatch() ? std::optional(match.captured()) : std::nullopt;
+}
+
+} // namespace
+
+QList<PciFunction> boundCards(const SysFolder& sysfs)
+{
+    QList<PciFunction> cards = findGpuFunctions(sysfs);
+    cards.removeIf([](const PciFunction& card) {
+        return card.vendorId() != 0x10deU || card.driver().value_or("nvidia") != "nvidia";
+    });
+    return cards;
+}
+
+QString cudaVersionText(int encoded)
+{
+    return QString("%1.%2").arg(encoded / 1000).arg(encoded % 1000 / 10);
+}
+
+QString computeModeName(int mode)
+{
+    static const QStringList names{"default", "exclusive thread", "prohibited", "exclusive process"};
+    return names.value(mode, QString("mode %1").arg(mode));
+}
+
+std::optional<PciAddress> realAddress(const QString& busId)
+{
+    const auto address = PciAddress::parse(busId);
+    return address == PciAddress{} ? std::nullopt : address;
+}
+
+void recordPciIds(const Recorder& out, quint32 deviceAndVendor, quint32 subsystemAndVendor)
+{
+    if (deviceAndVendor != 0) {
+        out.value("pci.vendor_id"_key, pciIdText(deviceAndVendor));
+        out.value("pci.device_id"_key, pciIdText(deviceAndVendor >> 16U));
+    }
+    if (subsystemAndVendor != 0) {
+        out.value("pci.subsystem_vendor_id"_key, pciIdText(subsystemAndVendor));
+        out.value("pci.subsystem_id"_key, pciIdText(subsystemAndVendor >> 16U));
+    }
+}
+
+Unavailable stubFound(const VendorLibrary& library, const CallError& error)
+{
+    return {BackendState::Failed,
+            QString("%1 is the CUDA Toolkit's stub, not the driver's library; take its folder off the library path. %2")
+                .arg(library.path(), error.detail)};
+}
+
+Unavailable versionMismatch(const VendorLibrary& library, const CallError& error, const SysFolder& sysfs,
+                            const Maybe<QString>& statedVersion)
+{
+    auto module = releaseIn(sysfs.text("module/nvidia/version").value_or(QString()));
+    if (!module)
+        module = releaseIn(SysFolder("/proc/driver/nvidia").text("version").value_or(QString()));
+    auto installed = releaseIn(library.path().section(u'/', -1));
+    if (!installed)
+        installed = releaseIn(statedVersion.value_or(QString()));
+    const QString unknown = "of an unknown version";
+    return {BackendState::Failed,
+            QString("Driver and library mismatch: the loaded kernel module is %1 and the library is %2; reboot to "
+                    "finish the driver's update. %3")
+                .arg(module.value_or(unknown), installed.value_or(unknown), error.detail)};
+}
+
+} // namespace dieshot::nvidia

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/backends/common/pci_function.h"
+#include "core/backends/common/vendor_library.h"
+
+/// What the NVML and the CUDA backend have in common.
+namespace dieshot::nvidia {
+
+/// The cards that NVIDIA's kernel driver is bound to.
+QList<PciFunction> boundCards(const SysFolder& sysfs);
+
+/// 13000 is "13.0".
+QString cudaVersionText(int encoded);
+QString computeModeName(int mode);
+
+/// Unset for the all-zero address that GPUs outside the PCI bus report.
+std::optional<PciAddress> realAddress(const QString& busId);
+/// From two words that each hold an id above its vendor's.
+void recordPciIds(const Recorder& out, quint32 deviceAndVendor, quint32 subsystemAndVendor);
+
+Unavailable stubFound(const VendorLibrary& library, const CallError& error);
+/// Names the version of the loaded kernel module and of the library, and what to do.
+Unavailable versionMismatch(const VendorLibrary& library, const CallError& error, const SysFolder& sysfs,
+                            const Maybe<QString>& statedVersion);
+
+} // namespace dieshot::nvidia

@@ -1,0 +1,76 @@
+#include "core/backends/common/pci_function.h"
+
+#include <map>
+
+namespace dieshot {
+namespace {
+
+bool isGpuClass(quint32 classCode)
+{
+    constexpr quint32 display = 0x03;
+    constexpr quint32 accelerator = 0x12;
+    return classCode >> 16U == display || classCode >> 16U == accelerator;
+}
+
+} // namespace
+
+PciFunction::PciFunction(SysFolder folder, PciAddress address)
+    : m_folder(std::move(folder)), m_address(address), m_uevent(m_folder.fields("uevent", u'='))
+{
+}
+
+Maybe<quint32> PciFunction::id(const QString& file, const QString& ueventField, int part) const
+{
+    bool isNumber = false;
+    const quint32 announced = m_uevent.value(ueventField).section(u':', part, part).toUInt(&isNumber, 16);
+    if (isNumber)
+        return announced;
+    const Maybe<qint64> stored = m_folder.integer(file);
+    return stored ? Maybe<quint32>(static_cast<quint32>(*stored)) : std::unexpected(stored.error());
+}
+
+std::optional<QString> PciFunction::driver() const
+{
+    const QString name = m_uevent.value("DRIVER", m_folder.linkName("driver"));
+    return name.isEmpty() && m_uevent.isEmpty() ? std::nullopt : std::optional(name);
+}
+
+bool PciFunction::isSuspended() const
+{
+    return m_folder.text("power/runtime_status").value_or(QString()).startsWith(u"suspend");
+}
+
+std::optional<PciFunction> PciFunction::bridge() const
+{
+    const SysFolder above = m_folder.resolved().parent();
+    const auto address = PciAddress::parse(above.name());
+    return address ? std::optional(PciFunction(above, *address)) : std::nullopt;
+}
+
+QList<PciFunction> findGpuFunctions(const SysFolder& sysfs)
+{
+    std::map<PciAddress, PciFunction> found;
+    for (const SysFolder& folder : (sysfs / "bus/pci/devices").children()) {
+        const auto address = PciAddress::parse(folder.name());
+        if (!address)
+            continue;
+        // Servers have hundreds of functions, so the class decides before anything else is read.
+        const Maybe<qint64> stated = folder.integer("class");
+        if (isGpuClass(stated ? static_cast<quint32>(*stated) : PciFunction(folder, *address).classCode().value_or(0)))
+            found.try_emplace(*address, folder, *address);
+    }
+    // Copies of sysfs often hold only the DRM class.
+    for (const SysFolder& card : (sysfs / "class/drm").numbered("card")) {
+        const SysFolder folder = card / "device";
+        if (const auto address
+            = PciAddress::parse(folder.fields("uevent", u'=').value("PCI_SLOT_NAME", folder.resolved().name())))
+            found.try_emplace(*address, folder, *address);
+    }
+
+    QList<PciFunction> functions;
+    for (const auto& [address, function] : found)
+        functions << function;
+    return functions;
+}
+
+} // namespace dieshot

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/backends/common/sys_folder.h"
+#include "core/model/pci_address.h"
+
+namespace dieshot {
+
+/// One PCI function as sysfs shows it. Nothing here touches the device, so nothing here wakes it.
+class PciFunction
+{
+public:
+    PciFunction(SysFolder folder, PciAddress address);
+
+    const SysFolder& folder() const { return m_folder; }
+    PciAddress address() const { return m_address; }
+
+    Maybe<quint32> vendorId() const { return id("vendor", "PCI_ID", 0); }
+    Maybe<quint32> deviceId() const { return id("device", "PCI_ID", 1); }
+    Maybe<quint32> subsystemVendorId() const { return id("subsystem_vendor", "PCI_SUBSYS_ID", 0); }
+    Maybe<quint32> subsystemId() const { return id("subsystem_device", "PCI_SUBSYS_ID", 1); }
+    /// Base class, subclass and interface, a byte each.
+    Maybe<quint32> classCode() const { return id("class", "PCI_CLASS", 0); }
+
+    /// Empty if none is bound; unset if the tree does not tell.
+    std::optional<QString> driver() const;
+    bool isSuspended() const;
+    /// The bridge above it; unset on a root bus, and in a copy of sysfs without its links.
+    std::optional<PciFunction> bridge() const;
+
+private:
+    Maybe<quint32> id(const QString& file, const QString& ueventField, int part) const;
+
+    SysFolder m_folder;
+    PciAddress m_address;
+    QMap<QString, QString> m_uevent;
+};
+
+/// Every display and accelerator function, in the order of their addresses.
+QList<PciFunction> findGpuFunctions(const SysFolder& sysfs);
+
+} // namespace dieshot

@@ -1,0 +1,65 @@
+#include "core/backends/common/vendor_library.h"
+
+#include <QUuid>
+
+namespace dieshot {
+
+std::expected<platform::SharedLibrary, Unavailable> VendorLibrary::load(const QStringList& names)
+{
+    std::optional<Unavailable> broken;
+    for (const QString& name : names) {
+        const auto library = platform::SharedLibrary::load(name);
+        if (library)
+            return *library;
+        if (!library.error().isAbsent && !broken)
+            broken
+                = Unavailable{BackendState::Failed, QString("%1 does not load: %2").arg(name, library.error().message)};
+    }
+    return std::unexpected(broken.value_or(Unavailable{BackendState::Absent, names.first() + " is not installed"}));
+}
+
+Called<> VendorLibrary::check(const char* call, qint64 code) const
+{
+    if (code == 0)
+        return {};
+    CallError error{{Absence::Failed, QString::fromLatin1(call) + ": "}, code};
+    const auto known = std::ranges::find(m_errors, code, &VendorError::code);
+    if (known == m_errors.end()) {
+        error.detail += QString("error %1").arg(code);
+    } else {
+        error.reason = known->reason;
+        error.detail += QString("%1 (%2)").arg(QLatin1StringView(known->name), QLatin1StringView(known->meaning));
+    }
+    if (!m_errorsSeen.contains(code))
+        m_errorsSeen.insert(code, error);
+    return std::unexpected(error);
+}
+
+std::unexpected<CallError> VendorLibrary::lacks(const char* call)
+{
+    return std::unexpected(CallError{
+        {Absence::Unsupported, QString::fromLatin1(call) + ": this version of the library lacks the function"},
+        std::nullopt});
+}
+
+Maybe<QString> driverText(QByteArrayView bytes)
+{
+    const QString text = QString::fromUtf8(bytes).trimmed();
+    if (text.count(QChar::ReplacementCharacter) * 2 > text.size())
+        return failed("The driver's answer is not text");
+    const bool isFiller = std::ranges::all_of(text, [](QChar c) { return QStringView(u"0x.-: ").contains(c); });
+    if (isFiller || text == "N/A" || text.compare("unknown", Qt::CaseInsensitive) == 0)
+        return unsupported(text.isEmpty() ? QString("The driver's answer is empty")
+                                          : QString("The driver answers with the placeholder \"%1\"").arg(text));
+    return text;
+}
+
+Maybe<QString> uuidText(QByteArrayView bytes)
+{
+    const QUuid uuid = QUuid::fromRfc4122(bytes);
+    if (uuid.isNull())
+        return unsupported("The driver answers with an empty UUID");
+    return uuid.toString(QUuid::WithoutBraces);
+}
+
+} // namespace dieshot

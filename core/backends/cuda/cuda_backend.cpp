@@ -1,0 +1,116 @@
+#include "core/backends/cuda/cuda_backend.h"
+
+#include "core/backends/common/nvidia.h"
+#include "core/backends/cuda/cuda_attributes.h"
+#include "core/model/vendors.h"
+
+namespace dieshot {
+namespace {
+
+using namespace cuda;
+
+const QString source = QStringLiteral("cuda");
+
+class CudaBackend : public Backend
+{
+public:
+    explicit CudaBackend(BackendOptions options) : m_options(std::move(options)) {}
+
+    std::expected<CardCount, Unavailable> open() override
+    {
+        if (!m_options.deep
+            && std::ranges::any_of(nvidia::boundCards(SysFolder(m_options.sysfs)), &PciFunction::isSuspended))
+            return CardCount{0,
+                             "CUDA was not started, since that would wake a sleeping card; a deep look (--deep) does"};
+        auto started = start(m_options.sysfs);
+        if (!started)
+            return std::unexpected(started.error());
+        m_api = *std::move(started);
+        const Called<int> count = m_api->cuDeviceGetCount.get();
+        if (!count)
+            return std::unexpected(Unavailable{BackendState::Failed, count.error().detail});
+        return CardCount{*count};
+    }
+
+    void read(int ordinal, const Send& send) override
+    {
+        Report report{{Device{.id = protocol::cardId}}};
+        const Recorder card(report.devices.first().properties, source);
+        card.value("vendor"_key, vendor::nvidia);
+        const Called<Ordinal> device = m_api->cuDeviceGet.getFirst(ordinal);
+        if (!device) {
+            recordStatus(card, DeviceStatus::Unreachable, device.error().detail);
+            send(report);
+            return;
+        }
+        readCardIdentity(card, *device);
+        send(report);
+
+        // Under MIG, CUDA's device is a slice: all that follows describes it, not the card.
+        const Maybe<QString> name
+            = readText([&](char* buffer, int size) { return m_api->cuDeviceGetName(buffer, size, *device); });
+        const Maybe<QString> uuid = m_api->uuid(*device);
+        const bool hasOwnUuid
+            = uuid && !report.devices.first().bareUuid().isEmpty() && *uuid != report.devices.first().bareUuid();
+        if (hasOwnUuid || name.value_or(QString()).contains(" MIG ")) {
+            recordStatus(card, DeviceStatus::Ok);
+            report.devices << Device{.id = "slice", .kind = DeviceKind::Partition, .parent = protocol::cardId};
+        }
+        const Recorder out(report.devices.last().properties, source);
+        if (hasOwnUuid)
+            out.value("uuid"_key, "MIG-" + *uuid);
+        out.put("name"_key, name);
+        out.value("cuda.index"_key, ordinal);
+        out.put("memory.total"_key, m_api->cuDeviceTotalMem_v2.getFirst(*device));
+        readAttributes(out, *m_api, *device);
+        recordStatus(out, DeviceStatus::Ok);
+        send(report);
+
+        if (!m_options.deep) {
+            out.missing(
+                "memory.free"_key,
+                {Absence::Unsupported, "CUDA tells it only inside a context, which a deep look (--deep) creates"});
+            send(report);
+        } else if (!m_options.freeMemoryKnown.contains(uuid.value_or(QString()))) {
+            readFreeMemory(out, *device);
+            send(report);
+        }
+    }
+
+private:
+    void readCardIdentity(const Recorder& out, Ordinal device) const
+    {
+        out.put("uuid"_key, m_api->cardUuid(device), [](const QString& uuid) { return "GPU-" + uuid; });
+        out.put("pci.address"_key, m_api->pciAddress(device), &PciAddress::toString);
+        out.put("driver.cuda_version"_key, m_api->cuDriverGetVersion.get(), nvidia::cudaVersionText);
+        const auto ids = [&](Attribute which) {
+            return static_cast<quint32>(m_api->cuDeviceGetAttribute.getFirst(which, device).value_or(0));
+        };
+        nvidia::recordPciIds(out, ids(Attribute::pciIds), ids(Attribute::pciSubsystemIds));
+    }
+
+    void readFreeMemory(const Recorder& out, Ordinal device) const
+    {
+        if (const Called<> entered = m_api->enterContext(device); !entered) {
+            out.missing("memory.free"_key, entered.error());
+            return;
+        }
+        if (const Called<size_t> bytes = m_api->freeBytes())
+            out.value("memory.free"_key, *bytes, "As a program finds it, after its own context has taken some");
+        else
+            out.missing("memory.free"_key, bytes.error());
+        std::ignore = m_api->cuDevicePrimaryCtxRelease_v2(device); // The worker's end releases it anyway.
+    }
+
+    BackendOptions m_options;
+    std::unique_ptr<Api> m_api;
+};
+
+} // namespace
+
+std::unique_ptr<Backend> makeCudaBackend(const BackendOptions& options)
+{
+    return std::make_unique<CudaBackend>(options);
+}
+
+} // namespace dieshot

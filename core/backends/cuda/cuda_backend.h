@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/backends/backend.h"
+
+namespace dieshot {
+
+/// The CUDA driver API: what programs see of each card or MIG slice.
+std::unique_ptr<Backend> makeCudaBackend(const BackendOptions& options);
+
+/// See `openComputeDevice`.
+std::unique_ptr<ComputeDevice> openCudaDevice(const QString& identity);
+
+} // namespace dieshot

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/backends/common/vendor_library.h"
+#include "core/backends/nvml/nvml_types.h"
+
+namespace dieshot::nvml {
+
+struct Api : VendorLibrary
+{
+    explicit Api(platform::SharedLibrary library);
+
+#define NVML_FUNCTION(name, ...) VendorFunction<Status(__VA_ARGS__)> name{*this, #name};
+#include "core/backends/nvml/nvml_functions.def"
+#undef NVML_FUNCTION
+};
+
+/// Loads and initialises NVML, which by its contract touches no card yet.
+std::expected<std::unique_ptr<Api>, Unavailable> start(const QString& sysfs);
+
+inline bool is(const CallError& error, Status status)
+{
+    return error.code == static_cast<qint64>(status);
+}
+
+} // namespace dieshot::nvml

@@ -1,0 +1,182 @@
+#include "core/backends/nvml/nvml_backend.h"
+
+#include "core/backends/common/nvidia.h"
+#include "core/backends/nvml/nvml_card.h"
+#include "core/model/vendors.h"
+
+namespace dieshot {
+namespace {
+
+using namespace nvml;
+
+/// Whether the errors of one card's calls mean that the card itself has gone.
+std::optional<CallError> signOfLoss(const QMap<qint64, CallError>& errors, const Device& card)
+{
+    for (const CallError& error : errors) {
+        const bool nothingAnswers
+            = !card.properties.number("memory.total"_key) && !card.properties.number("temperature.core"_key);
+        if (is(error, Status::gpuIsLost) || is(error, Status::resetRequired)
+            || (is(error, Status::unknown) && nothingAnswers))
+            return error;
+    }
+    return std::nullopt;
+}
+
+class NvmlBackend : public Backend
+{
+public:
+    explicit NvmlBackend(BackendOptions options) : m_options(std::move(options)) {}
+
+    std::expected<CardCount, Unavailable> open() override
+    {
+        m_onBus = nvidia::boundCards(SysFolder(m_options.sysfs));
+        // Asking for a handle by index wakes whichever card that is, so with a sleeper about, go by address.
+        m_goesByAddress = std::ranges::any_of(m_onBus, [this](const PciFunction& card) { return mustSleep(card); });
+        if (m_goesByAddress) {
+            for (const PciFunction& card : m_onBus)
+                m_cards << Known{.address = card.address()};
+            if (std::ranges::all_of(m_onBus, [this](const PciFunction& card) { return mustSleep(card); }))
+                return CardCount{static_cast<int>(m_cards.size()), "Not loaded while every card is asleep"};
+        }
+        if (const auto started = ensureStarted(); !started)
+            return std::unexpected(started.error());
+        if (!m_goesByAddress) {
+            const auto count = m_api->nvmlDeviceGetCount_v2.get();
+            if (!count)
+                return std::unexpected(Unavailable{BackendState::Failed, count.error().detail});
+            m_cards.resize(*count);
+        }
+        return CardCount{static_cast<int>(m_cards.size())};
+    }
+
+    void read(int ordinal, const Send& send) override
+    {
+        if (ordinal >= m_cards.size())
+            return;
+        Known& known = m_cards[ordinal];
+        Device device{.id = protocol::cardId};
+        const Recorder out(device.properties, source);
+        out.value("vendor"_key, vendor::nvidia);
+        if (known.address)
+            out.value("pci.address"_key, known.address->toString());
+
+        if (isAsleep(known)) {
+            recordStatus(out, DeviceStatus::Asleep, "In runtime suspend; a deep look (--deep) wakes it");
+        } else if (const auto started = ensureStarted(); !started) {
+            recordStatus(out, DeviceStatus::Unreachable, started.error().detail);
+        } else if (const Called<Handle> handle = handleOf(ordinal); !handle) {
+            const bool isLost = signOfLoss({{0, handle.error()}}, device).has_value();
+            recordStatus(out, isLost ? DeviceStatus::Lost : DeviceStatus::Unreachable, handle.error().detail);
+            out.missing("memory.total"_key, handle.error());
+        } else {
+            readCard(known, *handle, device, send);
+            return;
+        }
+        send({{device}});
+    }
+
+private:
+    struct Known
+    {
+        std::optional<PciAddress> address = {};
+        Handle handle = nullptr;
+        bool isDescribed = false;
+        bool isPartitioned = false;
+    };
+
+    bool mustSleep(const PciFunction& card) const { return !m_options.deep && card.isSuspended(); }
+
+    bool isAsleep(const Known& known) const
+    {
+        return std::ranges::any_of(
+            m_onBus, [&](const PciFunction& card) { return card.address() == known.address && mustSleep(card); });
+    }
+
+    std::expected<void, Unavailable> ensureStarted()
+    {
+        if (m_api)
+            return {};
+        auto started = start(m_options.sysfs);
+        if (!started)
+            return std::unexpected(started.error());
+        m_api = *std::move(started);
+        return {};
+    }
+
+    Called<Handle> handleOf(int ordinal)
+    {
+        Known& known = m_cards[ordinal];
+        if (known.handle)
+            return known.handle;
+        Called<Handle> handle = m_goesByAddress && known.address
+            ? m_api->nvmlDeviceGetHandleByPciBusId_v2.get(known.address->toString().toLatin1().constData())
+            : m_api->nvmlDeviceGetHandleByIndex_v2.get(static_cast<unsigned>(ordinal));
+        known.handle = handle.value_or(nullptr);
+        return handle;
+    }
+
+    void readCard(Known& known, Handle handle, Device& device, const Send& send)
+    {
+        const Recorder out(device.properties, source);
+        const Card card(*m_api, handle, device);
+        m_api->takeErrorsSeen();
+        if (!known.isDescribed) {
+            card.readIdentity();
+            known.address = device.pciAddress();
+            send({{device}});
+            out.put("driver.version"_key, readText(std::cref(m_api->nvmlSystemGetDriverVersion)));
+            out.put("driver.cuda_version"_key, m_api->nvmlSystemGetCudaDriverVersion.get(), nvidia::cudaVersionText);
+            card.readFacts();
+            known.isPartitioned = device.properties.flag("mig.enabled"_key).value_or(false);
+            send({{device}});
+        }
+        card.readMemory();
+        card.readState();
+        card.readProcesses();
+        if (m_options.deep) {
+            if (!known.isDescribed)
+                card.readDearFacts();
+            card.readDearState();
+        }
+
+        const auto loss = signOfLoss(m_api->takeErrorsSeen(), device);
+        recordStatus(out, loss ? DeviceStatus::Lost : DeviceStatus::Ok, loss ? loss->detail : QString());
+        known.isDescribed = known.isDescribed || !loss;
+        send({{device}});
+        if (known.isPartitioned)
+            readSlices(handle, send);
+    }
+
+    void readSlices(Handle card, const Send& send) const
+    {
+        const unsigned places = m_api->nvmlDeviceGetMaxMigDeviceCount.get(card).value_or(0);
+        for (unsigned index = 0; index < places; ++index) {
+            // A place is empty, or holds a slice that this container was not given.
+            const Called<Handle> handle = m_api->nvmlDeviceGetMigDeviceHandleByIndex.get(card, index);
+            if (!handle)
+                continue;
+            Device device{.id = QString("mig%1").arg(index), .kind = DeviceKind::Partition, .parent = protocol::cardId};
+            const Card slice(*m_api, *handle, device);
+            slice.readSliceFacts();
+            slice.readMemory();
+            slice.readProcesses();
+            recordStatus(Recorder(device.properties, source), DeviceStatus::Ok);
+            send({{device}});
+        }
+    }
+
+    BackendOptions m_options;
+    QList<PciFunction> m_onBus;
+    bool m_goesByAddress = false;
+    QList<Known> m_cards;
+    std::unique_ptr<Api> m_api;
+};
+
+} // namespace
+
+std::unique_ptr<Backend> makeNvmlBackend(const BackendOptions& options)
+{
+    return std::make_unique<NvmlBackend>(options);
+}
+
+} // namespace dieshot

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/backends/backend.h"
+
+namespace dieshot {
+
+/// NVIDIA's management library: identity, state, counters, processes and MIG slices.
+std::unique_ptr<Backend> makeNvmlBackend(const BackendOptions& options);
+
+} // namespace dieshot

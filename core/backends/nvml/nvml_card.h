@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/backends/nvml/nvml_api.h"
+
+namespace dieshot::nvml {
+
+inline const QString source = QStringLiteral("nvml");
+
+/// Reads one card or MIG slice into a device.
+class Card
+{
+public:
+    Card(const Api& api, Handle handle, Device& device)
+        : m_api(&api), m_handle(handle), m_device(&device), m_out(device.properties, source)
+    {
+    }
+
+    // nvml_facts.cpp
+    void readIdentity() const;
+    void readFacts() const;
+    void readSliceFacts() const;
+    /// 67 ms on an H200.
+    void readDearFacts() const;
+
+    // nvml_state.cpp
+    void readMemory() const;
+    void readState() const;
+    /// PCIe traffic takes 21 ms each way, and energy 2 ms.
+    void readDearState() const;
+
+    // nvml_processes.cpp
+    void readProcesses() const;
+
+private:
+    template<class Function>
+    Maybe<QString> text(const Function& function) const
+    {
+        return readText([&](char* buffer, unsigned size) { return function(m_handle, buffer, size); });
+    }
+
+    /// For a function with several outputs of one type.
+    template<class T, size_t count, class Function>
+    Called<std::array<T, count>> outputs(const Function& function) const
+    {
+        std::array<T, count> values{};
+        if (const Called<> called = std::apply([&](auto&... each) { return function(m_handle, &each...); }, values);
+            !called)
+            return std::unexpected(called.error());
+        return values;
+    }
+
+    Maybe<double> field(unsigned id) const;
+    void readPciIdentity() const;
+    void readLimits() const;
+    void readSettings() const;
+    void readActivity() const;
+    void readThermalState() const;
+    void readErrorCounters() const;
+
+    const Api* m_api;
+    Handle m_handle;
+    Device* m_device;
+    Recorder m_out;
+};
+
+inline bool isOn(Switch setting)
+{
+    return setting == switchedOn;
+}
+
+/// For quantities of which NVML answers 0 where it has none, such as a vGPU's clocks or link.
+Maybe<double> positive(double number);
+
+} // namespace dieshot::nvml

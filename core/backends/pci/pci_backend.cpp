@@ -1,0 +1,99 @@
+#include "core/backends/pci/pci_backend.h"
+
+#include "core/backends/pci/pci_names.h"
+#include "core/backends/pci/pcie_link.h"
+#include "core/model/vendors.h"
+
+#include <QSet>
+
+namespace dieshot {
+namespace {
+
+QString hexText(qint64 number, int digits)
+{
+    return QString::number(number, 16).rightJustified(digits, u'0');
+}
+
+void readIdentity(const Recorder& out, const PciFunction& gpu)
+{
+    out.value("pci.address"_key, gpu.address().toString());
+    out.put("pci.vendor_id"_key, gpu.vendorId(), pciIdText);
+    out.put("pci.device_id"_key, gpu.deviceId(), pciIdText);
+    out.put("pci.subsystem_vendor_id"_key, gpu.subsystemVendorId(), pciIdText);
+    out.put("pci.subsystem_id"_key, gpu.subsystemId(), pciIdText);
+    out.put("pci.class"_key, gpu.classCode(), [](quint32 code) { return hexText(code, 6); });
+    out.put("pci.revision"_key, gpu.folder().integer("revision"), [](qint64 revision) { return hexText(revision, 2); });
+    out.put("numa.node"_key, gpu.folder().integer("numa_node"), [](qint64 node) {
+        return node < 0 ? Maybe<qint64>(unsupported("The firmware assigns the device to no node")) : node;
+    });
+    if (const auto maker = vendor::withPciId(gpu.vendorId().value_or(0)))
+        out.value("vendor"_key, *maker);
+    if (const auto driver = gpu.driver())
+        out.put("driver.kernel"_key,
+                driver->isEmpty() ? Maybe<QString>(unsupported("No kernel driver is bound to it")) : *driver);
+    for (const SysFolder& node : (gpu.folder() / "drm").numbered("renderD"))
+        out.value("driver.render_node"_key, "/dev/dri/" + node.name());
+}
+
+class PciBackend : public Backend
+{
+public:
+    explicit PciBackend(BackendOptions options) : m_options(std::move(options)) {}
+
+    std::expected<CardCount, Unavailable> open() override
+    {
+        const SysFolder sysfs(m_options.sysfs);
+        m_gpus = findGpuFunctions(sysfs);
+        if (m_gpus.isEmpty() && !sysfs.has("bus/pci"))
+            return std::unexpected(Unavailable{BackendState::Absent, m_options.sysfs + " shows no PCI bus"});
+        return CardCount{static_cast<int>(m_gpus.size())};
+    }
+
+    void read(int ordinal, const Send& send) override
+    {
+        if (ordinal >= m_gpus.size())
+            return;
+        const PciFunction& gpu = m_gpus[ordinal];
+        Device device{.id = protocol::cardId};
+        const Recorder out(device.properties, "pci");
+        const bool isFirstTime = !m_described.contains(ordinal);
+        if (isFirstTime) {
+            m_described << ordinal;
+            readIdentity(out, gpu);
+            readNames(out, gpu);
+            send({{device}});
+        }
+        if (const auto state = gpu.folder().text("power/runtime_status"))
+            out.value("power.runtime_state"_key, gpu.isSuspended() ? QString("suspended") : *state);
+        readPcieLink(out, gpu, m_options.deep);
+        send({{device}});
+    }
+
+private:
+    void readNames(const Recorder& out, const PciFunction& gpu) const
+    {
+        const auto vendorId = gpu.vendorId();
+        const auto deviceId = gpu.deviceId();
+        if (!vendorId || !deviceId)
+            return;
+        if (!vendor::withPciId(*vendorId))
+            out.value("vendor"_key, m_names.vendor(*vendorId).value_or("PCI vendor " + pciIdText(*vendorId)));
+        const auto name = m_names.device(*vendorId, *deviceId);
+        out.put("pci.name"_key,
+                name ? Maybe<QString>(*name) : unsupported("This machine's pci.ids does not list the chip"));
+    }
+
+    BackendOptions m_options;
+    QList<PciFunction> m_gpus;
+    QSet<int> m_described;
+    PciNames m_names;
+};
+
+} // namespace
+
+std::unique_ptr<Backend> makePciBackend(const BackendOptions& options)
+{
+    return std::make_unique<PciBackend>(options);
+}
+
+} // namespace dieshot

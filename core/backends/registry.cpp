@@ -1,0 +1,30 @@
+#include "core/backends/backend.h"
+#include "core/backends/cuda/cuda_backend.h"
+#include "core/backends/host/host_backend.h"
+#include "core/backends/nvml/nvml_backend.h"
+#include "core/backends/pci/pci_backend.h"
+#include "core/bench/compute.h"
+
+namespace dieshot {
+
+std::unique_ptr<Backend> makeBackend(const QString& name, const BackendOptions& options)
+{
+    using Factory = std::unique_ptr<Backend> (*)(const BackendOptions&);
+    static const QMap<QString, Factory> factories{
+        {"pci", makePciBackend},
+        {"host", makeHostBackend},
+        {"nvml", makeNvmlBackend},
+        {"cuda", makeCudaBackend},
+    };
+    const Factory factory = factories.value(name);
+    return factory ? factory(options) : nullptr;
+}
+
+std::unique_ptr<ComputeDevice> openComputeDevice(const QString& backend, const QString& device)
+{
+    if (backend == "cuda")
+        return openCudaDevice(device);
+    throw ComputeError({Absence::Unsupported, backend + " cannot run kernels"});
+}
+
+} // namespace dieshot

@@ -1,0 +1,84 @@
+#include "core/backends/serve.h"
+
+#include "core/backends/backend.h"
+#include "core/bench/suite.h"
+#include "core/platform/parent_link.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+namespace dieshot {
+namespace {
+
+class Server
+{
+public:
+    Server(int channel, int callPage) : m_link(channel, callPage) {}
+
+    /// Ends without running the libraries' exit handlers, which can hang as well as any call.
+    [[noreturn]] void run()
+    {
+        while (const auto line = m_link.readLine()) {
+            const auto request = protocol::decodeRequest(*line);
+            if (!request) {
+                std::ignore = std::fputs(qUtf8Printable(request.error()), stderr);
+                std::_Exit(EXIT_FAILURE);
+            }
+            std::visit([this](const auto& each) { handle(each); }, *request);
+            send(protocol::Done{});
+        }
+        std::_Exit(EXIT_SUCCESS);
+    }
+
+private:
+    void send(const protocol::Answer& answer) { m_link.writeLine(protocol::encode(answer)); }
+
+    void handle(const protocol::Open& open)
+    {
+        m_backend = makeBackend(open.backend, open.options);
+        const auto cards = m_backend
+            ? m_backend->open()
+            : std::unexpected(Unavailable{BackendState::Failed, "This dieshot-cli has no such backend"});
+        if (cards)
+            send(protocol::Opened{{open.backend, BackendState::Ok, cards->remark}, cards->count});
+        else
+            send(protocol::Opened{{open.backend, cards.error().state, cards.error().detail}});
+    }
+
+    void handle(const protocol::Read& read)
+    {
+        if (m_backend)
+            m_backend->read(read.ordinal, [this](const Report& report) { send(report); });
+    }
+
+    void handle(const protocol::Measure& measure)
+    {
+        try {
+            if (!m_device)
+                m_device = openComputeDevice(measure.backend, measure.device);
+            send(protocol::Measured{
+                runBenchmark(measure.benchmark, *m_device, [this](double done) { send(protocol::Progress{done}); })});
+        } catch (const ComputeError& error) {
+            send(protocol::Measured{std::unexpected(error.why())});
+        }
+    }
+
+    platform::ParentLink m_link;
+    std::unique_ptr<Backend> m_backend;
+    /// A worker serves one device's benchmarks.
+    std::unique_ptr<ComputeDevice> m_device;
+};
+
+} // namespace
+
+void serveSupervisor(std::span<char*> arguments)
+{
+    if (arguments.size() != 2)
+        return;
+    bool isNumber = false;
+    const int channel = QByteArray(arguments[0]).toInt(&isNumber);
+    if (isNumber)
+        Server(channel, QByteArray(arguments[1]).toInt()).run();
+}
+
+} // namespace dieshot

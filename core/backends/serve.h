@@ -1,0 +1,11 @@
+#pragma once
+
+#include <span>
+
+namespace dieshot {
+
+/// The life of a worker process: answers its supervisor's requests until the supervisor goes.
+/// `arguments` are those after "worker". Returns only if they are not a supervisor's.
+void serveSupervisor(std::span<char*> arguments);
+
+} // namespace dieshot

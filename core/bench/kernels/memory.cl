@@ -1,0 +1,39 @@
+// Device-memory bandwidth. Each work-item moves 16 bytes per buffer, and neighbours touch neighbouring
+// addresses. More accesses per work-item were slower on an H100.
+#include "pattern.h"
+#include "portable.h"
+
+__kernel void memory_write(__global uint4* restrict out, uint seed)
+{
+    const uint i = GLOBAL_ID;
+    uint4 words;
+    words.x = patternWord(i, 0, seed);
+    words.y = patternWord(i, 1, seed);
+    words.z = patternWord(i, 2, seed);
+    words.w = patternWord(i, 3, seed);
+    out[i] = words;
+}
+
+// Sums one element of each half of the buffer. Whether the sum is stored depends on the data, so no load
+// can be dropped: `mask` 0 stores every sum for checking, and a wide mask stores next to none.
+__kernel void memory_read(__global const uint4* restrict in, __global uint* restrict sums, uint mask)
+{
+    const uint i = GLOBAL_ID;
+    const uint4 both = in[i] + in[i + GLOBAL_SIZE];
+    const uint sum = both.x + both.y + both.z + both.w;
+    if ((sum & mask) == mask)
+        sums[i] = sum;
+}
+
+__kernel void memory_copy(__global const uint4* restrict in, __global uint4* restrict out)
+{
+    const uint i = GLOBAL_ID;
+    out[i] = in[i];
+}
+
+__kernel void memory_triad(__global const float4* restrict b, __global const float4* restrict c,
+                           __global float4* restrict a, float scale)
+{
+    const uint i = GLOBAL_ID;
+    a[i] = b[i] + scale * c[i];
+}

@@ -1,0 +1,33 @@
+#include "core/model/backend_list.h"
+
+#include "core/model/vendors.h"
+
+namespace dieshot {
+
+std::span<const BackendInfo> allBackends()
+{
+    static const QList<BackendInfo> all{
+        {.name = "pci", .isLive = true},
+        {.name = "host", .isLive = true},
+        {.name = "nvml", .vendor = vendor::nvidia, .loadsVendorLibrary = true, .isLive = true},
+        {.name = "cuda", .vendor = vendor::nvidia, .loadsVendorLibrary = true, .deepAfter = "nvml"},
+    };
+    return all;
+}
+
+const BackendInfo* findBackend(const QString& name)
+{
+    const auto all = allBackends();
+    const auto found = std::ranges::find(all, name, &BackendInfo::name);
+    return found == all.end() ? nullptr : &*found;
+}
+
+QStringList backendNames()
+{
+    QStringList names;
+    for (const BackendInfo& backend : allBackends())
+        names << backend.name;
+    return names;
+}
+
+} // namespace dieshot

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/model/properties.h"
+#include "core/model/units.h"
+
+namespace dieshot {
+
+/// In the order in which they are shown.
+enum class Group {
+    Identity,
+    Host,
+    Driver,
+    State,
+    Compute,
+    Memory,
+    Bus,
+    Errors,
+    Limits,
+    Textures,
+    Cuda,
+    Process,
+    Other
+};
+
+enum class Nature {
+    Fact, ///< stays the same until someone changes the hardware or a setting
+    Counter, ///< only grows
+    Live, ///< differs from one moment to the next
+};
+
+enum class Better { Neither, Higher, Lower };
+
+struct PropertyInfo
+{
+    Key key;
+    QString label;
+    Unit unit = Unit::Text;
+    Nature nature = Nature::Fact;
+    Better better = Better::Neither;
+    QString help = {};
+    Group group = Group::Other;
+};
+
+/// Every property that this release knows, in display order.
+const QList<PropertyInfo>& catalog();
+/// The key's place in `catalog()`.
+std::optional<qsizetype> catalogIndex(const Key& key);
+/// The key's row, or a plain one for a key from a later release or a newer driver.
+PropertyInfo describe(const Key& key);
+QString groupTitle(Group group);
+
+/// The preferred reading as text; empty where there is none.
+QString formatProperty(const Properties& properties, const Key& key);
+
+} // namespace dieshot

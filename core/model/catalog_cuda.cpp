@@ -1,0 +1,78 @@
+// The CUDA attributes that have no counterpart at other vendors.
+#include "core/model/catalog_rows.h"
+
+namespace dieshot::rows {
+
+Rows cuda()
+{
+    // clang-format off
+    return table({
+        {"cuda.copy_overlap", "Copy during kernels", Flag, Fact, Higher, "Whether a copy can run beside a kernel."},
+        {"cuda.tcc_driver", "TCC driver", Flag, Fact, Neither, "Whether Windows' compute-only driver model is in use."},
+        {"cuda.texture_gather", "2D texture gather", Flag, Fact, Higher, "Whether a kernel can fetch four neighbouring texels at once."},
+        {"cuda.stream_priorities", "Stream priorities", Flag, Fact, Higher, "Whether one stream's work can go before another's."},
+        {"cuda.global_l1_cache", "Globals cached in L1", Flag, Fact, Higher, "Whether global memory can be kept in the first-level cache."},
+        {"cuda.local_l1_cache", "Locals cached in L1", Flag, Fact, Higher, "Whether a thread's local memory can be kept in the first-level cache."},
+        {"cuda.board_group", "Board group", Count, Fact, Neither, "A number that the GPUs of one multi-GPU board have in common."},
+        {"cuda.host_atomics", "Atomics with the host", Flag, Fact, Higher, "Whether every atomic operation works across the link to the host."},
+        {"cuda.pageable_access", "Pageable memory access", Flag, Fact, Higher, "Whether kernels can use ordinary host memory without registering it."},
+        {"cuda.preemption", "Compute preemption", Flag, Fact, Higher, "Whether a running kernel can be interrupted for other work."},
+        {"cuda.host_pointer_for_registered", "Host pointers for registered memory", Flag, Fact, Higher, "Whether registered memory has one address on host and device."},
+        {"cuda.stream_memory_ops_v1", "Stream memory operations, version 1", Flag, Fact, Neither, "The retired first form of waits and writes queued in a stream."},
+        {"cuda.stream_memory_ops_64_v1", "64-bit stream memory operations, version 1", Flag, Fact, Neither, "The same on 64-bit words."},
+        {"cuda.stream_wait_nor_v1", "Stream wait on NOR, version 1", Flag, Fact, Neither, "The retired first form of waiting for a bit to clear."},
+        {"cuda.cooperative_launch", "Cooperative launch", Flag, Fact, Higher, "Whether all blocks of a grid can synchronise with each other."},
+        {"cuda.cooperative_multi_device", "Cooperative launch across devices", Flag, Fact, Higher, "Whether one cooperative launch can span several GPUs."},
+        {"cuda.flush_remote_writes", "Flush of remote writes", Flag, Fact, Higher, "Whether a stream can make writes from other devices visible."},
+        {"cuda.host_register", "Host memory registration", Flag, Fact, Higher, "Whether existing host memory can be pinned."},
+        {"cuda.host_page_tables", "Host page tables", Flag, Fact, Higher, "Whether the GPU translates pageable addresses through the host's tables."},
+        {"cuda.direct_managed_access", "Direct managed access from the host", Flag, Fact, Higher, "Whether the host can use managed memory where it lies on the device."},
+        {"cuda.virtual_memory", "Virtual memory management", Flag, Fact, Higher, "Whether programs can reserve addresses and map memory to them."},
+        {"cuda.export_fd", "Export as file descriptor", Flag, Fact, Higher, "Whether memory can be passed to another process as a POSIX descriptor."},
+        {"cuda.export_win32", "Export as Windows handle", Flag, Fact, Higher, "Whether memory can be passed on as an NT handle."},
+        {"cuda.export_win32_kmt", "Export as Windows KMT handle", Flag, Fact, Higher, "Whether memory can be passed on as a KMT handle."},
+        {"cuda.compression", "Memory compression", Flag, Fact, Higher, "Whether an allocation can ask to be compressed on the fly."},
+        {"cuda.persisting_l2", "Persisting L2", Bytes, Fact, Higher, "The most L2 that can be set aside for data that should stay."},
+        {"cuda.access_policy_window", "Access policy window", Bytes, Fact, Higher, "The largest range to which one L2 policy can apply."},
+        {"cuda.rdma_with_virtual_memory", "GPUDirect RDMA on mapped memory", Flag, Fact, Higher, "Whether memory that a program maps itself can be opened to network cards."},
+        {"cuda.reserved_shared_memory", "Shared memory reserved per block", Bytes, Fact, Neither, "What the driver keeps of shared memory for each block."},
+        {"cuda.sparse_arrays", "Sparse arrays", Flag, Fact, Higher, "Whether only parts of an array need memory behind them."},
+        {"cuda.read_only_host_register", "Read-only registration", Flag, Fact, Higher, "Whether host memory can be pinned for reading alone."},
+        {"cuda.timeline_semaphores", "Timeline semaphores", Flag, Fact, Higher, "Whether streams can wait on other APIs' counting semaphores."},
+        {"cuda.memory_pools", "Memory pools", Flag, Fact, Higher, "Whether memory can be allocated in stream order."},
+        {"cuda.rdma", "GPUDirect RDMA", Flag, Fact, Higher, "Whether network cards and drives can reach device memory directly."},
+        {"cuda.rdma_flush_options", "RDMA flush options", Count, Fact, Neither, "The ways to flush such writes, as bits: 1 from the host, 2 in a stream."},
+        {"cuda.rdma_write_ordering", "RDMA write ordering", Count, Fact, Neither, "Who sees such writes without a flush: 0 no one, 100 this device, 200 all devices."},
+        {"cuda.pool_handle_types", "Pool handle types", Count, Fact, Neither, "The handles by which a pool can be shared, as bits: 1 descriptor, 2 and 4 Windows, 8 fabric."},
+        {"cuda.cluster_launch", "Thread block clusters", Flag, Fact, Higher, "Whether blocks can be grouped to share their shared memory."},
+        {"cuda.deferred_mapping", "Deferred array mapping", Flag, Fact, Higher, "Whether an array can be created before it has memory."},
+        {"cuda.stream_memory_ops_64", "64-bit stream memory operations", Flag, Fact, Higher, "Whether a stream can wait on and write 64-bit words."},
+        {"cuda.stream_wait_nor", "Stream wait on NOR", Flag, Fact, Higher, "Whether a stream can wait for a bit to clear."},
+        {"cuda.dma_buf", "dma-buf sharing", Flag, Fact, Higher, "Whether device memory can be handed to other Linux drivers."},
+        {"cuda.ipc_events", "Events between processes", Flag, Fact, Higher, "Whether one process can wait on another's event."},
+        {"cuda.sync_domains", "Memory synchronisation domains", Count, Fact, Higher, "Groups of kernels whose fences need not wait for each other's writes."},
+        {"cuda.tensor_maps", "Tensor maps", Flag, Fact, Higher, "Whether the bulk tensor copy engine is available."},
+        {"cuda.export_fabric", "Export as fabric handle", Flag, Fact, Higher, "Whether memory can be shared with other machines on an NVLink fabric."},
+        {"cuda.unified_function_pointers", "Unified function pointers", Flag, Fact, Higher, "Whether a device function has one address on all devices."},
+        {"cuda.memory_is_numa_node", "Memory is a NUMA node", Flag, Fact, Neither, "Whether the host sees the device's memory as one of its own nodes."},
+        {"cuda.memory_numa_node", "NUMA node of the memory", Count, Fact, Neither, "The node as which the host sees the device's memory."},
+        {"cuda.multicast", "Multicast", Flag, Fact, Higher, "Whether an NVLink switch can spread and reduce writes among GPUs."},
+        {"cuda.mps", "Multi-Process Service", Flag, Fact, Neither, "Whether contexts on this device go through MPS."},
+        {"cuda.host_numa_node", "Closest host NUMA node", Count, Fact, Neither, "The host memory node that CUDA holds to be nearest."},
+        {"cuda.in_graphics_d3d12", "CUDA in Direct3D 12", Flag, Fact, Higher, "Whether CUDA can run inside a Direct3D 12 queue."},
+        {"cuda.decompress_algorithms", "Decompression algorithms", Count, Fact, Neither, "What the decompression engine handles, as bits: 1 Deflate, 2 Snappy, 4 LZ4."},
+        {"cuda.decompress_length", "Longest decompression", Bytes, Fact, Higher, "The most that one hardware decompression may produce."},
+        {"cuda.in_graphics_vulkan", "CUDA in Vulkan", Flag, Fact, Higher, "Whether CUDA can run inside a Vulkan queue."},
+        {"cuda.host_numa_virtual_memory", "Mapped memory on a host node", Flag, Fact, Higher, "Whether memory that a program maps itself can lie on a chosen host node."},
+        {"cuda.host_numa_pools", "Pools on a host node", Flag, Fact, Higher, "Whether a memory pool can lie on a chosen host node."},
+        {"cuda.host_numa_multinode_ipc", "Host node memory across machines", Flag, Fact, Higher, "Whether such memory can be shared with other machines."},
+        {"cuda.host_pools", "Pools in host memory", Flag, Fact, Higher, "Whether a memory pool can lie anywhere in host memory."},
+        {"cuda.host_virtual_memory", "Mapped host memory", Flag, Fact, Higher, "Whether memory that a program maps itself can lie anywhere in host memory."},
+        {"cuda.host_dma_buf", "dma-buf sharing of pinned memory", Flag, Fact, Higher, "Whether pinned host memory can be handed to other Linux drivers."},
+        {"cuda.partial_host_atomics", "Only some atomics with the host", Flag, Fact, Neither, "Whether just a part of the atomic operations works across the link to the host."},
+        {"cuda.stream_atomic_reduction", "Atomic reductions in streams", Flag, Fact, Higher, "Whether a stream can queue an atomic reduction on a word."},
+    });
+    // clang-format on
+}
+
+} // namespace dieshot::rows

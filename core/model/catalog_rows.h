@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/model/catalog.h"
+
+/// The catalog's rows, a function per group.
+namespace dieshot::rows {
+
+using Rows = QList<PropertyInfo>;
+using enum Unit;
+using enum Nature;
+using enum Better;
+
+Rows identity();
+Rows host();
+Rows driver();
+Rows state();
+Rows compute();
+Rows memory();
+Rows bus();
+Rows errors();
+Rows limits();
+Rows textures();
+Rows cuda();
+Rows process();
+
+/// Literals only: a table of them costs the compiler and the program's start next to nothing.
+struct Row
+{
+    const char* key;
+    const char* label;
+    Unit unit;
+    Nature nature;
+    Better better;
+    const char* help;
+};
+Rows table(std::initializer_list<Row> rows);
+
+} // namespace dieshot::rows

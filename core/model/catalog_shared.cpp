@@ -1,0 +1,277 @@
+// The properties that all vendors share, and those of the host.
+#include "core/model/catalog_rows.h"
+
+namespace dieshot::rows {
+
+// One row a line reads as a table.
+// clang-format off
+
+Rows identity()
+{
+    return table({
+        {"name", "Name", Text, Fact, Neither, "The product name."},
+        {"vendor", "Vendor", Text, Fact, Neither, "The maker of the chip."},
+        {"architecture", "Architecture", Text, Fact, Neither, "The chip's design family."},
+        {"compute.capability", "Compute capability", Text, Fact, Higher, "NVIDIA's version number for the chip's feature set."},
+        {"compute.target", "Compiler target", Text, Fact, Neither, "The name by which compilers build code for this chip."},
+        {"uuid", "UUID", Text, Fact, Neither, "The identifier that follows this device from slot to slot."},
+        {"serial", "Serial number", Text, Fact, Neither, "The number printed on the board; most consumer cards report none."},
+        {"part_number", "Part number", Text, Fact, Neither, "The maker's number for this kind of board."},
+        {"vbios.version", "VBIOS", Text, Fact, Neither, "The version of the board's firmware."},
+        {"nvml.inforom_version", "InfoROM image", Text, Fact, Neither, "The version of the board's store of settings and error records."},
+        {"nvml.inforom_checksum", "InfoROM checksum", Count, Fact, Neither, "Equal on boards that are configured alike; read only in a deep look."},
+        {"nvml.module_id", "Module position", Count, Fact, Neither, "The module's position on its baseboard."},
+        {"integrated", "Integrated", Flag, Fact, Neither, "Whether the GPU is part of the processor rather than a card of its own."},
+        {"multi_gpu_board", "Multi-GPU board", Flag, Fact, Neither, "Whether the board carries more than one GPU."},
+        {"numa.node", "NUMA node", Count, Fact, Neither, "The host memory node closest to the device."},
+        {"mig.gpu_instance", "MIG GPU instance", Count, Fact, Neither, "The number of the memory slice that this partition belongs to."},
+        {"mig.compute_instance", "MIG compute instance", Count, Fact, Neither, "The partition's number within its GPU instance."},
+    });
+}
+
+Rows host()
+{
+    return table({
+        {"host.name", "Host name", Text, Fact, Neither, "The name that the machine gives itself."},
+        {"host.os", "Operating system", Text, Fact, Neither, "The distribution and its release."},
+        {"host.kernel", "Kernel", Text, Fact, Neither, "The running kernel's name and release."},
+        {"host.architecture", "Processor architecture", Text, Fact, Neither, "The instruction set that the system runs."},
+        {"host.product", "System", Text, Fact, Neither, "The maker and model of the machine, from its firmware."},
+        {"host.board", "Board", Text, Fact, Neither, "The maker and model of the main board."},
+        {"host.firmware", "Firmware", Text, Fact, Neither, "The version of the BIOS or UEFI."},
+        {"host.cpu", "Processor", Text, Fact, Neither, "The processor's model name."},
+        {"host.memory", "Memory", Bytes, Fact, Higher, "The main memory that the kernel can use."},
+        {"host.numa_nodes", "NUMA nodes", Count, Fact, Neither, "The number of memory nodes."},
+    });
+}
+
+Rows driver()
+{
+    return table({
+        {"driver.kernel", "Kernel driver", Text, Fact, Neither, "The kernel module that is bound to the device."},
+        {"driver.version", "Driver version", Text, Fact, Neither, "The release of the vendor's driver."},
+        {"driver.cuda_version", "CUDA level", Text, Fact, Higher, "The newest CUDA that the driver supports; it says nothing of installed toolkits."},
+        {"driver.device_node", "Device node", Text, Fact, Neither, "The file through which programs reach the device."},
+        {"driver.render_node", "Render node", Text, Fact, Neither, "The file through which graphics and media programs reach the device."},
+        {"driver.persistence", "Persistence mode", Flag, Fact, Neither, "Whether the driver keeps the device ready while no program uses it."},
+        {"driver.virtualization", "Virtualisation", Text, Fact, Neither, "How the device is shared with, or passed to, a virtual machine."},
+        {"nvml.gsp_version", "GSP firmware", Text, Fact, Neither, "The version of the firmware on the GPU's system processor."},
+        {"nvml.index", "NVML index", Count, Fact, Neither, "The device's number in nvidia-smi."},
+        {"cuda.index", "CUDA index", Count, Fact, Neither, "The device's number in CUDA programs started with this environment."},
+        {"mig.enabled", "MIG mode", Flag, Fact, Neither, "Whether the card is set up to be split into slices."},
+        {"mig.pending", "MIG mode after reset", Flag, Fact, Neither, "The MIG mode that the next reset will bring."},
+    });
+}
+
+Rows state()
+{
+    return table({
+        {"status", "Status", Text, Live, Neither, "Whether the device answers: ok, asleep, lost, unresponsive, unreachable or unread."},
+        {"load.core", "Load", Ratio, Live, Neither, "The share of the last moment in which the device was running work."},
+        {"load.memory", "Memory load", Ratio, Live, Neither, "The share of the last moment in which memory was read or written; not how full it is."},
+        {"load.encoder", "Encoder load", Ratio, Live, Neither, "How busy the video encoders are."},
+        {"load.decoder", "Decoder load", Ratio, Live, Neither, "How busy the video decoders are."},
+        {"processes.count", "Processes", Count, Live, Neither, "The number of programs that hold the device open for work."},
+        {"display.active", "Display active", Flag, Live, Neither, "Whether the device is driving a screen."},
+        {"performance.state", "Performance state", Text, Live, Neither, "From P0, the fastest, to P15, the most frugal."},
+        {"throttle.reasons", "Throttle reasons", List, Live, Neither, "What holds the clocks below their maximum now."},
+        {"temperature.core", "Temperature", Celsius, Live, Lower, "The chip's temperature."},
+        {"temperature.memory", "Memory temperature", Celsius, Live, Lower, "The memory's temperature."},
+        {"temperature.margin", "Thermal margin", Celsius, Live, Higher, "Degrees left below the highest operating temperature; it falls to 0 as the card heats."},
+        {"temperature.max_operating", "Highest operating temperature", Celsius, Fact, Neither, "Above it the driver lowers the clocks."},
+        {"temperature.slowdown", "Slowdown temperature", Celsius, Fact, Neither, "At it the hardware cuts the clocks sharply."},
+        {"temperature.shutdown", "Shutdown temperature", Celsius, Fact, Neither, "At it the card turns itself off."},
+        {"temperature.memory_max", "Highest memory temperature", Celsius, Fact, Neither, "Above it the driver slows the card to cool its memory."},
+        {"temperature.slowdown_margin", "Slowdown margin", Celsius, Fact, Neither, "The thermal margin at which the hardware cuts the clocks; not a temperature."},
+        {"temperature.shutdown_margin", "Shutdown margin", Celsius, Fact, Neither, "The thermal margin at which the card turns itself off; not a temperature."},
+        {"fan.speed", "Fan", Ratio, Live, Neither, "The fan's target as a share of its rated speed; it may exceed 100%."},
+        {"power.draw", "Power", Watts, Live, Neither, "What the board draws; recent NVIDIA cards average it over a second."},
+        {"power.limit", "Power limit", Watts, Fact, Higher, "The limit that is in force."},
+        {"power.default_limit", "Default power limit", Watts, Fact, Higher, "The limit that the board starts with."},
+        {"power.min_limit", "Lowest power limit", Watts, Fact, Neither, "The lowest limit that can be set."},
+        {"power.max_limit", "Highest power limit", Watts, Fact, Higher, "The highest limit that can be set."},
+        {"power.energy", "Energy used", Joules, Counter, Neither, "Since the driver was loaded; read only in a deep look."},
+        {"power.runtime_state", "Runtime power state", Text, Live, Neither, "Whether the kernel has suspended the device to save power."},
+    });
+}
+
+Rows compute()
+{
+    return table({
+        {"compute.units", "Compute units", Count, Fact, Higher, "Streaming multiprocessors (SMs) on an NVIDIA GPU; cores on a CPU."},
+        {"compute.cores_per_unit", "Cores per unit", Count, Fact, Higher, "FP32 lanes in each compute unit, from our table of architectures."},
+        {"compute.cores", "Cores", Count, Fact, Higher, "FP32 lanes on a GPU; physical cores on a CPU."},
+        {"nvml.cores", "Cores as NVML counts them", Count, Fact, Higher, "The driver's own count of the whole card's cores."},
+        {"cpu.threads", "Hardware threads", Count, Fact, Higher, "Logical processors that are online."},
+        {"cpu.packages", "Sockets", Count, Fact, Neither, "The number of processor packages."},
+        {"cpu.instruction_sets", "Instruction sets", List, Fact, Neither, "The vector and matrix extensions that the processor offers."},
+        {"compute.warp_size", "Warp size", Count, Fact, Neither, "Threads that execute in step."},
+        {"compute.clock", "Clock", Hertz, Live, Neither, "The compute units' clock now."},
+        {"compute.max_clock", "Maximum clock", Hertz, Fact, Higher, "The highest clock of the compute units; CUDA gives the typical boost clock instead."},
+        {"video.clock", "Video clock", Hertz, Live, Neither, "The video engines' clock now."},
+        {"compute.peak_fp32", "Theoretical FP32 rate", FlopsPerSecond, Fact, Higher, "One fused multiply-add per lane and cycle at the maximum clock."},
+        {"compute.peak_fp64", "Theoretical FP64 rate", FlopsPerSecond, Fact, Higher, "The same for double precision, without matrix units."},
+        {"compute.fp32_to_fp64_ratio", "FP32 to FP64 ratio", Count, Fact, Lower, "How many times faster single precision is, as the driver states it."},
+        {"compute.mode", "Compute mode", Text, Fact, Neither, "Whether many programs, one or none may compute on the device."},
+        {"compute.watchdog", "Kernel run-time limit", Flag, Fact, Neither, "Whether long kernels are stopped to keep a display responsive."},
+        {"compute.concurrent_kernels", "Concurrent kernels", Flag, Fact, Higher, "Whether one program's kernels can run side by side."},
+        {"compute.copy_engines", "Copy engines", Count, Fact, Higher, "Engines that move data while kernels run."},
+    });
+}
+
+Rows memory()
+{
+    return table({
+        {"memory.total", "Total memory", Bytes, Fact, Higher, "All of the device's memory; CUDA leaves out the driver's reserve."},
+        {"memory.used", "Used memory", Bytes, Live, Neither, "What programs have allocated."},
+        {"memory.free", "Free memory", Bytes, Live, Neither, "What programs can still allocate."},
+        {"memory.reserved", "Reserved memory", Bytes, Live, Neither, "What the driver and firmware keep for themselves."},
+        {"memory.shared_with_host", "Shared with the host", Flag, Fact, Neither, "Whether the GPU uses the machine's main memory instead of its own."},
+        {"memory.clock", "Memory clock", Hertz, Live, Neither, "The memory's clock now."},
+        {"memory.max_clock", "Maximum memory clock", Hertz, Fact, Higher, "The memory's highest clock."},
+        {"memory.bus_width", "Bus width", Bits, Fact, Higher, "The width of the memory interface."},
+        {"memory.peak_bandwidth", "Theoretical bandwidth", BytesPerSecond, Fact, Higher, "What the memory's pins can carry at the maximum clock."},
+        {"ecc.enabled", "ECC", Flag, Fact, Neither, "Whether memory errors are detected and corrected."},
+        {"ecc.pending", "ECC after reboot", Flag, Fact, Neither, "The ECC setting that the next reboot will bring."},
+        {"memory.bar1_total", "BAR1 size", Bytes, Fact, Higher, "The window through which the host and other cards address this memory."},
+        {"memory.bar1_used", "BAR1 used", Bytes, Live, Neither, "The part of that window that is mapped."},
+        {"cache.l1", "L1 data cache", Bytes, Fact, Higher, "The first-level data caches of all cores together."},
+        {"cache.l1_instruction", "L1 instruction cache", Bytes, Fact, Higher, "The first-level instruction caches of all cores together."},
+        {"cache.l2", "L2 cache", Bytes, Fact, Higher, "All second-level cache of the device."},
+        {"cache.l3", "L3 cache", Bytes, Fact, Higher, "All third-level cache of the device."},
+        {"cache.line_size", "Cache line", Bytes, Fact, Neither, "The unit in which the first-level cache moves data."},
+        {"memory.constant", "Constant memory", Bytes, Fact, Higher, "The space for a kernel's constant variables."},
+        {"memory.shared_per_block", "Shared memory per block", Bytes, Fact, Higher, "What a block gets without asking for more."},
+        {"memory.shared_per_block_max", "Shared memory per block, opt-in", Bytes, Fact, Higher, "What a block can get when its kernel asks for more."},
+        {"memory.shared_per_unit", "Shared memory per unit", Bytes, Fact, Higher, "What the blocks on one compute unit divide among them."},
+        {"memory.shared_bank_size", "Shared memory bank size", Bytes, Fact, Neither, "The width of one bank, from our table of architectures."},
+        {"memory.shared_bank_size_max", "Largest selectable bank size", Bytes, Fact, Neither, "Kepler can switch its banks to this width."},
+        {"memory.registers_per_block", "Registers per block", Count, Fact, Higher, "32-bit registers that one block may use."},
+        {"memory.registers_per_unit", "Registers per unit", Count, Fact, Higher, "32-bit registers in each compute unit."},
+        {"memory.max_pitch", "Largest pitch", Bytes, Fact, Higher, "The longest row that a two-dimensional copy accepts."},
+        {"memory.texture_alignment", "Texture alignment", Bytes, Fact, Neither, "The boundary on which a texture's data must start."},
+        {"memory.texture_pitch_alignment", "Texture pitch alignment", Bytes, Fact, Neither, "The multiple to which a texture's rows must be padded."},
+        {"memory.surface_alignment", "Surface alignment", Bytes, Fact, Neither, "The boundary on which a surface's data must start."},
+        {"memory.host_mapping", "Host memory mapping", Flag, Fact, Higher, "Whether kernels can address pinned host memory."},
+        {"memory.unified_addressing", "Unified addressing", Flag, Fact, Higher, "Whether host and device share one address space."},
+        {"memory.managed", "Managed memory", Flag, Fact, Higher, "Whether the driver can migrate memory between host and device on demand."},
+        {"memory.concurrent_managed", "Concurrent managed access", Flag, Fact, Higher, "Whether the host may touch managed memory while a kernel runs."},
+    });
+}
+
+Rows bus()
+{
+    return table({
+        {"pci.address", "PCI address", Text, Fact, Neither, "Domain, bus, device and function."},
+        {"pci.vendor_id", "Vendor id", Text, Fact, Neither, "The chip maker's PCI number, in hexadecimal."},
+        {"pci.device_id", "Device id", Text, Fact, Neither, "The chip's PCI number, in hexadecimal."},
+        {"pci.subsystem_vendor_id", "Subsystem vendor id", Text, Fact, Neither, "The board maker's PCI number, in hexadecimal."},
+        {"pci.subsystem_id", "Subsystem id", Text, Fact, Neither, "The board's PCI number, in hexadecimal."},
+        {"pci.revision", "Revision", Text, Fact, Neither, "The chip's revision, in hexadecimal."},
+        {"pci.class", "Class", Text, Fact, Neither, "The kind of PCI function: 03 is display and 12 is accelerator."},
+        {"pci.name", "Name in pci.ids", Text, Fact, Neither, "What this machine's PCI database calls the chip."},
+        {"pcie.generation", "Link generation", Count, Live, Higher, "The link's generation now; an idle link may drop to save power."},
+        {"pcie.width", "Link width", Count, Live, Higher, "The lanes in use now; an idle link may narrow."},
+        {"pcie.max_generation", "Best generation", Count, Fact, Higher, "The most that card and slot both allow."},
+        {"pcie.max_width", "Best width", Count, Fact, Higher, "The most lanes that card and slot both allow."},
+        {"pcie.card_generation", "Card generation", Count, Fact, Higher, "The most that the card allows."},
+        {"pcie.card_width", "Card width", Count, Fact, Higher, "The lanes that the card has."},
+        {"pcie.slot_generation", "Slot generation", Count, Fact, Higher, "The most that the port above the card allows."},
+        {"pcie.slot_width", "Slot width", Count, Fact, Higher, "The lanes that the port above the card has."},
+        {"pcie.sent", "Traffic from the card", BytesPerSecond, Live, Neither, "Sampled over 20 ms; read only in a deep look."},
+        {"pcie.received", "Traffic to the card", BytesPerSecond, Live, Neither, "Sampled over 20 ms; read only in a deep look."},
+    });
+}
+
+Rows errors()
+{
+    return table({
+        {"ecc.corrected", "Corrected ECC errors", Count, Counter, Lower, "Since the driver was loaded."},
+        {"ecc.uncorrected", "Uncorrected ECC errors", Count, Counter, Lower, "Since the driver was loaded."},
+        {"ecc.corrected_lifetime", "Corrected ECC errors, lifetime", Count, Counter, Lower, "Kept on the card across reboots."},
+        {"ecc.uncorrected_lifetime", "Uncorrected ECC errors, lifetime", Count, Counter, Lower, "Kept on the card across reboots."},
+        {"retired_pages.corrected", "Pages retired, single-bit", Count, Counter, Lower, "Memory pages taken out of use after repeated correctable errors."},
+        {"retired_pages.uncorrected", "Pages retired, double-bit", Count, Counter, Lower, "Memory pages taken out of use after an uncorrectable error."},
+        {"retired_pages.pending", "Page retirement pending", Flag, Live, Lower, "Whether a bad page stays in use until the next reboot."},
+        {"remapped_rows.corrected", "Rows remapped, correctable", Count, Counter, Lower, "Memory rows replaced by spares after correctable errors."},
+        {"remapped_rows.uncorrected", "Rows remapped, uncorrectable", Count, Counter, Lower, "Memory rows replaced by spares after uncorrectable errors."},
+        {"remapped_rows.pending", "Row remap pending", Flag, Live, Lower, "Whether a bad row stays in use until the next reset."},
+        {"remapped_rows.failed", "Row remap failed", Flag, Live, Lower, "Whether a bad row could not be replaced."},
+        {"pcie.replays", "PCIe replays", Count, Counter, Lower, "Packets that the link had to send again."},
+    });
+}
+
+Rows limits()
+{
+    return table({
+        {"limits.threads_per_block", "Threads per block", Count, Fact, Higher, "The largest block that a launch may ask for."},
+        {"limits.threads_per_unit", "Threads per unit", Count, Fact, Higher, "Threads that can be resident on one compute unit."},
+        {"limits.blocks_per_unit", "Blocks per unit", Count, Fact, Higher, "Blocks that can be resident on one compute unit."},
+        {"limits.block_x", "Block size, x", Count, Fact, Higher, "The most threads along a block's first dimension."},
+        {"limits.block_y", "Block size, y", Count, Fact, Higher, "The most threads along a block's second dimension."},
+        {"limits.block_z", "Block size, z", Count, Fact, Higher, "The most threads along a block's third dimension."},
+        {"limits.grid_x", "Grid size, x", Count, Fact, Higher, "The most blocks along a grid's first dimension."},
+        {"limits.grid_y", "Grid size, y", Count, Fact, Higher, "The most blocks along a grid's second dimension."},
+        {"limits.grid_z", "Grid size, z", Count, Fact, Higher, "The most blocks along a grid's third dimension."},
+    });
+}
+
+Rows process()
+{
+    return table({
+        {"process.name", "Name", Text, Fact, Neither, "The program's name."},
+        {"process.user", "User", Text, Fact, Neither, "The account that runs it."},
+        {"process.kind", "Kind", Text, Fact, Neither, "Whether it computes, draws or does both."},
+        {"process.memory", "Memory", Bytes, Live, Neither, "The device memory that it holds."},
+    });
+}
+
+Rows textures()
+{
+    struct Family { const char* key; const char* label; const char* extents; };
+    static constexpr std::array families{
+        Family{"texture.1d", "1D texture", "width"},
+        Family{"texture.2d", "2D texture", "width height"},
+        Family{"texture.3d", "3D texture", "width height depth"},
+        Family{"texture.3d_alternate", "3D texture, alternate shape", "width height depth"},
+        Family{"texture.1d_layered", "1D layered texture", "width layers"},
+        Family{"texture.2d_layered", "2D layered texture", "width height layers"},
+        Family{"texture.1d_linear", "1D texture over linear memory", "width"},
+        Family{"texture.2d_linear", "2D texture over linear memory", "width height pitch"},
+        Family{"texture.1d_mipmapped", "1D mipmapped texture", "width"},
+        Family{"texture.2d_mipmapped", "2D mipmapped texture", "width height"},
+        Family{"texture.2d_gather", "2D gather texture", "width height"},
+        Family{"texture.cubemap", "Cubemap texture", "width"},
+        Family{"texture.cubemap_layered", "Layered cubemap texture", "width layers"},
+        Family{"surface.1d", "1D surface", "width"},
+        Family{"surface.2d", "2D surface", "width height"},
+        Family{"surface.3d", "3D surface", "width height depth"},
+        Family{"surface.1d_layered", "1D layered surface", "width layers"},
+        Family{"surface.2d_layered", "2D layered surface", "width height layers"},
+        Family{"surface.cubemap", "Cubemap surface", "width"},
+        Family{"surface.cubemap_layered", "Layered cubemap surface", "width layers"},
+    };
+    // clang-format on
+
+    Rows all;
+    for (const Family& family : families) {
+        for (const QString& extent : QString::fromLatin1(family.extents).split(u' ')) {
+            PropertyInfo info{QString::fromLatin1(family.key) + u'.' + extent,
+                              QString::fromLatin1(family.label) + ", " + extent,
+                              Count,
+                              Fact,
+                              Higher,
+                              QString("The largest %1, in elements.").arg(extent)};
+            if (extent == "layers") {
+                info.help = "The most layers.";
+            } else if (extent == "pitch") {
+                info.unit = Bytes;
+                info.help = "The longest row, with its padding.";
+            }
+            all << info;
+        }
+    }
+    return all;
+}
+
+} // namespace dieshot::rows

@@ -1,0 +1,61 @@
+#include "core/model/device.h"
+
+namespace dieshot {
+
+QString Device::displayName() const
+{
+    if (const auto name = properties.text("name"_key))
+        return *name;
+    const QString what = kind == DeviceKind::Partition ? nameOf(kind) : nameOf(kind).toUpper();
+    const QString vendor = properties.text("vendor"_key).value_or("Unknown");
+    if (const auto deviceId = properties.text("pci.device_id"_key))
+        return QString("%1 %2 (device %3)").arg(vendor, what, *deviceId);
+    return vendor + u' ' + what;
+}
+
+std::optional<PciAddress> Device::pciAddress() const
+{
+    return PciAddress::parse(properties.text("pci.address"_key).value_or(QString()));
+}
+
+QString Device::bareUuid() const
+{
+    return dieshot::bareUuid(properties.text("uuid"_key).value_or(QString()));
+}
+
+std::optional<DeviceStatus> Device::status() const
+{
+    return enumNamed<DeviceStatus>(properties.text("status"_key).value_or(QString()));
+}
+
+Missing Device::whySilent() const
+{
+    const Reading* reading = properties.find("status"_key);
+    const QString cause = reading ? reading->detail() : QString();
+    switch (status().value_or(DeviceStatus::Ok)) {
+    case DeviceStatus::Ok:
+        return {Absence::Unsupported, "No backend that answered gives this"};
+    case DeviceStatus::Unread:
+        return {Absence::Unsupported, cause};
+    case DeviceStatus::Asleep:
+        return {Absence::Asleep, cause};
+    case DeviceStatus::Lost:
+    case DeviceStatus::Unresponsive:
+    case DeviceStatus::Unreachable:
+        break;
+    }
+    return {Absence::Failed, cause};
+}
+
+QString bareUuid(const QString& uuid)
+{
+    const QString lower = uuid.toLower();
+    return lower.startsWith(u"gpu-") || lower.startsWith(u"mig-") ? lower.mid(4) : lower;
+}
+
+void recordStatus(const Recorder& out, DeviceStatus status, const QString& cause)
+{
+    out.value("status"_key, nameOf(status), cause);
+}
+
+} // namespace dieshot

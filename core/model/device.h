@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/model/pci_address.h"
+#include "core/model/properties.h"
+
+namespace dieshot {
+
+enum class DeviceKind { Gpu, Cpu, Partition };
+
+template<>
+struct Names<DeviceKind>
+{
+    static constexpr std::array all{"gpu", "cpu", "partition"};
+};
+
+/// The values of the `status` property. The reading's detail gives the cause.
+enum class DeviceStatus {
+    Ok,
+    Asleep, ///< in runtime suspend, and left so
+    Lost, ///< the driver knows the card, but the card no longer answers
+    Unresponsive, ///< a call for this card hung or crashed
+    Unreachable, ///< a layer between the bus and the library is missing or broken
+    Unread, ///< on the bus, but no backend for its vendor was asked
+};
+
+template<>
+struct Names<DeviceStatus>
+{
+    static constexpr std::array all{"ok", "asleep", "lost", "unresponsive", "unreachable", "unread"};
+};
+
+struct Process
+{
+    /// As the driver gives it, so in the host's numbering also inside a container.
+    qint64 pid = 0;
+    Properties properties;
+
+    bool operator==(const Process&) const = default;
+};
+
+struct Device
+{
+    /// Unique within its snapshot.
+    QString id;
+    DeviceKind kind = DeviceKind::Gpu;
+    /// The id of a partition's card; otherwise empty.
+    QString parent = {};
+    Properties properties = {};
+    QList<Process> processes = {};
+
+    /// Its name, or the best stand-in where no source gave one.
+    QString displayName() const;
+    std::optional<PciAddress> pciAddress() const;
+    /// Lower case and without a `GPU-` or `MIG-` prefix, so that sources can be compared; empty if unknown.
+    QString bareUuid() const;
+    std::optional<DeviceStatus> status() const;
+    /// What stands in for the readings of a device that its status keeps from answering.
+    Missing whySilent() const;
+
+    bool operator==(const Device&) const = default;
+};
+
+QString bareUuid(const QString& uuid);
+void recordStatus(const Recorder& out, DeviceStatus status, const QString& cause = {});
+
+} // namespace dieshot

@@ -1,0 +1,227 @@
+#include "core/model/json.h"
+
+namespace dieshot {
+namespace {
+
+void insertIfAny(QJsonObject& object, const QString& member, const QString& text)
+{
+    if (!text.isEmpty())
+        object.insert(member, text);
+}
+
+void insertIfAny(QJsonObject& object, const QString& member, const QJsonArray& list)
+{
+    if (!list.isEmpty())
+        object.insert(member, list);
+}
+
+QJsonValue numberOrNull(std::optional<double> number)
+{
+    return number ? QJsonValue(*number) : QJsonValue();
+}
+
+QJsonValue valueToJson(const Value& value)
+{
+    return std::visit(
+        []<class T>(const T& held) -> QJsonValue {
+            if constexpr (std::same_as<T, QStringList>)
+                return QJsonArray::fromStringList(held);
+            else
+                return held;
+        },
+        value.storage());
+}
+
+Value readValue(const JsonNode& node)
+{
+    const QJsonValue& json = node.value();
+    switch (json.type()) {
+    case QJsonValue::Bool:
+        return node.flag();
+    case QJsonValue::Double:
+        return json.toInteger(0) == json.toInteger(1) ? Value(node.integer()) : Value(node.number());
+    case QJsonValue::Array:
+        return node.texts();
+    default:
+        return node.text();
+    }
+}
+
+std::unexpected<Missing> readMissing(const JsonNode& node)
+{
+    return std::unexpected(Missing{node["missing"].named<Absence>(), node["detail"].textOrEmpty()});
+}
+
+QJsonObject readingToJson(const Reading& reading)
+{
+    QJsonObject object{{"source", reading.source}};
+    if (reading.outcome)
+        object.insert("value", valueToJson(*reading.outcome));
+    else
+        object.insert("missing", nameOf(reading.outcome.error().reason));
+    insertIfAny(object, "detail", reading.detail());
+    return object;
+}
+
+Reading readReading(const JsonNode& node)
+{
+    if (node["value"].isPresent() == node["missing"].isPresent())
+        node.fail("needs either a value or the reason why it is missing");
+    if (node["missing"].isPresent())
+        return {readMissing(node), node["source"].textOrEmpty()};
+    return {readValue(node["value"]), node["source"].textOrEmpty(), node["detail"].textOrEmpty()};
+}
+
+} // namespace
+
+QJsonObject toJson(const Properties& properties)
+{
+    QJsonObject object;
+    for (const auto& [key, readings] : properties.all().asKeyValueRange()) {
+        QJsonObject preferred = readingToJson(readings.first());
+        QJsonArray others;
+        for (const Reading& other : std::span(readings).subspan(1))
+            others << readingToJson(other);
+        insertIfAny(preferred, "others", others);
+        object.insert(key, preferred);
+    }
+    return object;
+}
+
+Properties readProperties(const JsonNode& node)
+{
+    Properties properties;
+    for (const Key& key : node.members()) {
+        const JsonNode property = node[key];
+        properties.set(key, readReading(property));
+        for (const JsonNode& other : property["others"].items())
+            properties.set(key, readReading(other));
+    }
+    return properties;
+}
+
+QJsonObject toJson(const Process& process)
+{
+    return {{"pid", process.pid}, {"properties", toJson(process.properties)}};
+}
+
+QJsonObject toJson(const Device& device)
+{
+    QJsonObject object{{"id", device.id},
+                       {"kind", nameOf(device.kind)},
+                       {"parent", device.parent.isEmpty() ? QJsonValue() : device.parent},
+                       {"properties", toJson(device.properties)}};
+    insertIfAny(object, "processes", toJsonArray(device.processes));
+    return object;
+}
+
+Device readDevice(const JsonNode& node)
+{
+    const auto readProcess = [](const JsonNode& process) {
+        return Process{process["pid"].integer(), readProperties(process["properties"])};
+    };
+    Device device;
+    device.id = node["id"].text();
+    device.kind = node["kind"].named<DeviceKind>();
+    device.parent = node["parent"].textOrEmpty();
+    device.properties = readProperties(node["properties"]);
+    device.processes = readList(node["processes"], readProcess);
+    return device;
+}
+
+QJsonObject toJson(const BackendStatus& status)
+{
+    QJsonObject object{{"name", status.name}, {"state", nameOf(status.state)}};
+    insertIfAny(object, "detail", status.detail);
+    return object;
+}
+
+BackendStatus readBackendStatus(const JsonNode& node)
+{
+    return {node["name"].text(), node["state"].named<BackendState>(), node["detail"].textOrEmpty()};
+}
+
+QJsonObject toJson(const Environment& environment)
+{
+    QJsonObject object;
+    for (const auto& [name, value] : environment.asKeyValueRange())
+        object.insert(name, value);
+    return object;
+}
+
+Environment readEnvironment(const JsonNode& node)
+{
+    Environment environment;
+    for (const QString& name : node.members())
+        environment.insert(name, node[name].text());
+    return environment;
+}
+
+QJsonObject toJson(const Maybe<Measurement>& outcome)
+{
+    if (!outcome)
+        return {{"value", QJsonValue()},
+                {"samples", QJsonArray()},
+                {"verified", false},
+                {"missing", nameOf(outcome.error().reason)},
+                {"detail", outcome.error().detail}};
+
+    QJsonArray samples;
+    for (const double sample : outcome->samples)
+        samples << sample;
+    QJsonArray series;
+    for (const BenchmarkCase& each : outcome->series)
+        series << QJsonObject{{"case", each.name}, {"value", each.value}};
+    QJsonObject object{{"value", outcome->value}, {"samples", samples}, {"verified", outcome->verified}};
+    insertIfAny(object, "method", outcome->method);
+    insertIfAny(object, "series", series);
+    return object;
+}
+
+Maybe<Measurement> readMeasurement(const JsonNode& node)
+{
+    if (node["missing"].isPresent())
+        return readMissing(node);
+    Measurement measurement;
+    measurement.value = node["value"].number();
+    measurement.samples = readList(node["samples"], [](const JsonNode& sample) { return sample.number(); });
+    measurement.verified = node["verified"].flag();
+    measurement.method = node["method"].textOrEmpty();
+    measurement.series = readList(node["series"], [](const JsonNode& each) {
+        return BenchmarkCase{each["case"].text(), each["value"].number()};
+    });
+    return measurement;
+}
+
+QJsonObject toJson(const BenchmarkResult& result)
+{
+    QJsonObject object = toJson(result.outcome);
+    object.insert("device", result.device);
+    object.insert("id", result.id);
+    object.insert("via", result.via);
+    object.insert("unit", nameOf(result.unit));
+    object.insert("peak", numberOrNull(result.peak));
+    if (result.outcome) { // For scripts; a reader computes these again.
+        object.insert("best", numberOrNull(best(result.outcome->samples, result.unit)));
+        object.insert("spread", numberOrNull(spread(result.outcome->samples)));
+        object.insert("share_of_peak", numberOrNull(result.shareOfPeak()));
+    }
+    insertIfAny(object, "warnings", QJsonArray::fromStringList(result.warnings));
+    return object;
+}
+
+BenchmarkResult readBenchmarkResult(const JsonNode& node)
+{
+    BenchmarkResult result;
+    result.device = node["device"].text();
+    result.id = node["id"].text();
+    result.via = node["via"].text();
+    result.unit = node["unit"].named<Unit>();
+    result.outcome = readMeasurement(node);
+    if (node["peak"].isPresent())
+        result.peak = node["peak"].number();
+    result.warnings = node["warnings"].texts();
+    return result;
+}
+
+} // namespace dieshot

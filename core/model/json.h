@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/model/json_node.h"
+#include "core/model/snapshot.h"
+
+#include <QJsonArray>
+
+/// The JSON form of each part of a snapshot, shared by files and the worker protocol.
+/// The readers throw JsonShapeError.
+namespace dieshot {
+
+QJsonObject toJson(const Properties& properties);
+QJsonObject toJson(const Process& process);
+QJsonObject toJson(const Device& device);
+QJsonObject toJson(const BackendStatus& status);
+QJsonObject toJson(const Environment& environment);
+QJsonObject toJson(const Maybe<Measurement>& outcome);
+QJsonObject toJson(const BenchmarkResult& result);
+
+template<class T>
+QJsonArray toJsonArray(const QList<T>& items)
+{
+    QJsonArray array;
+    for (const T& item : items)
+        array << toJson(item);
+    return array;
+}
+
+Properties readProperties(const JsonNode& node);
+Device readDevice(const JsonNode& node);
+BackendStatus readBackendStatus(const JsonNode& node);
+Environment readEnvironment(const JsonNode& node);
+Maybe<Measurement> readMeasurement(const JsonNode& node);
+BenchmarkResult readBenchmarkResult(const JsonNode& node);
+
+template<class Read>
+auto readList(const JsonNode& node, Read readItem)
+{
+    QList<decltype(readItem(node))> items;
+    for (const JsonNode& item : node.items())
+        items << readItem(item);
+    return items;
+}
+
+} // namespace dieshot

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/model/snapshot.h"
+
+namespace dieshot {
+
+/// A copy to share: host and user names, serials and UUIDs are masked, also where an id, a message or
+/// a variable repeats them. Members that this release cannot interpret, and so cannot mask, are left out.
+Snapshot redacted(const Snapshot& snapshot);
+
+} // namespace dieshot

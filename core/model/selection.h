@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/model/snapshot.h"
+
+namespace dieshot {
+
+/// A device of one of several open snapshots. It points into them.
+struct ListedDevice
+{
+    const Snapshot* snapshot = nullptr;
+    const Device* device = nullptr;
+    /// What selects it: "0" for the first GPU, "0.1" for that GPU's second partition, or "cpu".
+    QString number;
+};
+
+/// Every device, each card followed by its partitions, with the GPUs numbered across all snapshots.
+QList<ListedDevice> listDevices(const QList<Snapshot>& snapshots);
+
+/// Resolves a DEVICE argument: a number from `listDevices`, a UUID or its start, or a PCI address.
+std::expected<ListedDevice, QString> selectDevice(const QList<ListedDevice>& devices, const QString& selector);
+
+} // namespace dieshot

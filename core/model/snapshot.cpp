@@ -1,0 +1,50 @@
+#include "core/model/snapshot.h"
+
+namespace dieshot {
+
+QString Snapshot::hostName() const
+{
+    return host.text("host.name"_key).value_or("unnamed host");
+}
+
+const Device* Snapshot::device(const QString& id) const
+{
+    const auto found = std::ranges::find(devices, id, &Device::id);
+    return found == devices.end() ? nullptr : &*found;
+}
+
+const BackendStatus* Snapshot::backend(const QString& name) const
+{
+    const auto found = std::ranges::find(backends, name, &BackendStatus::name);
+    return found == backends.end() ? nullptr : &*found;
+}
+
+QList<const Device*> Snapshot::devicesOf(DeviceKind kind) const
+{
+    QList<const Device*> matching;
+    for (const Device& each : devices) {
+        if (each.kind == kind)
+            matching << &each;
+    }
+    return matching;
+}
+
+QList<BenchmarkResult> Snapshot::benchmarksOf(const QString& deviceId) const
+{
+    QList<BenchmarkResult> results = benchmarks;
+    results.removeIf([&](const BenchmarkResult& result) { return result.device != deviceId; });
+    return results;
+}
+
+void Snapshot::setBenchmark(const BenchmarkResult& result)
+{
+    const auto earlier = std::ranges::find_if(benchmarks, [&](const BenchmarkResult& other) {
+        return other.device == result.device && other.id == result.id && other.via == result.via;
+    });
+    if (earlier == benchmarks.end())
+        benchmarks << result;
+    else
+        *earlier = result;
+}
+
+} // namespace dieshot

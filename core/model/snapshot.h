@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/model/benchmark.h"
+#include "core/model/device.h"
+
+#include <QDateTime>
+#include <QJsonObject>
+
+namespace dieshot {
+
+enum class BackendState { Ok, Absent, Failed, Timeout, Crashed };
+
+template<>
+struct Names<BackendState>
+{
+    static constexpr std::array all{"ok", "absent", "failed", "timeout", "crashed"};
+};
+
+struct BackendStatus
+{
+    QString name;
+    BackendState state = BackendState::Ok;
+    QString detail = {};
+
+    bool operator==(const BackendStatus&) const = default;
+};
+
+using Environment = QMap<QString, QString>;
+
+/// One machine at one moment, whether it was probed or read from a file.
+struct Snapshot
+{
+    QDateTime takenAt;
+    Properties host;
+    QList<BackendStatus> backends;
+    /// Each GPU followed by its partitions, then the CPU.
+    QList<Device> devices;
+    Environment environment;
+    QList<BenchmarkResult> benchmarks;
+    /// Top-level members of a file that this release does not interpret. They are written back as they came.
+    QJsonObject otherMembers;
+
+    QString hostName() const;
+    const Device* device(const QString& id) const;
+    const BackendStatus* backend(const QString& name) const;
+    QList<const Device*> devicesOf(DeviceKind kind) const;
+    QList<BenchmarkResult> benchmarksOf(const QString& deviceId) const;
+    /// Adds the result, in place of an earlier one for the same device, id and backend.
+    void setBenchmark(const BenchmarkResult& result);
+
+    bool operator==(const Snapshot&) const = default;
+};
+
+} // namespace dieshot

@@ -1,0 +1,119 @@
+#include "core/model/units.h"
+
+#include <cmath>
+
+namespace dieshot {
+namespace {
+
+/// The largest of `symbols`, each `step` times the one before, that leaves at least 1.
+Scale climb(double magnitude, double first, double step, std::initializer_list<const char*> symbols)
+{
+    Scale scale{first, QString::fromUtf8(*symbols.begin())};
+    double factor = first;
+    for (const char* symbol : symbols) {
+        if (std::abs(magnitude) >= factor)
+            scale = {factor, QString::fromUtf8(symbol)};
+        factor *= step;
+    }
+    return scale;
+}
+
+QString withoutTrailingZeros(double value, int decimals)
+{
+    QString text = QString::number(value, 'f', decimals);
+    while (text.contains(u'.') && (text.endsWith(u'0') || text.endsWith(u'.')))
+        text.chop(1);
+    return text;
+}
+
+/// Four digits keep every clock that a driver reports, such as 2.619 GHz.
+QString fourDigits(double value)
+{
+    const int wholeDigits = std::abs(value) < 10 ? 1 : static_cast<int>(std::log10(std::abs(value))) + 1;
+    return withoutTrailingZeros(value, std::max(0, 4 - wholeDigits));
+}
+
+QString digitsFor(double scaled, Unit unit)
+{
+    switch (unit) {
+    case Unit::Bytes:
+        return QString::number(scaled, 'f', std::trunc(scaled) == scaled ? 0 : 2);
+    case Unit::Ratio:
+        return withoutTrailingZeros(scaled, scaled != 0 && std::abs(scaled) < 1 ? 2 : 1);
+    case Unit::Celsius:
+    case Unit::Watts:
+        return withoutTrailingZeros(scaled, 1);
+    default:
+        return fourDigits(scaled);
+    }
+}
+
+} // namespace
+
+Scale scaleFor(double magnitude, Unit unit)
+{
+    switch (unit) {
+    case Unit::Bytes:
+        return climb(magnitude, 1, units::kibi, {"B", "KiB", "MiB", "GiB", "TiB", "PiB"});
+    case Unit::Hertz:
+        return climb(magnitude, 1, 1e3, {"Hz", "kHz", "MHz", "GHz"});
+    case Unit::Joules:
+        return climb(magnitude, 1, 1e3, {"J", "kJ", "MJ", "GJ"});
+    case Unit::Seconds:
+        return magnitude == 0 || std::abs(magnitude) >= 1 ? Scale{1, "s"}
+                                                          : climb(magnitude, 1e-9, 1e3, {"ns", "µs", "ms"});
+    case Unit::BytesPerSecond: // Data sheets and peers stay with GB/s above 1000.
+        return climb(magnitude, 1, 1e3, {"B/s", "kB/s", "MB/s", "GB/s"});
+    case Unit::FlopsPerSecond:
+        return climb(magnitude, 1, 1e3, {"FLOP/s", "kFLOP/s", "MFLOP/s", "GFLOP/s", "TFLOP/s"});
+    case Unit::OpsPerSecond:
+        return climb(magnitude, 1, 1e3, {"OP/s", "kOP/s", "MOP/s", "GOP/s", "TOP/s"});
+    case Unit::Ratio:
+        return {0.01, "%"};
+    case Unit::Bits:
+        return {1, "bits"};
+    case Unit::Watts:
+        return {1, "W"};
+    case Unit::Celsius:
+        return {1, "°C"};
+    case Unit::Text:
+    case Unit::List:
+    case Unit::Flag:
+    case Unit::Count:
+        break;
+    }
+    return {};
+}
+
+QString formatNumber(double value, Unit unit)
+{
+    const Scale scale = scaleFor(value, unit);
+    if (scale.symbol.isEmpty())
+        return withoutTrailingZeros(value, 3);
+    return digitsFor(value / scale.factor, unit) + (unit == Unit::Ratio ? QString() : QString(" ")) + scale.symbol;
+}
+
+QString formatValue(const Value& value, Unit unit)
+{
+    if (const auto flag = value.flag())
+        return *flag ? QString("yes") : QString("no");
+    if (const auto* list = std::get_if<QStringList>(&value.storage()))
+        return list->isEmpty() ? QString("none") : list->join(", ");
+    if (const auto* integer = std::get_if<qint64>(&value.storage()); integer && scaleFor(1, unit).symbol.isEmpty())
+        return QString::number(*integer); // A double would lose the last digits of a large one.
+    if (const auto number = value.number())
+        return formatNumber(*number, unit);
+    return value.text().value_or(QString());
+}
+
+QString formatReading(const Reading& reading, Unit unit)
+{
+    return reading.outcome ? formatValue(*reading.outcome, unit) : formatAbsence(reading.outcome.error().reason);
+}
+
+QString formatAbsence(Absence reason)
+{
+    return reason == Absence::Unsupported ? QString("not available") : nameOf(reason);
+}
+
+} // namespace dieshot

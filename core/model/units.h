@@ -1,0 +1,76 @@
+#pragma once
+
+#include "core/model/reading.h"
+
+namespace dieshot {
+
+enum class Unit {
+    Text,
+    List,
+    Flag,
+    Count,
+    Ratio, ///< 1 is 100%
+    Bytes,
+    Bits,
+    Hertz,
+    Watts,
+    Joules,
+    Celsius,
+    Seconds,
+    BytesPerSecond,
+    FlopsPerSecond,
+    OpsPerSecond,
+};
+
+template<>
+struct Names<Unit>
+{
+    static constexpr std::array all{"text", "list", "flag", "count", "ratio", "B",      "bit", "Hz",
+                                    "W",    "J",    "C",    "s",     "B/s",   "FLOP/s", "OP/s"};
+};
+
+/// From the units that drivers answer in to base units.
+namespace units {
+constexpr qint64 kibi = 1024;
+constexpr qint64 mebi = kibi * kibi;
+constexpr qint64 gibi = kibi * mebi;
+
+constexpr double fromKilo(double value)
+{
+    return value * 1e3;
+}
+constexpr double fromMega(double value)
+{
+    return value * 1e6;
+}
+constexpr double fromMilli(double value)
+{
+    return value / 1e3;
+}
+constexpr double fromPercent(double value)
+{
+    return value / 100;
+}
+constexpr double fromKibi(double value)
+{
+    return value * kibi;
+}
+} // namespace units
+
+/// The multiple in which a quantity is best read, such as 2^30 and "GiB".
+struct Scale
+{
+    double factor = 1;
+    QString symbol;
+};
+Scale scaleFor(double magnitude, Unit unit);
+
+/// Sizes are binary and rates decimal. A size without decimals is exact: "2 GiB" is 2^31 bytes and
+/// "2.00 GiB" is not. The text never depends on the locale.
+QString formatNumber(double value, Unit unit);
+QString formatValue(const Value& value, Unit unit);
+/// The value, or a word for its reason.
+QString formatReading(const Reading& reading, Unit unit);
+QString formatAbsence(Absence reason);
+
+} // namespace dieshot

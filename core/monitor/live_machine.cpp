@@ -1,0 +1,63 @@
+#include "core/monitor/live_machine.h"
+
+namespace dieshot {
+
+using namespace std::chrono_literals;
+
+LiveMachine::LiveMachine(ProbeOptions options, std::chrono::milliseconds interval) : m_options(std::move(options))
+{
+    m_pace.setInterval(interval);
+    connect(&m_pace, &QTimer::timeout, this, &LiveMachine::sampleNow);
+    // The first answers arrive in bursts; merging once per burst is enough.
+    m_publishSoon.setSingleShot(true);
+    m_publishSoon.setInterval(20ms);
+    connect(&m_publishSoon, &QTimer::timeout, this, &LiveMachine::publish);
+}
+
+void LiveMachine::refresh(bool deep)
+{
+    m_options.deep = deep;
+    m_holdsOldView = !m_snapshot.devices.isEmpty();
+    m_prober = std::make_unique<Prober>(m_options, Prober::Mode::Live);
+    connect(m_prober.get(), &Prober::changed, this, [this] {
+        if (isProbing() && !m_publishSoon.isActive())
+            m_publishSoon.start();
+    });
+    connect(m_prober.get(), &Prober::stalled, this, [this] {
+        m_holdsOldView = false; // It would pass for current.
+        publish();
+    });
+    connect(m_prober.get(), &Prober::finished, this, [this] {
+        m_holdsOldView = false;
+        recordSample();
+    });
+    connect(m_prober.get(), &Prober::sampled, this, &LiveMachine::recordSample);
+    m_prober->start();
+    m_pace.start();
+    Q_EMIT changed();
+}
+
+void LiveMachine::sampleNow()
+{
+    if (m_prober)
+        m_prober->sample(m_pace.intervalAsDuration() * 4 / 5);
+}
+
+void LiveMachine::publish()
+{
+    if (m_holdsOldView)
+        return;
+    m_snapshot = m_prober->snapshot();
+    Q_EMIT changed();
+}
+
+void LiveMachine::recordSample()
+{
+    if (m_holdsOldView)
+        return;
+    m_snapshot = m_prober->snapshot();
+    m_history.record(m_snapshot, units::fromMilli(static_cast<double>(QDateTime::currentMSecsSinceEpoch())));
+    Q_EMIT changed();
+}
+
+} // namespace dieshot

@@ -1,0 +1,191 @@
+#include "core/platform/child_process.h"
+
+#include "core/platform/parent_link.h"
+
+#include <QCoreApplication>
+#include <QDeadlineTimer>
+#include <QProcess>
+#include <QSocketNotifier>
+#include <QTimer>
+
+#include <csignal>
+#include <cstring>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+
+namespace dieshot::platform {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr qsizetype keptOutputBytes = 2048;
+constexpr qsizetype longestLine = 64 << 20;
+
+/// Killed children that have not ended yet. QProcess's destructor would wait 30 s for each.
+QList<QProcess*>& dyingChildren()
+{
+    static QList<QProcess*> children;
+    return children;
+}
+
+void awaitDyingChildren()
+{
+    const QDeadlineTimer deadline(1s);
+    for (QProcess* child : QList(dyingChildren())) {
+        child->disconnect();
+        if (child->waitForFinished(static_cast<int>(deadline.remainingTime()))) {
+            dyingChildren().removeOne(child);
+            delete child;
+        }
+    }
+}
+
+void bury(QProcess* child)
+{
+    [[maybe_unused]] static const bool registered = (qAddPostRoutine(awaitDyingChildren), true);
+    dyingChildren() << child;
+    QObject::connect(child, &QProcess::stateChanged, child, [child](QProcess::ProcessState state) {
+        if (state == QProcess::NotRunning && dyingChildren().removeOne(child))
+            child->deleteLater();
+    });
+    child->kill();
+}
+
+/// Runs between fork and exec.
+void prepareChild(pid_t parent, int channel, int callPage)
+{
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (::getppid() != parent) // The parent died before that took effect.
+        ::_exit(1);
+    ::fcntl(channel, F_SETFD, 0);
+    ::fcntl(callPage, F_SETFD, 0);
+    const rlimit noCoreFile{0, 0}; // A driver's crash is expected, and its dump is huge.
+    ::setrlimit(RLIMIT_CORE, &noCoreFile);
+}
+
+QString describeExit(int code, QProcess::ExitStatus status)
+{
+    if (status == QProcess::NormalExit)
+        return QString("exited with status %1").arg(code);
+    // For a crash Qt passes the signal's number as the code.
+    static const QMap<int, QString> names{{SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},
+                                          {SIGILL, "SIGILL"},   {SIGFPE, "SIGFPE"},   {SIGKILL, "SIGKILL"},
+                                          {SIGTERM, "SIGTERM"}};
+    return names.contains(code) ? "died of " + names[code] : QString("died of a signal");
+}
+
+} // namespace
+
+ChildProcess::ChildProcess(const QString& program, QStringList arguments, QObject* parent)
+    : QObject(parent), m_process(new QProcess), m_callPage(::memfd_create("dieshot-call", MFD_CLOEXEC))
+{
+    std::array<int, 2> ends{-1, -1};
+    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+        finishLater("could not start: " + qt_error_string(errno), false);
+        return;
+    }
+    m_channel = Descriptor(ends[0]);
+    const Descriptor childEnd(ends[1]);
+    if (m_callPage.isOpen() && ::ftruncate(m_callPage.number(), ParentLink::callPageSize) != 0)
+        m_callPage = Descriptor(); // Failures then go without the call's name.
+
+    m_notifier = new QSocketNotifier(m_channel.number(), QSocketNotifier::Read, this);
+    connect(m_notifier, &QSocketNotifier::activated, this, &ChildProcess::readLines);
+    connect(m_process, &QProcess::readyRead, this, &ChildProcess::keepOutput);
+    connect(m_process, &QProcess::finished, this,
+            [this](int code, QProcess::ExitStatus status) { finishLater(describeExit(code, status), true); });
+    connect(m_process, &QProcess::errorOccurred, this, [this, program](QProcess::ProcessError error) {
+        if (error == QProcess::FailedToStart)
+            finishLater(QString("%1 could not start: %2").arg(program, m_process->errorString()), false);
+    });
+
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.insert("LC_ALL", "C");
+    m_process->setProcessEnvironment(environment);
+    m_process->setProcessChannelMode(QProcess::MergedChannels);
+    m_process->setStandardInputFile(QProcess::nullDevice());
+    m_process->setChildProcessModifier([self = ::getpid(), channel = childEnd.number(), page = m_callPage.number()] {
+        prepareChild(self, channel, page);
+    });
+    arguments << QString::number(childEnd.number()) << QString::number(m_callPage.number());
+    m_process->start(program, arguments);
+}
+
+ChildProcess::~ChildProcess()
+{
+    kill();
+}
+
+void ChildProcess::writeLine(const QByteArray& line)
+{
+    // Requests are small and go one at a time, so the socket never fills. A dead child shows in `ended`.
+    const QByteArray bytes = line + '\n';
+    ::send(m_channel.number(), bytes.constData(), static_cast<size_t>(bytes.size()), MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+void ChildProcess::kill()
+{
+    QProcess* process = std::exchange(m_process, nullptr);
+    if (!process)
+        return;
+    if (m_notifier)
+        m_notifier->setEnabled(false);
+    process->disconnect(this);
+    connect(process, &QObject::destroyed, this, &ChildProcess::gone);
+    if (process->state() == QProcess::NotRunning)
+        process->deleteLater();
+    else
+        bury(process);
+}
+
+QString ChildProcess::currentCall() const
+{
+    std::array<char, ParentLink::callPageSize> page{};
+    if (::pread(m_callPage.number(), page.data(), page.size() - 1, 0) <= 0)
+        return {};
+    return QString::fromUtf8(page.data());
+}
+
+QString ChildProcess::lastOutput() const
+{
+    return QString::fromUtf8(m_output).trimmed().section(u'\n', -1).simplified();
+}
+
+void ChildProcess::readLines()
+{
+    std::array<char, 16384> buffer{};
+    ssize_t count = 0;
+    while (m_process && (count = ::recv(m_channel.number(), buffer.data(), buffer.size(), MSG_DONTWAIT)) > 0) {
+        m_partialLine.append(buffer.data(), count);
+        for (qsizetype end = 0; m_process && (end = m_partialLine.indexOf('\n')) >= 0;) {
+            const QByteArray line = m_partialLine.left(end);
+            m_partialLine.remove(0, end + 1);
+            Q_EMIT lineReceived(line);
+        }
+        if (m_partialLine.size() > longestLine) {
+            kill();
+            Q_EMIT ended("sent an endless line", true);
+        }
+    }
+    if (m_notifier && (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR)))
+        m_notifier->setEnabled(false);
+}
+
+void ChildProcess::keepOutput()
+{
+    m_output = (m_output + m_process->readAll()).right(keptOutputBytes);
+}
+
+void ChildProcess::finishLater(const QString& how, bool hadStarted)
+{
+    QTimer::singleShot(0, this, [this, how, hadStarted] {
+        readLines(); // What it sent before it died still counts.
+        if (m_process)
+            Q_EMIT ended(how, hadStarted);
+    });
+}
+
+} // namespace dieshot::platform

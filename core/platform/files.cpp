@@ -1,0 +1,78 @@
+#include "core/platform/files.h"
+
+#include <QDir>
+#include <QFileInfo>
+#include <QSaveFile>
+
+#include <csignal>
+#include <unistd.h>
+
+namespace dieshot::platform {
+namespace {
+
+constexpr qint64 largestInputMiB = 64;
+
+/// Qt 6.4 ignores a failure of the flush that closing a file implies, and would commit half a file.
+bool writeAndFlush(QFileDevice& file, const QByteArray& bytes)
+{
+    return file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size() && file.flush();
+}
+
+} // namespace
+
+std::expected<QByteArray, QString> readInput(const QString& path)
+{
+    if (QFileInfo(path).isDir())
+        return std::unexpected(QString("it is a folder, not a file"));
+    // Qt takes a name that starts with a colon for one of its resources.
+    QFile file(path.startsWith(u':') ? "./" + path : path);
+    if (!(path == "-" ? file.open(stdin, QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly)))
+        return std::unexpected(file.errorString());
+
+    QByteArray bytes;
+    for (QByteArray chunk; !(chunk = file.read(1 << 20)).isEmpty();) {
+        bytes += chunk;
+        if (bytes.size() > largestInputMiB << 20)
+            return std::unexpected(QString("it is larger than the limit of %1 MiB").arg(largestInputMiB));
+    }
+    if (file.error() != QFileDevice::NoError)
+        return std::unexpected(file.errorString());
+    return bytes;
+}
+
+std::expected<void, QString> writeAtomically(const QString& path, const QByteArray& bytes)
+{
+    const auto failure
+        = [&](const QString& cause) { return std::unexpected(QString("cannot write %1: %2").arg(path, cause)); };
+    // With a limit on file size, fail the write rather than die and leave the temporary file behind.
+    std::ignore = std::signal(SIGXFSZ, SIG_IGN);
+
+    const QFileInfo target(path);
+    if (target.isDir())
+        return failure("it is a folder");
+    if (target.exists() && !target.isFile()) {
+        QFile stream(path);
+        if (!writeAndFlush(stream, bytes))
+            return failure(stream.errorString());
+        return {};
+    }
+    QSaveFile file(path);
+    if (!writeAndFlush(file, bytes) || !file.commit())
+        return failure(target.dir().exists() ? file.errorString() : QString("its folder does not exist"));
+    return {};
+}
+
+std::expected<void, QString> writeStandardOutput(const QByteArray& bytes)
+{
+    const auto size = static_cast<size_t>(bytes.size());
+    if ((std::fwrite(bytes.constData(), 1, size, stdout) == size && std::fflush(stdout) == 0) || errno == EPIPE)
+        return {};
+    return std::unexpected("cannot write to standard output: " + qt_error_string(errno));
+}
+
+bool standardErrorIsTerminal()
+{
+    return ::isatty(STDERR_FILENO) != 0;
+}
+
+} // namespace dieshot::platform

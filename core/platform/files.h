@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QString>
+
+#include <expected>
+
+namespace dieshot::platform {
+
+/// The whole file, or standard input for "-". The error is the cause, without the file's name.
+std::expected<QByteArray, QString> readInput(const QString& path);
+
+/// Replaces the file in one step, so that a failed write leaves the old one whole. A pipe or device is
+/// written to directly. The error is one line with the file's name and the cause.
+std::expected<void, QString> writeAtomically(const QString& path, const QByteArray& bytes);
+
+/// Fails with the cause, such as a full disk. A reader that has gone away, such as `head`, is no failure.
+std::expected<void, QString> writeStandardOutput(const QByteArray& bytes);
+
+bool standardErrorIsTerminal();
+
+} // namespace dieshot::platform

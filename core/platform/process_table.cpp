@@ -1,0 +1,52 @@
+#include "core/platform/process_table.h"
+
+#include <QFile>
+#include <QFileInfo>
+
+#include <filesystem>
+
+namespace dieshot::platform {
+namespace {
+
+namespace fs = std::filesystem;
+
+QString linkTarget(const fs::path& link)
+{
+    std::error_code ignored;
+    return QString::fromStdString(fs::read_symlink(link, ignored).string());
+}
+
+bool sharesHostNumbering(const QString& procRoot)
+{
+    // The kernel gives its first PID namespace this fixed inode number.
+    return linkTarget((procRoot + "/self/ns/pid").toStdString()) == "pid:[4026531836]";
+}
+
+bool hasOpen(const QString& processFolder, const QString& prefix)
+{
+    std::error_code error;
+    for (fs::directory_iterator entry((processFolder + "/fd").toStdString(), error), end; !error && entry != end;
+         entry.increment(error)) {
+        if (linkTarget(entry->path()).startsWith(prefix))
+            return true;
+    }
+    return false;
+}
+
+} // namespace
+
+Maybe<ProcessIdentity> identifyProcess(qint64 pid, const QString& deviceFilePrefix, const QString& procRoot)
+{
+    const QString folder = procRoot + u'/' + QString::number(pid);
+    if (!sharesHostNumbering(procRoot) && !hasOpen(folder, deviceFilePrefix))
+        return std::unexpected(Missing{Absence::Denied, "outside this container"});
+
+    QFile name(folder + "/comm");
+    if (!name.open(QIODevice::ReadOnly))
+        return failed("The process has ended, or is hidden from this user");
+    const QFileInfo info(folder);
+    return ProcessIdentity{QString::fromUtf8(name.readAll()).trimmed(),
+                           info.owner().isEmpty() ? QString::number(info.ownerId()) : info.owner()};
+}
+
+} // namespace dieshot::platform

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/model/reading.h"
+
+namespace dieshot::platform {
+
+struct ProcessIdentity
+{
+    QString name;
+    QString user;
+};
+
+/// Who is behind a process id that a driver reported.
+///
+/// Drivers may use the host's numbering, which inside a PID namespace belongs to unrelated processes.
+/// There a process is named only if it has a file open whose path starts with `deviceFilePrefix`.
+Maybe<ProcessIdentity> identifyProcess(qint64 pid, const QString& deviceFilePrefix, const QString& procRoot = "/proc");
+
+} // namespace dieshot::platform

@@ -1,0 +1,175 @@
+#include "core/probe/backend_runner.h"
+
+#include <numeric>
+
+namespace dieshot {
+namespace {
+
+/// 1 s, 2 s, 4 s and so on, up to about a minute.
+std::chrono::seconds restartDelay(int failuresInARow)
+{
+    return std::chrono::seconds(1 << std::clamp(failuresInARow - 1, 0, 6));
+}
+
+} // namespace
+
+BackendRunner::BackendRunner(BackendInfo backend, WorkerSettings settings, bool keepsWorkers)
+    : m_backend(std::move(backend)),
+      m_settings(std::move(settings)),
+      m_keepsWorkers(keepsWorkers),
+      m_ledger(m_backend.name)
+{
+}
+
+void BackendRunner::poll(const protocol::BackendOptions& options)
+{
+    m_options = options;
+    if (m_lanes.empty())
+        m_lanes.emplace_back();
+    for (Lane& lane : m_lanes) {
+        if (!lane.isBusy && lane.backOff.hasExpired())
+            begin(lane, lane.ordinals.value_or(QList<int>()));
+    }
+}
+
+void BackendRunner::expireLateReadings(const QString& cause)
+{
+    for (const Lane& lane : m_lanes) {
+        for (const int ordinal : lane.waiting)
+            m_ledger.expire(ordinal, {Absence::Failed, cause});
+        if (lane.current)
+            m_ledger.expire(*lane.current, {Absence::Failed, cause});
+    }
+}
+
+bool BackendRunner::isBusy() const
+{
+    return std::ranges::any_of(m_lanes, &Lane::isBusy);
+}
+
+std::optional<BackendFindings> BackendRunner::findings() const
+{
+    std::optional<BackendStatus> overall;
+    for (const Lane& lane : m_lanes) {
+        if (!lane.status)
+            continue;
+        if (!overall || overall->state == BackendState::Ok)
+            overall = lane.status;
+        else if (lane.status->state != BackendState::Ok && !overall->detail.contains(lane.status->detail))
+            overall->detail += "; " + lane.status->detail;
+    }
+    if (!overall)
+        return std::nullopt;
+    return BackendFindings{*overall, m_ledger.cards()};
+}
+
+void BackendRunner::begin(Lane& lane, const QList<int>& ordinals)
+{
+    lane.isBusy = true;
+    lane.waiting = ordinals;
+    if (lane.worker) {
+        readNext(lane);
+        return;
+    }
+    lane.worker = Worker::start(m_settings);
+    connect(lane.worker.get(), &Worker::answered, this,
+            [this, &lane](const protocol::Answer& answer) { handle(lane, answer); });
+    connect(lane.worker.get(), &Worker::stalled, this, [this, &lane](const QString& cause) {
+        blameCurrentCard(lane, cause);
+        Q_EMIT stalled(cause);
+    });
+    connect(lane.worker.get(), &Worker::failed, this, [this, &lane](BackendState state, const QString& cause) {
+        blameCurrentCard(lane, cause);
+        giveUp(lane, {m_backend.name, state, cause});
+    });
+    lane.worker->request(protocol::Open{m_backend.name, m_options});
+}
+
+void BackendRunner::handle(Lane& lane, const protocol::Answer& answer)
+{
+    if (const auto* counted = std::get_if<protocol::Opened>(&answer)) {
+        opened(lane, *counted);
+    } else if (const auto* report = std::get_if<protocol::Report>(&answer); report && lane.current) {
+        m_ledger.add(*lane.current, *report);
+    } else if (std::holds_alternative<protocol::Done>(answer)) {
+        if (lane.current) {
+            m_ledger.complete(*lane.current);
+            lane.failuresInARow = 0;
+            Q_EMIT changed();
+        }
+        readNext(lane);
+    }
+}
+
+void BackendRunner::opened(Lane& lane, const protocol::Opened& answer)
+{
+    if (answer.status.state != BackendState::Ok) {
+        giveUp(lane, answer.status);
+        return;
+    }
+    lane.status = answer.status;
+    if (!lane.ordinals) {
+        lane.waiting.resize(answer.count);
+        std::iota(lane.waiting.begin(), lane.waiting.end(), 0);
+        lane.ordinals = lane.waiting;
+    }
+}
+
+void BackendRunner::readNext(Lane& lane)
+{
+    if (lane.waiting.isEmpty()) {
+        if (!m_keepsWorkers)
+            lane.worker.reset();
+        rest(lane);
+        return;
+    }
+    const int ordinal = lane.waiting.takeFirst();
+    lane.current = ordinal;
+    m_ledger.beginRound(ordinal);
+    lane.worker->request(protocol::Read{ordinal});
+}
+
+void BackendRunner::blameCurrentCard(Lane& lane, const QString& cause)
+{
+    if (!lane.current || !lane.ordinals)
+        return;
+    const int sick = *lane.current;
+    m_ledger.markUnresponsive(sick, m_backend.vendor, cause);
+
+    QList<int> others = std::exchange(*lane.ordinals, {sick});
+    others.removeOne(sick);
+    if (!others.isEmpty()) {
+        Lane& fresh = m_lanes.emplace_back();
+        fresh.ordinals = others;
+        if (!lane.waiting.isEmpty())
+            begin(fresh, std::exchange(lane.waiting, {}));
+    }
+    Q_EMIT changed();
+}
+
+void BackendRunner::giveUp(Lane& lane, const BackendStatus& status)
+{
+    lane.worker.reset();
+    lane.status = status;
+    lane.waiting.clear();
+    for (const int ordinal : lane.ordinals.value_or(QList<int>())) {
+        if (m_ledger.cards().contains(ordinal))
+            m_ledger.markUnresponsive(ordinal, m_backend.vendor, status.detail);
+    }
+    // What is not installed is looked for again only on a refresh.
+    const bool isFinal = status.state == BackendState::Absent && !lane.ordinals;
+    lane.backOff
+        = isFinal ? QDeadlineTimer(QDeadlineTimer::Forever) : QDeadlineTimer(restartDelay(++lane.failuresInARow));
+    Q_EMIT changed();
+    rest(lane);
+}
+
+void BackendRunner::rest(Lane& lane)
+{
+    lane.isBusy = false;
+    lane.current.reset();
+    if (!isBusy())
+        Q_EMIT idle();
+}
+
+} // namespace dieshot

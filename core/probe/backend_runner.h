@@ -1,0 +1,71 @@
+#pragma once
+
+#include "core/model/backend_list.h"
+#include "core/probe/findings.h"
+#include "core/probe/worker.h"
+
+#include <QDeadlineTimer>
+
+#include <list>
+
+namespace dieshot {
+
+/// Reads all of one backend's cards, once or again and again.
+///
+/// One worker reads every card in turn. When it stalls or dies on a card, that card keeps the worker's
+/// lane to itself and a new lane takes the others, so a sick card costs only its own data. Each lane has
+/// at most one request in flight, and restarts a dead worker with a growing delay.
+class BackendRunner : public QObject
+{
+    Q_OBJECT
+
+public:
+    BackendRunner(BackendInfo backend, WorkerSettings settings, bool keepsWorkers);
+
+    const BackendInfo& backend() const { return m_backend; }
+    /// Starts a round in every lane that is neither busy nor backing off.
+    void poll(const protocol::BackendOptions& options);
+    /// Marks the live readings of every card that has yet to answer in its round.
+    void expireLateReadings(const QString& cause);
+
+    bool hasStarted() const { return !m_lanes.empty(); }
+    bool isBusy() const;
+    /// Nothing until the backend has opened or failed to.
+    std::optional<BackendFindings> findings() const;
+
+Q_SIGNALS:
+    void changed();
+    void stalled(const QString& cause);
+    void idle();
+
+private:
+    struct Lane
+    {
+        Worker::Handle worker;
+        /// Unset until the first worker has counted the cards.
+        std::optional<QList<int>> ordinals;
+        QList<int> waiting;
+        std::optional<int> current;
+        bool isBusy = false;
+        std::optional<BackendStatus> status;
+        int failuresInARow = 0;
+        QDeadlineTimer backOff;
+    };
+
+    void begin(Lane& lane, const QList<int>& ordinals);
+    void handle(Lane& lane, const protocol::Answer& answer);
+    void opened(Lane& lane, const protocol::Opened& answer);
+    void readNext(Lane& lane);
+    void blameCurrentCard(Lane& lane, const QString& cause);
+    void giveUp(Lane& lane, const BackendStatus& status);
+    void rest(Lane& lane);
+
+    BackendInfo m_backend;
+    WorkerSettings m_settings;
+    bool m_keepsWorkers;
+    protocol::BackendOptions m_options;
+    FindingsLedger m_ledger;
+    std::list<Lane> m_lanes;
+};
+
+} // namespace dieshot

@@ -1,0 +1,121 @@
+#include "core/probe/prober.h"
+
+#include "core/probe/backend_runner.h"
+#include "core/probe/merge.h"
+
+#include <QDir>
+
+namespace dieshot {
+namespace {
+
+bool isChosen(const BackendInfo& backend, const ProbeOptions& options)
+{
+    if (!options.backends.isEmpty())
+        return options.backends.contains(backend.name);
+    return options.sysfs.isEmpty() || !backend.loadsVendorLibrary;
+}
+
+QStringList devicesWithFreeMemory(const Snapshot& snapshot)
+{
+    QStringList uuids;
+    for (const Device& device : snapshot.devices) {
+        if (device.properties.number("memory.free"_key) && !device.bareUuid().isEmpty())
+            uuids << device.bareUuid();
+    }
+    return uuids;
+}
+
+} // namespace
+
+Prober::Prober(const ProbeOptions& options, Mode mode) : m_options{.deep = options.deep}
+{
+    if (!options.sysfs.isEmpty())
+        m_options.sysfs = QDir(options.sysfs).absolutePath();
+    m_sampleDeadline.setSingleShot(true);
+    connect(&m_sampleDeadline, &QTimer::timeout, this, &Prober::endSample);
+
+    for (const BackendInfo& backend : allBackends()) {
+        if (!isChosen(backend, options))
+            continue;
+        const bool keepsWorkers = mode == Mode::Live && backend.isLive;
+        const auto* added
+            = m_runners.emplace_back(std::make_unique<BackendRunner>(backend, options.workers, keepsWorkers)).get();
+        m_inFirstRound << added;
+        connect(added, &BackendRunner::changed, this, &Prober::changed);
+        connect(added, &BackendRunner::stalled, this,
+                [this, name = backend.name](const QString& cause) { Q_EMIT stalled(name, cause); });
+        connect(added, &BackendRunner::idle, this, [this, added] {
+            m_inFirstRound.removeOne(added);
+            advance();
+        });
+    }
+}
+
+Prober::~Prober() = default;
+
+void Prober::start()
+{
+    advance();
+}
+
+void Prober::sample(std::chrono::milliseconds within)
+{
+    for (const auto& each : m_runners) {
+        if (each->backend().isLive && each->hasStarted())
+            each->poll(m_options);
+    }
+    m_sampleDeadline.start(within);
+    advance();
+}
+
+Snapshot Prober::snapshot() const
+{
+    QList<BackendFindings> findings;
+    for (const auto& each : m_runners) {
+        if (auto found = each->findings())
+            findings << *std::move(found);
+    }
+    Snapshot snapshot = mergeFindings(findings);
+    snapshot.takenAt = QDateTime::fromSecsSinceEpoch(QDateTime::currentSecsSinceEpoch(), Qt::UTC);
+    return snapshot;
+}
+
+void Prober::advance()
+{
+    // Vendor libraries take longest, so they go first.
+    for (auto each = m_runners.rbegin(); each != m_runners.rend(); ++each) {
+        BackendRunner& next = **each;
+        const BackendRunner* awaited = m_options.deep ? runner(next.backend().deepAfter) : nullptr;
+        if (next.hasStarted() || m_inFirstRound.contains(awaited))
+            continue;
+        protocol::BackendOptions options = m_options;
+        if (awaited)
+            options.freeMemoryKnown = devicesWithFreeMemory(snapshot());
+        next.poll(options);
+    }
+
+    if (m_inFirstRound.isEmpty() && !std::exchange(m_hasFinished, true))
+        Q_EMIT finished();
+    const auto isSampling = [](const auto& each) { return each->backend().isLive && each->isBusy(); };
+    if (m_sampleDeadline.isActive() && std::ranges::none_of(m_runners, isSampling))
+        endSample();
+}
+
+void Prober::endSample()
+{
+    m_sampleDeadline.stop();
+    const QString waited = formatNumber(units::fromMilli(m_sampleDeadline.interval()), Unit::Seconds);
+    for (const auto& each : m_runners) {
+        if (each->backend().isLive)
+            each->expireLateReadings(QString("%1 did not answer within %2").arg(each->backend().name, waited));
+    }
+    Q_EMIT sampled();
+}
+
+const BackendRunner* Prober::runner(const QString& name) const
+{
+    const auto found = std::ranges::find_if(m_runners, [&](const auto& each) { return each->backend().name == name; });
+    return found == m_runners.end() ? nullptr : found->get();
+}
+
+} // namespace dieshot

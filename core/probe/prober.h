@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/probe/worker.h"
+
+#include <vector>
+
+namespace dieshot {
+
+class BackendRunner;
+
+struct ProbeOptions
+{
+    /// Empty for the default: all, or with `sysfs` those that load no vendor library.
+    QStringList backends = {};
+    /// Read in place of /sys; empty for /sys itself.
+    QString sysfs = {};
+    bool deep = false;
+    WorkerSettings workers = {};
+};
+
+/// Looks at this machine through all backends at once. Nothing here blocks.
+class Prober : public QObject
+{
+    Q_OBJECT
+
+public:
+    enum class Mode { Once, Live };
+
+    Prober(const ProbeOptions& options, Mode mode);
+    ~Prober() override;
+
+    void start();
+    /// In live mode, asks again for what changes. `sampled` follows once all have answered, or after
+    /// `within` with the late cards' readings marked as missing.
+    void sample(std::chrono::milliseconds within);
+
+    bool hasFinished() const { return m_hasFinished; }
+    /// What is known so far.
+    Snapshot snapshot() const;
+
+Q_SIGNALS:
+    void changed();
+    void stalled(const QString& backend, const QString& cause);
+    /// Every backend has answered or failed for the first time.
+    void finished();
+    void sampled();
+
+private:
+    void advance();
+    void endSample();
+    const BackendRunner* runner(const QString& name) const;
+
+    protocol::BackendOptions m_options;
+    std::vector<std::unique_ptr<BackendRunner>> m_runners;
+    QList<const BackendRunner*> m_inFirstRound;
+    QTimer m_sampleDeadline;
+    bool m_hasFinished = false;
+};
+
+} // namespace dieshot

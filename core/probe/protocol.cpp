@@ -1,0 +1,162 @@
+#include "core/probe/protocol.h"
+
+#include "core/model/json.h"
+
+#include <QJsonDocument>
+
+namespace dieshot::protocol {
+namespace {
+
+/// Far above any machine; it keeps a corrupt count from exhausting memory.
+constexpr qint64 mostCards = 4096;
+
+QJsonObject members(const Open& open)
+{
+    return {{"type", "open"},
+            {"backend", open.backend},
+            {"sysfs", open.options.sysfs},
+            {"deep", open.options.deep},
+            {"free_memory_known", QJsonArray::fromStringList(open.options.freeMemoryKnown)}};
+}
+
+QJsonObject members(const Read& read)
+{
+    return {{"type", "read"}, {"ordinal", read.ordinal}};
+}
+
+QJsonObject members(const Measure& measure)
+{
+    return {{"type", "measure"},
+            {"backend", measure.backend},
+            {"device", measure.device},
+            {"benchmark", measure.benchmark}};
+}
+
+QJsonObject members(const Opened& opened)
+{
+    return {{"type", "opened"}, {"status", toJson(opened.status)}, {"count", opened.count}};
+}
+
+QJsonObject members(const Report& report)
+{
+    return {{"type", "report"},
+            {"devices", toJsonArray(report.devices)},
+            {"host", toJson(report.host)},
+            {"environment", toJson(report.environment)}};
+}
+
+QJsonObject members(const Progress& progress)
+{
+    return {{"type", "progress"}, {"fraction", progress.fraction}};
+}
+
+QJsonObject members(const Measured& measured)
+{
+    return {{"type", "measured"}, {"outcome", toJson(measured.outcome)}};
+}
+
+QJsonObject members(const Done& /*done*/)
+{
+    return {{"type", "done"}};
+}
+
+template<class Message>
+QByteArray encodeMessage(const Message& message)
+{
+    QJsonObject object = std::visit([](const auto& held) { return members(held); }, message);
+    object.insert("protocol", version);
+    return QJsonDocument(object).toJson(QJsonDocument::Compact);
+}
+
+int cardNumber(const JsonNode& node)
+{
+    if (node.integer() < 0 || node.integer() > mostCards)
+        node.fail("is out of range");
+    return static_cast<int>(node.integer());
+}
+
+Request readRequest(const JsonNode& node)
+{
+    const QString type = node["type"].text();
+    if (type == "open")
+        return Open{node["backend"].text(),
+                    {node["sysfs"].text(), node["deep"].flag(), node["free_memory_known"].texts()}};
+    if (type == "read")
+        return Read{cardNumber(node["ordinal"])};
+    if (type == "measure")
+        return Measure{node["backend"].text(), node["device"].text(), node["benchmark"].text()};
+    node["type"].fail("is no request");
+}
+
+Answer readAnswer(const JsonNode& node)
+{
+    const QString type = node["type"].text();
+    if (type == "opened")
+        return Opened{readBackendStatus(node["status"]), cardNumber(node["count"])};
+    if (type == "report")
+        return Report{readList(node["devices"], readDevice), readProperties(node["host"]),
+                      readEnvironment(node["environment"])};
+    if (type == "progress")
+        return Progress{node["fraction"].number()};
+    if (type == "measured")
+        return Measured{readMeasurement(node["outcome"])};
+    if (type == "done")
+        return Done{};
+    node["type"].fail("is no answer");
+}
+
+template<class Message>
+std::expected<Message, QString> decode(const QByteArray& line, Message (*read)(const JsonNode&))
+{
+    const QJsonDocument document = QJsonDocument::fromJson(line);
+    if (!document.isObject())
+        return std::unexpected(QString("a message is not a JSON object"));
+    try {
+        const JsonNode root(document.object());
+        if (root["protocol"].integer() != version)
+            return std::unexpected(QString("dieshot and dieshot-cli are of different releases"));
+        return read(root);
+    } catch (const JsonShapeError& error) {
+        return std::unexpected("in a message, " + error.message());
+    }
+}
+
+} // namespace
+
+void Report::add(const Report& later)
+{
+    host.update(later.host);
+    environment.insert(later.environment);
+    for (const Device& device : later.devices) {
+        const auto known = std::ranges::find(devices, device.id, &Device::id);
+        if (known == devices.end()) {
+            devices << device;
+            continue;
+        }
+        known->properties.update(device.properties);
+        if (device.properties.contains("processes.count"_key))
+            known->processes = device.processes;
+    }
+}
+
+QByteArray encode(const Request& request)
+{
+    return encodeMessage(request);
+}
+
+QByteArray encode(const Answer& answer)
+{
+    return encodeMessage(answer);
+}
+
+std::expected<Request, QString> decodeRequest(const QByteArray& line)
+{
+    return decode(line, readRequest);
+}
+
+std::expected<Answer, QString> decodeAnswer(const QByteArray& line)
+{
+    return decode(line, readAnswer);
+}
+
+} // namespace dieshot::protocol

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "core/model/json_node.h"
+#include "core/model/snapshot.h"
+
+/// What a supervisor and its worker say to each other, one JSON object a line. The supervisor sends one
+/// request at a time; the worker sends any number of answers and then `Done`.
+namespace dieshot::protocol {
+
+/// The window and dieshot-cli are separate files, and may come from different releases.
+constexpr int version = 1;
+
+struct BackendOptions
+{
+    QString sysfs = "/sys";
+    bool deep = false;
+    /// The bare UUIDs of the devices whose free memory another backend has read.
+    QStringList freeMemoryKnown = {};
+
+    bool operator==(const BackendOptions&) const = default;
+};
+
+/// Starts a backend. Answered by `Opened`.
+struct Open
+{
+    QString backend;
+    BackendOptions options;
+};
+
+/// Reads one of the backend's cards: everything at first, then only what changes. Answered by `Report`s.
+struct Read
+{
+    int ordinal = 0;
+};
+
+/// Runs one benchmark. Answered by `Progress` and one `Measured`.
+struct Measure
+{
+    QString backend;
+    /// A bare UUID or a PCI address.
+    QString device;
+    QString benchmark;
+};
+
+struct Opened
+{
+    BackendStatus status;
+    /// How many cards can be read. Their ordinals mean nothing outside this backend.
+    int count = 0;
+};
+
+/// The id, within its reports, of the card that is being read.
+inline const QString cardId = QStringLiteral("card");
+
+/// A part of what a backend knows. Device ids hold only within one card's reports, and a later report
+/// adds to the device with the same id.
+struct Report
+{
+    QList<Device> devices = {};
+    Properties host = {};
+    Environment environment = {};
+
+    void add(const Report& later);
+};
+
+struct Progress
+{
+    double fraction = 0;
+};
+
+struct Measured
+{
+    Maybe<Measurement> outcome;
+};
+
+struct Done
+{
+};
+
+using Request = std::variant<Open, Read, Measure>;
+using Answer = std::variant<Opened, Report, Progress, Measured, Done>;
+
+QByteArray encode(const Request& request);
+QByteArray encode(const Answer& answer);
+std::expected<Request, QString> decodeRequest(const QByteArray& line);
+std::expected<Answer, QString> decodeAnswer(const QByteArray& line);
+
+} // namespace dieshot::protocol

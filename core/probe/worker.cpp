@@ -1,0 +1,110 @@
+#include "core/probe/worker.h"
+
+#include "core/platform/child_process.h"
+
+#include <QCoreApplication>
+
+namespace dieshot {
+namespace {
+
+QString programOf(const WorkerSettings& settings)
+{
+    return settings.program.isEmpty() ? QCoreApplication::applicationDirPath() + "/dieshot-cli" : settings.program;
+}
+
+} // namespace
+
+void Worker::Dismiss::operator()(Worker* worker) const
+{
+    worker->disconnect();
+    worker->stop();
+    worker->deleteLater();
+}
+
+Worker::Handle Worker::start(const WorkerSettings& settings)
+{
+    return Handle(new Worker(settings));
+}
+
+Worker::Worker(const WorkerSettings& settings)
+    : QObject(QCoreApplication::instance()) // Which deletes it if no event loop runs after its dismissal.
+      ,
+      m_process(new platform::ChildProcess(programOf(settings), {"worker"}, this))
+{
+    m_patience.setSingleShot(true);
+    m_patience.setInterval(settings.patience);
+    m_deadline.setSingleShot(true);
+    m_deadline.setTimerType(Qt::PreciseTimer);
+    m_deadline.setInterval(settings.timeout);
+
+    connect(&m_patience, &QTimer::timeout, this,
+            [this] { Q_EMIT stalled(describeSilence(m_patience.intervalAsDuration())); });
+    connect(&m_deadline, &QTimer::timeout, this,
+            [this] { fail(BackendState::Timeout, describeSilence(m_deadline.intervalAsDuration())); });
+    connect(m_process, &platform::ChildProcess::lineReceived, this, &Worker::receive);
+    connect(m_process, &platform::ChildProcess::gone, this, &Worker::gone);
+    connect(m_process, &platform::ChildProcess::ended, this, [this](const QString& how, bool hadStarted) {
+        fail(hadStarted ? BackendState::Crashed : BackendState::Failed, describeEnd(how));
+    });
+}
+
+void Worker::request(const protocol::Request& request)
+{
+    m_process->writeLine(protocol::encode(request));
+    awaitAnswer();
+}
+
+void Worker::stop()
+{
+    m_patience.stop();
+    m_deadline.stop();
+    m_process->kill();
+}
+
+void Worker::receive(const QByteArray& line)
+{
+    const auto answer = protocol::decodeAnswer(line);
+    if (!answer) {
+        fail(BackendState::Failed, "The worker cannot be understood: " + answer.error());
+        return;
+    }
+    if (std::holds_alternative<protocol::Done>(*answer)) {
+        m_patience.stop();
+        m_deadline.stop();
+    } else {
+        awaitAnswer();
+    }
+    Q_EMIT answered(*answer);
+}
+
+void Worker::awaitAnswer()
+{
+    m_patience.start();
+    m_deadline.start();
+}
+
+void Worker::fail(BackendState state, const QString& cause)
+{
+    stop();
+    Q_EMIT failed(state, cause);
+}
+
+QString Worker::describeSilence(std::chrono::milliseconds length) const
+{
+    const QString call = m_process->currentCall();
+    return QString("%1 gave no answer for %2")
+        .arg(call.isEmpty() ? QString("The worker") : call,
+             formatNumber(std::chrono::duration<double>(length).count(), Unit::Seconds));
+}
+
+QString Worker::describeEnd(const QString& how) const
+{
+    QString text = "The worker " + how;
+    if (const QString call = m_process->currentCall(); !call.isEmpty())
+        text += " in " + call;
+    if (const QString output = m_process->lastOutput(); !output.isEmpty())
+        text += "; its last words: " + output;
+    return text;
+}
+
+} // namespace dieshot

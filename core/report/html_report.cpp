@@ -1,0 +1,149 @@
+#include "core/report/html_report.h"
+
+#include "core/analysis/summary.h"
+#include "core/report/svg_charts.h"
+
+#include <QFile>
+
+#include <kainjow/mustache.hpp>
+
+namespace dieshot {
+namespace {
+
+using Data = kainjow::mustache::data;
+
+std::string resource(const QString& name)
+{
+    QFile file(":/report/" + name);
+    return file.open(QIODevice::ReadOnly) ? file.readAll().toStdString() : std::string();
+}
+
+/// An empty text becomes false, so that a template's section can depend on it.
+Data fields(std::initializer_list<std::pair<const char*, QString>> texts)
+{
+    Data object;
+    for (const auto& [name, text] : texts)
+        object.set(name, text.isEmpty() ? Data(false) : Data(text.toStdString()));
+    return object;
+}
+
+/// Sets the list `name`, and the flag `name?` for what surrounds it.
+template<class Items, class Convert>
+void setList(Data& object, const std::string& name, const Items& items, Convert convert)
+{
+    Data list(Data::type::list);
+    for (const auto& item : items)
+        list.push_back(convert(item));
+    object.set(name, list);
+    object.set(name + '?', Data(!std::empty(items)));
+}
+
+Data lineData(const QString& line)
+{
+    return fields({{"text", line}});
+}
+
+Data rowData(const PropertyRow& row)
+{
+    Data data = fields({{"label", row.info.label},
+                        {"key", row.info.key},
+                        {"help", row.info.help},
+                        {"value", row.value},
+                        {"source", row.source},
+                        {"remark", row.remark}});
+    data.set("missing", Data(row.isMissing));
+    return data;
+}
+
+Data groupData(const PropertyGroup& group)
+{
+    Data data = fields({{"title", group.title}});
+    setList(data, "rows", group.rows, rowData);
+    return data;
+}
+
+Data gaugeData(const Gauge& gauge)
+{
+    Data data = fields(
+        {{"label", gauge.label},
+         {"value", gauge.value},
+         {"limit", gauge.limit},
+         {"remark", gauge.detail},
+         {"percent", gauge.share ? QString::number(100 * std::clamp(*gauge.share, 0.0, 1.0), 'f', 1) : QString()}});
+    data.set("missing", Data(gauge.isMissing));
+    return data;
+}
+
+Data benchmarkData(const BenchmarkResult& result)
+{
+    const BenchmarkRow row = benchmarkRow(result);
+    return fields({{"label", row.label},
+                   {"value", row.value},
+                   {"peak", row.peak},
+                   {"share", row.share},
+                   {"spread", row.spread},
+                   {"check", row.check},
+                   {"remark", row.remark},
+                   {"method", result.outcome ? result.outcome->method : QString()}});
+}
+
+Data processData(const Process& process)
+{
+    const ProcessRow row = processRow(process);
+    return fields(
+        {{"pid", row.pid}, {"name", row.name}, {"user", row.user}, {"kind", row.kind}, {"memory", row.memory}});
+}
+
+Data deviceData(const Snapshot& snapshot, const Device& device, const History& history, int anchor)
+{
+    const QList<BenchmarkResult> results = snapshot.benchmarksOf(device.id);
+    Data data = fields({{"anchor", QString("device-%1").arg(anchor)},
+                        {"name", device.displayName()},
+                        {"tagline", tagline(device)},
+                        {"benchmark_chart", svg::benchmarkBars(results)},
+                        {"memory_chart", svg::memoryBar(device.properties)},
+                        {"history_chart", svg::memoryHistory(history.of(device.id))}});
+    setList(data, "notices", noticesOf(device), lineData);
+    setList(data, "gauges", gaugesOf(device), gaugeData);
+    setList(data, "facts", keyFacts(device), groupData);
+    setList(data, "benchmarks", results, benchmarkData);
+    setList(data, "processes", device.processes, processData);
+    setList(data, "groups", groupedRows(device.properties), groupData);
+    return data;
+}
+
+Data backendData(const BackendStatus& backend)
+{
+    return fields({{"name", backend.name}, {"state", nameOf(backend.state)}, {"remark", backend.detail}});
+}
+
+} // namespace
+
+QByteArray htmlReport(const QList<Snapshot>& snapshots, const History& history)
+{
+    QStringList names;
+    int anchor = 0;
+    Data report;
+    setList(report, "hosts", snapshots, [&](const Snapshot& snapshot) {
+        Data host = fields({{"name", snapshot.hostName()},
+                            {"tagline", tagline(snapshot)},
+                            {"taken", snapshot.takenAt.toUTC().toString("yyyy-MM-dd HH:mm:ss 'UTC'")}});
+        const History& memory = names.isEmpty() ? history : History();
+        names << snapshot.hostName();
+        setList(host, "absences", machineNotices(snapshot), lineData);
+        setList(host, "devices", snapshot.devices,
+                [&](const Device& device) { return deviceData(snapshot, device, memory, anchor++); });
+        setList(host, "backends", snapshot.backends, backendData);
+        setList(host, "groups", groupedRows(snapshot.host), groupData);
+        return host;
+    });
+    report.set("title", names.join(", ").toStdString());
+    report.set("version", DIESHOT_VERSION);
+    report.set("style", resource("report.css"));
+    report.set("property_groups", kainjow::mustache::partial([] { return resource("property_groups.mustache"); }));
+
+    kainjow::mustache::mustache page(resource("report.mustache"));
+    return QByteArray::fromStdString(page.render(report));
+}
+
+} // namespace dieshot

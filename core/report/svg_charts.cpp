@@ -1,0 +1,172 @@
+#include "core/report/svg_charts.h"
+
+#include "core/analysis/summary.h"
+
+#include <QPointF>
+#include <QRectF>
+#include <QXmlStreamWriter>
+
+namespace dieshot::svg {
+namespace {
+
+constexpr double width = 760;
+
+QString coordinate(double value)
+{
+    return QString::number(value, 'f', 1);
+}
+
+/// Every text goes through an XML writer, so it stays text.
+class Canvas
+{
+public:
+    Canvas(double height, const QString& description) : m_writer(&m_markup)
+    {
+        m_writer.writeStartElement("svg");
+        m_writer.writeAttribute("viewBox", QString("0 0 %1 %2").arg(coordinate(width), coordinate(height)));
+        m_writer.writeAttribute("role", "img");
+        m_writer.writeAttribute("aria-label", description);
+    }
+
+    void box(const QRectF& area, const QString& style)
+    {
+        element("rect", style,
+                {{"x", area.x()}, {"y", area.y()}, {"width", std::max(0.0, area.width())}, {"height", area.height()}});
+        m_writer.writeEndElement();
+    }
+
+    void text(QPointF at, const QString& style, const QString& content)
+    {
+        element("text", style, {{"x", at.x()}, {"y", at.y()}});
+        m_writer.writeCharacters(content);
+        m_writer.writeEndElement();
+    }
+
+    void path(const QString& style, const QString& commands)
+    {
+        element("path", style, {});
+        m_writer.writeAttribute("d", commands);
+        m_writer.writeEndElement();
+    }
+
+    QString finish()
+    {
+        m_writer.writeEndElement();
+        return m_markup;
+    }
+
+private:
+    void element(const QString& name, const QString& style, const QList<std::pair<QString, double>>& numbers)
+    {
+        m_writer.writeStartElement(name);
+        m_writer.writeAttribute("class", style);
+        for (const auto& [attribute, value] : numbers)
+            m_writer.writeAttribute(attribute, coordinate(value));
+    }
+
+    QString m_markup;
+    QXmlStreamWriter m_writer;
+};
+
+QString clockTime(double seconds)
+{
+    return QDateTime::fromSecsSinceEpoch(static_cast<qint64>(seconds), Qt::UTC).toString("HH:mm:ss 'UTC'");
+}
+
+} // namespace
+
+QString benchmarkBars(const QList<BenchmarkResult>& results)
+{
+    QList<BenchmarkResult> measured = results;
+    measured.removeIf([](const BenchmarkResult& result) { return !result.isTrustworthy(); });
+    if (measured.isEmpty())
+        return {};
+
+    QMap<Unit, double> longest;
+    for (const BenchmarkResult& result : measured)
+        longest[result.unit] = std::max({longest[result.unit], result.outcome->value, result.peak.value_or(0)});
+
+    constexpr double rowHeight = 30;
+    constexpr double left = 120;
+    constexpr double span = width - left - 240;
+    Canvas canvas(rowHeight * static_cast<double>(measured.size()), "Measured rates beside their theoretical limits");
+    double top = 0;
+    for (const BenchmarkResult& result : measured) {
+        const BenchmarkRow row = benchmarkRow(result);
+        const auto bar
+            = [&](double value) { return QRectF(left, top + 5, span * value / longest[result.unit], rowHeight - 10); };
+        canvas.text({left - 10, top + 20}, "end", row.label);
+        if (result.peak)
+            canvas.box(bar(*result.peak), "track");
+        canvas.box(bar(result.outcome->value), "used");
+        canvas.text({left + span + 10, top + 20}, "start",
+                    result.peak ? QString("%1 · %2 of %3").arg(row.value, row.share, row.peak) : row.value);
+        top += rowHeight;
+    }
+    return canvas.finish();
+}
+
+QString memoryBar(const Properties& properties)
+{
+    const auto total = properties.number("memory.total"_key);
+    if (!total || *total <= 0 || !properties.number("memory.used"_key))
+        return {};
+    Canvas canvas(48, "How the memory is divided");
+    canvas.box({0, 0, width, 20}, "track");
+    double barEnd = 0;
+    double legendStart = 0;
+    for (const auto& [key, style] :
+         {std::pair{"memory.used"_key, QString("used")}, std::pair{"memory.reserved"_key, QString("reserved")},
+          std::pair{"memory.free"_key, QString("track")}}) {
+        const auto bytes = properties.number(key);
+        if (!bytes)
+            continue;
+        const double length = std::min(width * *bytes / *total, width - barEnd);
+        if (style != "track")
+            canvas.box({barEnd, 0, length, 20}, style);
+        canvas.box({legendStart, 31, 11, 11}, style);
+        canvas.text({legendStart + 17, 41}, "start", describe(key).label + ": " + formatProperty(properties, key));
+        barEnd += length;
+        legendStart += 220;
+    }
+    return canvas.finish();
+}
+
+QString memoryHistory(const History::Samples& samples)
+{
+    double ceiling = 0;
+    int known = 0;
+    for (const MemorySample& sample : samples) {
+        ceiling = std::max({ceiling, sample.total.value_or(0), sample.used.value_or(0)});
+        known += sample.used ? 1 : 0;
+    }
+    if (known < 2 || ceiling <= 0)
+        return {};
+
+    const QRectF plot(80, 10, width - 81, 150);
+    Canvas canvas(plot.bottom() + 24, "Used memory over time");
+    for (const double share : {0.0, 0.5, 1.0}) {
+        const double y = plot.bottom() - share * plot.height();
+        canvas.box({plot.left(), y, plot.width(), 1}, "track");
+        canvas.text({plot.left() - 8, y + 4}, "end", formatNumber(share * ceiling, Unit::Bytes));
+    }
+    const double start = samples.front().time;
+    const double end = samples.back().time;
+    canvas.text({plot.left(), plot.bottom() + 20}, "start", clockTime(start));
+    canvas.text({plot.right(), plot.bottom() + 20}, "end", clockTime(end));
+
+    QString commands;
+    bool isJoined = false;
+    for (const MemorySample& sample : samples) {
+        if (sample.used) {
+            commands += (isJoined ? u'L' : u'M')
+                + coordinate(plot.left() + plot.width() * (sample.time - start) / (end - start)) + u' '
+                + coordinate(plot.bottom() - plot.height() * *sample.used / ceiling);
+        }
+        isJoined = sample.used.has_value();
+    }
+    canvas.path("line", commands);
+    return canvas.finish();
+}
+
+} // namespace dieshot::svg

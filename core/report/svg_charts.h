@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/monitor/history.h"
+
+/// Charts as inline SVG elements. They take their colours from the report's style sheet, and each is empty
+/// where there is nothing to draw.
+namespace dieshot::svg {
+
+/// A bar per measured result on a track as long as its theoretical limit.
+QString benchmarkBars(const QList<BenchmarkResult>& results);
+/// Used, reserved and free memory as one stacked bar.
+QString memoryBar(const Properties& properties);
+/// Used memory over time, with gaps where readings were missing.
+QString memoryHistory(const History::Samples& samples);
+
+} // namespace dieshot::svg

@@ -1,0 +1,54 @@
+add_library(dieshot_ui STATIC
+    charts/benchmark_chart.cpp
+    charts/benchmark_chart.h
+    charts/chart.cpp
+    charts/chart.h
+    charts/memory_chart.cpp
+    charts/memory_chart.h
+    detail_pane.cpp
+    detail_pane.h
+    main_window.cpp
+    main_window.h
+    models/device_tree_model.cpp
+    models/device_tree_model.h
+    models/keyed_tree_model.cpp
+    models/keyed_tree_model.h
+    models/property_model.cpp
+    models/property_model.h
+    pages/benchmarks_page.cpp
+    pages/benchmarks_page.h
+    pages/device_page.cpp
+    pages/device_page.h
+    pages/machine_page.cpp
+    pages/machine_page.h
+    pages/monitor_page.cpp
+    pages/monitor_page.h
+    pages/page.cpp
+    pages/page.h
+    pages/properties_page.cpp
+    pages/properties_page.h
+    theme.cpp
+    widgets/banner.cpp
+    widgets/banner.h
+    widgets/device_card.cpp
+    widgets/device_card.h
+    widgets/facts_panel.cpp
+    widgets/facts_panel.h
+    widgets/gauge_row.cpp
+    widgets/gauge_row.h
+    widgets/panel.cpp
+    widgets/panel.h
+    widgets/tree_view.cpp
+    widgets/tree_view.h
+    workspace.cpp
+    workspace.h)
+dieshot_target(dieshot_ui)
+target_link_libraries(dieshot_ui PUBLIC dieshot_core Qt6::Widgets PRIVATE Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
+
+set(icons cpu dieshot file gpu host open partition refresh report save warning)
+list(TRANSFORM icons REPLACE ".+" "../resources/icons/\\0.svg")
+qt_add_resources(dieshot_ui icons PREFIX / BASE ../resources FILES ${icons})
+
+# QCustomPlot's header uses Qt's keywords.
+set_source_files_properties(charts/benchmark_chart.cpp charts/chart.cpp charts/memory_chart.cpp
+    PROPERTIES COMPILE_OPTIONS -UQT_NO_KEYWORDS)

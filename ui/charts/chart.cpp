@@ -1,0 +1,65 @@
+#include "ui/charts/chart.h"
+
+#include "ui/theme.h"
+
+#include <qcustomplot.h>
+
+namespace dieshot {
+
+Chart::Chart(const QString& name) : m_plot(new QCustomPlot)
+{
+    setAccessibleName(name);
+    setMinimumHeight(200);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(8, 6, 8, 6);
+    layout->addWidget(m_plot);
+
+    m_plot->setLocale(QLocale::c()); // As everywhere else that we print a number.
+    for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
+        axis->setTickLabelFont(font());
+        axis->setLabelFont(font());
+        axis->setSubTicks(false);
+        axis->setTickLength(0, 0);
+        axis->grid()->setZeroLinePen(Qt::NoPen);
+    }
+
+    // The legend goes in a row above the plot, where it hides nothing.
+    QCPLegend* legend = m_plot->legend;
+    legend->setVisible(true);
+    legend->setFont(font());
+    legend->setBorderPen(Qt::NoPen);
+    legend->setBrush(Qt::NoBrush);
+    legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
+    legend->setColumnSpacing(18);
+    legend->setIconSize(18, 12);
+    auto* row = new QCPLayoutInset;
+    m_plot->plotLayout()->insertRow(0);
+    m_plot->plotLayout()->addElement(0, 0, row);
+    row->addElement(legend, Qt::AlignRight | Qt::AlignTop);
+    row->setMinimumSize(0, fontMetrics().height() + 6);
+    m_plot->plotLayout()->setRowStretchFactor(0, 0.001);
+    m_plot->plotLayout()->setRowSpacing(0);
+}
+
+void Chart::recolour()
+{
+    m_plot->setBackground(palette().brush(QPalette::Base));
+    for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
+        axis->setBasePen(theme::faint(palette()));
+        axis->grid()->setPen(theme::faint(palette()));
+        axis->setTickLabelColor(theme::dim(palette()));
+        axis->setLabelColor(theme::dim(palette()));
+    }
+    m_plot->legend->setTextColor(palette().color(QPalette::Text));
+    colourData();
+    m_plot->replot(QCustomPlot::rpQueuedReplot);
+}
+
+void Chart::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::PaletteChange)
+        recolour();
+    Panel::changeEvent(event);
+}
+
+} // namespace dieshot

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ui/widgets/panel.h"
+
+class QCustomPlot;
+
+namespace dieshot {
+
+/// A plot on a panel, in the palette's colours. Only this folder includes QCustomPlot, which is slow to compile.
+class Chart : public Panel
+{
+    Q_OBJECT
+
+protected:
+    explicit Chart(const QString& name);
+
+    QCustomPlot& plot() const { return *m_plot; }
+    /// Colours the data; called on each change of the palette, and by a subclass once it has its plottables.
+    virtual void colourData() = 0;
+    void recolour();
+    void changeEvent(QEvent* event) override;
+
+private:
+    QCustomPlot* m_plot;
+};
+
+} // namespace dieshot

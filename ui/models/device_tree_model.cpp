@@ -1,0 +1,82 @@
+#include "ui/models/device_tree_model.h"
+
+#include "core/analysis/summary.h"
+
+#include <QFileInfo>
+
+namespace dieshot {
+namespace {
+
+QString briefState(const Device& device)
+{
+    if (const auto status = device.status(); status && *status != DeviceStatus::Ok)
+        return nameOf(*status);
+    return device.properties.number("load.core"_key)
+        ? formatNumber(std::round(100 * device.properties.number("load.core"_key).value_or(0)) / 100, Unit::Ratio)
+        : QString();
+}
+
+TreeRow deviceRow(const Snapshot& snapshot, const Device& device)
+{
+    const bool isTroubled = device.whySilent().reason == Absence::Failed;
+    TreeRow row{device.id,
+                {.cells = {device.displayName(), briefState(device)},
+                 .toolTip = (QStringList{device.displayName(), tagline(device)} + noticesOf(device)).join(u'\n'),
+                 .icon = isTroubled ? QString("warning") : nameOf(device.kind),
+                 .dimColumns = 0b10,
+                 .hiddenText = tagline(device) + u'\n' + device.properties.text("uuid"_key).value_or(QString())}};
+    for (const Device& other : snapshot.devices) {
+        if (other.parent == device.id)
+            row.children.push_back(deviceRow(snapshot, other));
+    }
+    return row;
+}
+
+} // namespace
+
+DeviceTreeModel::DeviceTreeModel(QObject* parent) : KeyedTreeModel({tr("Device"), tr("State")}, parent) {}
+
+void DeviceTreeModel::setDocuments(const QList<Document>& documents)
+{
+    std::vector<TreeRow> rows;
+    for (const Document& document : documents) {
+        const Snapshot& snapshot = document.snapshot;
+        TreeRow row{document.path,
+                    {.cells = {document.isLive() ? tr("This machine") : QFileInfo(document.path).fileName()},
+                     .toolTip = document.isLive() ? snapshot.hostName() : document.path,
+                     .icon = document.isLive() ? QString("host") : QString("file"),
+                     .isHeading = true,
+                     .hiddenText = snapshot.hostName()}};
+        for (const Device& device : snapshot.devices) {
+            if (device.parent.isEmpty())
+                row.children.push_back(deviceRow(snapshot, device));
+        }
+        rows.push_back(std::move(row));
+    }
+    setRows(rows);
+}
+
+Selection DeviceTreeModel::selectionAt(const QModelIndex& index)
+{
+    QModelIndex top = index;
+    while (top.parent().isValid())
+        top = top.parent();
+    return {top.data(IdRole).toString(), top == index ? QString() : index.data(IdRole).toString()};
+}
+
+QModelIndex DeviceTreeModel::indexOf(const Selection& selection) const
+{
+    for (int row = 0; row < rowCount(); ++row) {
+        const QModelIndex top = index(row, 0);
+        if (top.data(IdRole) != selection.path)
+            continue;
+        if (selection.deviceId.isEmpty())
+            return top;
+        return rowCount(top) == 0
+            ? QModelIndex()
+            : match(index(0, 0, top), IdRole, selection.deviceId, 1, Qt::MatchExactly | Qt::MatchRecursive).value(0);
+    }
+    return {};
+}
+
+} // namespace dieshot

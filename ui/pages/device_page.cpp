@@ -1,0 +1,61 @@
+#include "ui/pages/device_page.h"
+
+#include "ui/widgets/banner.h"
+#include "ui/widgets/facts_panel.h"
+#include "ui/widgets/gauge_row.h"
+
+#include <QBoxLayout>
+
+namespace dieshot {
+namespace {
+
+void showGauges(GaugeRow* row, const QList<Gauge>& gauges)
+{
+    row->setGauges(gauges);
+    row->parentWidget()->setHidden(gauges.isEmpty());
+}
+
+} // namespace
+
+DevicePage::DevicePage()
+    : Page("overview", tr("Overview"), Scope::Device),
+      m_notices(new Banner(Panel::Tone::Caution)),
+      m_state(new GaugeRow),
+      m_factRow(new QHBoxLayout),
+      m_speed(new GaugeRow)
+{
+    QVBoxLayout* column = makeScrollingColumn();
+    column->addWidget(m_notices);
+    column->addWidget(m_state->onPanel());
+    column->addLayout(m_factRow);
+    column->addWidget(m_speed->onPanel(tr("Measured speed")));
+    column->addStretch();
+}
+
+void DevicePage::present(const Subject& subject)
+{
+    const Device& device = *subject.device;
+    m_notices->setMessages(noticesOf(device));
+    showGauges(m_state, gaugesOf(device));
+
+    const QList<PropertyGroup> groups = keyFacts(device);
+    resizeRun(m_facts, groups.size(), [this] {
+        auto* panel = new FactsPanel;
+        m_factRow->addWidget(panel, 1);
+        return panel;
+    });
+    for (qsizetype i = 0; i < groups.size(); ++i)
+        m_facts[i]->setFacts(groups[i]);
+
+    QList<Gauge> speeds;
+    for (const BenchmarkResult& result : subject.document.snapshot.benchmarksOf(device.id)) {
+        const BenchmarkRow row = benchmarkRow(result);
+        if (result.isTrustworthy())
+            speeds << Gauge{
+                row.label, row.value, result.peak ? tr("%1 of limit").arg(row.share) : QString(), result.shareOfPeak(),
+                false,     row.remark};
+    }
+    showGauges(m_speed, speeds);
+}
+
+} // namespace dieshot

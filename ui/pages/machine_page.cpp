@@ -1,0 +1,60 @@
+#include "ui/pages/machine_page.h"
+
+#include "core/analysis/summary.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/device_card.h"
+#include "ui/widgets/facts_panel.h"
+
+#include <QBoxLayout>
+
+namespace dieshot {
+
+MachinePage::MachinePage()
+    : Page("overview", tr("Overview"), Scope::Machine),
+      m_notices(new Banner(Panel::Tone::Information)),
+      m_cardColumn(new QVBoxLayout),
+      m_machine(new FactsPanel),
+      m_backends(new FactsPanel)
+{
+    QVBoxLayout* column = makeScrollingColumn();
+    column->addWidget(m_notices);
+    column->addLayout(m_cardColumn);
+    auto* facts = new QHBoxLayout;
+    facts->addWidget(m_machine, 1);
+    facts->addWidget(m_backends, 1);
+    column->addLayout(facts);
+    column->addStretch();
+}
+
+void MachinePage::present(const Subject& subject)
+{
+    const Snapshot& snapshot = subject.document.snapshot;
+    m_notices->setMessages(machineNotices(snapshot));
+    resizeRun(m_cards, snapshot.devices.size(), [this] {
+        auto* card = new DeviceCard;
+        connect(card, &DeviceCard::clicked, this, &MachinePage::deviceChosen, Qt::QueuedConnection);
+        m_cardColumn->addWidget(card);
+        return card;
+    });
+    for (qsizetype i = 0; i < m_cards.size(); ++i)
+        m_cards[i]->setDevice(snapshot.devices[i]);
+
+    PropertyGroup machine = groupedRows(snapshot.host).value(0);
+    machine.rows.removeIf([](const PropertyRow& row) { return row.isMissing; });
+    m_machine->setFacts(machine);
+    m_machine->setHidden(machine.rows.isEmpty());
+
+    PropertyGroup backends{tr("Backends"), {}};
+    for (const BackendStatus& backend : snapshot.backends) {
+        const QString state = nameOf(backend.state);
+        backends.rows << PropertyRow{{backend.name, backend.name},
+                                     backend.detail.isEmpty() ? state : state + ": " + backend.detail,
+                                     false,
+                                     {},
+                                     {}};
+    }
+    m_backends->setFacts(backends);
+    m_backends->setHidden(backends.rows.isEmpty());
+}
+
+} // namespace dieshot

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ui/pages/page.h"
+
+namespace dieshot {
+
+class Banner;
+class DeviceCard;
+class FactsPanel;
+
+/// A machine's overview: what is in it, whether it is busy, and what was not found.
+class MachinePage : public Page
+{
+    Q_OBJECT
+
+public:
+    MachinePage();
+
+    void present(const Subject& subject) override;
+
+Q_SIGNALS:
+    void deviceChosen(const QString& deviceId);
+
+private:
+    Banner* m_notices;
+    QVBoxLayout* m_cardColumn;
+    QList<DeviceCard*> m_cards;
+    FactsPanel* m_machine;
+    FactsPanel* m_backends;
+};
+
+} // namespace dieshot

@@ -1,0 +1,37 @@
+#include "ui/pages/page.h"
+
+#include <QScrollArea>
+#include <QVBoxLayout>
+
+namespace dieshot {
+namespace {
+
+QVBoxLayout* columnIn(QWidget* widget)
+{
+    auto* column = new QVBoxLayout(widget);
+    column->setContentsMargins(0, 12, 0, 0);
+    column->setSpacing(12);
+    return column;
+}
+
+} // namespace
+
+QVBoxLayout* Page::makeColumn()
+{
+    return columnIn(this);
+}
+
+QVBoxLayout* Page::makeScrollingColumn()
+{
+    auto* content = new QWidget;
+    auto* area = new QScrollArea;
+    area->setFrameShape(QFrame::NoFrame);
+    area->setWidgetResizable(true);
+    area->setWidget(content);
+    auto* outer = new QVBoxLayout(this);
+    outer->setContentsMargins({});
+    outer->addWidget(area);
+    return columnIn(content);
+}
+
+} // namespace dieshot

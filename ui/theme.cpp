@@ -1,0 +1,99 @@
+#include "ui/theme.h"
+
+#include <QApplication>
+#include <QEvent>
+#include <QFile>
+#include <QLabel>
+#include <QPainter>
+#include <QSvgRenderer>
+
+namespace dieshot::theme {
+namespace {
+
+class DimLabel : public QLabel
+{
+public:
+    DimLabel() { recolour(); }
+
+protected:
+    bool event(QEvent* event) override
+    {
+        if (event->type() == QEvent::ApplicationPaletteChange || event->type() == QEvent::PaletteChange)
+            recolour();
+        return QLabel::event(event);
+    }
+
+private:
+    void recolour()
+    {
+        const QColor colour = dim(QApplication::palette());
+        if (palette().color(QPalette::WindowText) == colour)
+            return;
+        QPalette own;
+        own.setColor(QPalette::WindowText, colour);
+        own.setColor(QPalette::Text, colour);
+        setPalette(own);
+    }
+};
+
+} // namespace
+
+QColor accent(const QPalette& palette)
+{
+    return palette.color(QPalette::Base).lightness() < 128 ? QColor(0x5a, 0x9f, 0xf0) : QColor(0x2a, 0x78, 0xd6);
+}
+
+QColor caution()
+{
+    return {0xe0, 0x8a, 0x1e};
+}
+
+QColor dim(const QPalette& palette)
+{
+    return blend(palette.color(QPalette::Text), palette.color(QPalette::Base), 0.38F);
+}
+
+QColor faint(const QPalette& palette)
+{
+    return blend(palette.color(QPalette::Text), palette.color(QPalette::Base), 0.87F);
+}
+
+QColor blend(const QColor& from, const QColor& to, float share)
+{
+    return QColor::fromRgbF(std::lerp(from.redF(), to.redF(), share), std::lerp(from.greenF(), to.greenF(), share),
+                            std::lerp(from.blueF(), to.blueF(), share));
+}
+
+QIcon icon(const QString& name)
+{
+    static QHash<QString, QImage> drawn;
+    const QString colour = (name == "warning" ? caution() : dim(QApplication::palette())).name();
+    QImage& image = drawn[name + colour];
+    if (QFile file(":/icons/" + name + ".svg"); image.isNull() && file.open(QIODevice::ReadOnly)) {
+        image = QImage(96, 96, QImage::Format_ARGB32_Premultiplied);
+        image.fill(Qt::transparent);
+        QPainter painter(&image);
+        QSvgRenderer(file.readAll().replace("currentColor", colour.toLatin1())).render(&painter);
+    }
+    return QPixmap::fromImage(image);
+}
+
+QLabel* label(TextRole role, const QString& text)
+{
+    QLabel* created = role == TextRole::Dim ? new DimLabel : new QLabel;
+    created->setTextFormat(Qt::PlainText);
+    created->setText(text);
+    QFont font = created->font();
+    font.setBold(role == TextRole::Strong || role == TextRole::Figure || role == TextRole::Title);
+    if (role == TextRole::Figure || role == TextRole::Title)
+        font.setPointSizeF(font.pointSizeF() * (role == TextRole::Title ? 1.7 : 1.4));
+    created->setFont(font);
+    return created;
+}
+
+QString toolTip(const QString& text)
+{
+    return text.isEmpty() ? QString() : "<p>" + text.toHtmlEscaped().replace(u'\n', "<br>") + "</p>";
+}
+
+} // namespace dieshot::theme

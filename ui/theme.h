@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QColor>
+#include <QIcon>
+
+class QLabel;
+class QPalette;
+
+/// Colours, icons and labels that follow the palette, light or dark.
+namespace dieshot::theme {
+
+QColor accent(const QPalette& palette);
+QColor caution();
+/// Secondary text.
+QColor dim(const QPalette& palette);
+/// Rules, grids and the empty part of a bar.
+QColor faint(const QPalette& palette);
+QColor blend(const QColor& from, const QColor& to, float share);
+
+/// One of resources/icons, drawn in the text's colour.
+QIcon icon(const QString& name);
+
+enum class TextRole { Body, Dim, Strong, Figure, Title };
+
+/// A label that never reads its text as markup, since names come from files and drivers.
+QLabel* label(TextRole role, const QString& text = {});
+/// The same guarantee for a tool tip.
+QString toolTip(const QString& text);
+
+} // namespace dieshot::theme

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "ui/widgets/panel.h"
+
+class QLabel;
+
+namespace dieshot {
+
+/// Messages in the page, where a dialog would be in the way. It hides while it has none.
+class Banner : public Panel
+{
+    Q_OBJECT
+
+public:
+    explicit Banner(Tone tone, bool canBeDismissed = false);
+
+    void setMessages(const QStringList& messages);
+
+private:
+    QLabel* m_text;
+};
+
+} // namespace dieshot

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/analysis/summary.h"
+
+#include <QWidget>
+
+class QGridLayout;
+
+namespace dieshot {
+
+class GaugeTile;
+
+/// Readings side by side, each with a bar against its limit.
+class GaugeRow : public QWidget
+{
+    Q_OBJECT
+
+public:
+    GaugeRow();
+
+    void setGauges(const QList<Gauge>& gauges);
+    /// Puts this row on a new panel of its own, and returns that.
+    QWidget* onPanel(const QString& title = {});
+
+private:
+    static constexpr int columns = 4;
+
+    QGridLayout* m_layout;
+    QList<GaugeTile*> m_tiles;
+};
+
+} // namespace dieshot
