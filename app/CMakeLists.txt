@@ -1,4 +1,4 @@
-add_library(dieshot_app_common STATIC common/arguments.cpp common/console.cpp)
+add_library(dieshot_app_common STATIC common/arguments.cpp common/console.cpp common/files.cpp)
 dieshot_target(dieshot_app_common)
 target_link_libraries(dieshot_app_common PUBLIC dieshot_core PRIVATE CLI11::CLI11)
 target_compile_definitions(dieshot_app_common PRIVATE DIESHOT_VERSION="${PROJECT_VERSION}")

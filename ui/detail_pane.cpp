@@ -25,8 +25,8 @@ DetailPane::DetailPane(Workspace& workspace)
 {
     auto* machine = new MachinePage;
     connect(machine, &MachinePage::deviceChosen, this, &DetailPane::deviceChosen);
-    m_pages = {machine, new DevicePage, m_properties, new MonitorPage(workspace.live().history()),
-               new BenchmarksPage(workspace)};
+    m_pages = {machine, new DevicePage(workspace.live().history()), m_properties,
+               new MonitorPage(workspace.live().history()), new BenchmarksPage(workspace)};
     for (Page* page : std::as_const(m_pages))
         m_stack->addWidget(page);
 

@@ -1,5 +1,6 @@
 #include "ui/main_window.h"
 
+#include "core/importers/load.h"
 #include "core/model/snapshot_format.h"
 #include "core/platform/files.h"
 #include "core/report/html_report.h"
@@ -117,10 +118,10 @@ void MainWindow::select(const Selection& selection)
 
 void MainWindow::openFile(const QString& path)
 {
-    const auto opened = m_workspace->open(path);
+    const auto opened = loadSnapshot(path);
     m_error->setMessages(opened ? QStringList() : QStringList{opened.error()});
     if (opened)
-        select({*opened});
+        select({m_workspace->add(path, *opened)});
 }
 
 void MainWindow::saveSnapshot(const QString& path)

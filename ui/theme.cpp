@@ -5,6 +5,7 @@
 #include <QFile>
 #include <QLabel>
 #include <QPainter>
+#include <QPixmapCache>
 #include <QSvgRenderer>
 
 namespace dieshot::theme {
@@ -36,6 +37,22 @@ private:
     }
 };
 
+QPixmap draw(const QString& name, const QColor& colour)
+{
+    const QString cacheKey = "dieshot/" + name + colour.name();
+    QPixmap pixmap;
+    QFile file(":/icons/" + name + ".svg");
+    if (QPixmapCache::find(cacheKey, &pixmap) || !file.open(QIODevice::ReadOnly))
+        return pixmap;
+    pixmap = QPixmap(96, 96);
+    pixmap.fill(Qt::transparent);
+    QPainter painter(&pixmap);
+    QSvgRenderer(file.readAll().replace("currentColor", colour.name().toLatin1())).render(&painter);
+    painter.end();
+    QPixmapCache::insert(cacheKey, pixmap);
+    return pixmap;
+}
+
 } // namespace
 
 QColor accent(const QPalette& palette)
@@ -66,16 +83,10 @@ QColor blend(const QColor& from, const QColor& to, float share)
 
 QIcon icon(const QString& name)
 {
-    static QHash<QString, QImage> drawn;
-    const QString colour = (name == "warning" ? caution() : dim(QApplication::palette())).name();
-    QImage& image = drawn[name + colour];
-    if (QFile file(":/icons/" + name + ".svg"); image.isNull() && file.open(QIODevice::ReadOnly)) {
-        image = QImage(96, 96, QImage::Format_ARGB32_Premultiplied);
-        image.fill(Qt::transparent);
-        QPainter painter(&image);
-        QSvgRenderer(file.readAll().replace("currentColor", colour.toLatin1())).render(&painter);
-    }
-    return QPixmap::fromImage(image);
+    const QPalette palette = QApplication::palette();
+    QIcon both(draw(name, name == "warning" ? caution() : dim(palette)));
+    both.addPixmap(draw(name, palette.color(QPalette::HighlightedText)), QIcon::Selected);
+    return both;
 }
 
 QLabel* label(TextRole role, const QString& text)

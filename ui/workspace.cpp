@@ -1,7 +1,5 @@
 #include "ui/workspace.h"
 
-#include "core/importers/load.h"
-
 #include <QFileInfo>
 
 namespace dieshot {
@@ -18,17 +16,14 @@ const Document* Workspace::document(const QString& path) const
     return found == m_documents.end() ? nullptr : &*found;
 }
 
-std::expected<QString, QString> Workspace::open(const QString& file)
+QString Workspace::add(const QString& file, const Snapshot& snapshot)
 {
-    const auto snapshot = loadSnapshot(file);
-    if (!snapshot)
-        return std::unexpected(snapshot.error());
     const QString path = QFileInfo(file).absoluteFilePath();
     const auto known = std::ranges::find(m_documents, path, &Document::path);
     if (known == m_documents.end())
-        m_documents << Document{path, *snapshot};
+        m_documents << Document{path, snapshot};
     else
-        known->snapshot = *snapshot;
+        known->snapshot = snapshot;
     Q_EMIT changed();
     return path;
 }

@@ -39,8 +39,8 @@ public:
     const LiveMachine& live() const { return m_live; }
 
     void refresh(bool deep) { m_live.refresh(deep); }
-    /// Returns the document's path. Opening a file again reads it again.
-    std::expected<QString, QString> open(const QString& file);
+    /// Adds the snapshot that was read from a file, in place of an earlier reading. Returns the document's path.
+    QString add(const QString& file, const Snapshot& snapshot);
     void close(const QString& path);
 
     /// Runs every benchmark on one of this machine's devices.

@@ -1,7 +1,7 @@
 #include "app/cli/input.h"
 
 #include "app/common/console.h"
-#include "core/importers/load.h"
+#include "app/common/files.h"
 #include "core/model/redact.h"
 
 #include <QEventLoop>
@@ -31,14 +31,7 @@ QList<Snapshot> readSnapshots(const CliArguments& arguments)
 {
     if (arguments.from.isEmpty())
         return {probeMachine(arguments.probe)};
-    QList<Snapshot> snapshots;
-    for (const QString& path : arguments.from) {
-        auto snapshot = loadSnapshot(path);
-        if (!snapshot)
-            throw Fatal(ExitStatus::BadInput, snapshot.error());
-        snapshots << *std::move(snapshot);
-    }
-    return snapshots;
+    return loadFiles(arguments.from);
 }
 
 Snapshot readOneSnapshot(const CliArguments& arguments)

@@ -185,6 +185,8 @@ std::optional<WindowArguments> parseWindowArguments(std::span<char*> words)
     if (!parse(app, {words.begin(), words.end()}))
         return std::nullopt;
     checkProbeOptions(arguments.probe);
+    if (arguments.runsBenchmarks && !arguments.files.isEmpty())
+        reject("--bench measures this machine, so it cannot go with a FILE");
     return arguments;
 }
 

@@ -1,4 +1,5 @@
 #include "app/common/console.h"
+#include "app/common/files.h"
 #include "app/window/startup.h"
 
 #include <QApplication>
@@ -11,6 +12,8 @@ int main(int argc, char** argv)
         if (!arguments)
             return ExitStatus::Done;
 
+        const QList<Snapshot> opened = loadFiles(arguments->files);
+
         // Without a display Qt would abort.
         if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
                                 qEnvironmentVariableIsEmpty)) {
@@ -20,6 +23,6 @@ int main(int argc, char** argv)
         }
         int onlyTheName = 1;
         const QApplication application(onlyTheName, argv);
-        return runWindow(*arguments);
+        return runWindow(*arguments, opened);
     });
 }

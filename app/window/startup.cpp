@@ -56,15 +56,12 @@ void saveScreenshot(MainWindow& window, const QString& path)
 
 } // namespace
 
-ExitStatus runWindow(const WindowArguments& arguments)
+ExitStatus runWindow(const WindowArguments& arguments, const QList<Snapshot>& opened)
 {
-    if (arguments.runsBenchmarks && !arguments.files.isEmpty())
-        throw Fatal(ExitStatus::BadInput, "--bench measures this machine, so it cannot go with a FILE");
+
     Workspace workspace(arguments.probe);
-    for (const QString& file : arguments.files) {
-        if (const auto opened = workspace.open(file); !opened)
-            throw Fatal(ExitStatus::BadInput, opened.error());
-    }
+    for (qsizetype i = 0; i < opened.size(); ++i)
+        workspace.add(arguments.files[i], opened[i]);
     MainWindow window(workspace);
     if (const QStringList pages = window.details().pageNames();
         !arguments.page.isEmpty() && !pages.contains(arguments.page))

@@ -6,6 +6,7 @@
 namespace dieshot {
 
 /// Opens the window as the command line asks, and runs it until it closes or its screenshot is saved.
-ExitStatus runWindow(const WindowArguments& arguments);
+/// `opened` holds the snapshot of each FILE.
+ExitStatus runWindow(const WindowArguments& arguments, const QList<Snapshot>& opened);
 
 } // namespace dieshot

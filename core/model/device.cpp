@@ -30,9 +30,16 @@ std::optional<DeviceStatus> Device::status() const
 
 Missing Device::whySilent() const
 {
-    const Reading* reading = properties.find("status"_key);
-    const QString cause = reading ? reading->detail() : QString();
-    switch (status().value_or(DeviceStatus::Ok)) {
+    // One backend may have trouble with a card that is fine for another.
+    DeviceStatus trouble = DeviceStatus::Ok;
+    QString cause;
+    for (const Reading& reading : properties.readings("status"_key)) {
+        if (trouble == DeviceStatus::Ok && reading.outcome) {
+            trouble = enumNamed<DeviceStatus>(reading.outcome->text().value_or(QString())).value_or(trouble);
+            cause = reading.note;
+        }
+    }
+    switch (trouble) {
     case DeviceStatus::Ok:
         return {Absence::Unsupported, "No backend that answered gives this"};
     case DeviceStatus::Unread:

@@ -9,7 +9,7 @@ namespace dieshot {
 Chart::Chart(const QString& name) : m_plot(new QCustomPlot)
 {
     setAccessibleName(name);
-    setMinimumHeight(200);
+    setMinimumHeight(150);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(8, 6, 8, 6);
     layout->addWidget(m_plot);
@@ -19,7 +19,7 @@ Chart::Chart(const QString& name) : m_plot(new QCustomPlot)
         axis->setTickLabelFont(font());
         axis->setLabelFont(font());
         axis->setSubTicks(false);
-        axis->setTickLength(0, 0);
+        axis->setTickPen(Qt::NoPen);
         axis->grid()->setZeroLinePen(Qt::NoPen);
     }
 

@@ -12,7 +12,7 @@ MemoryChart::MemoryChart()
       m_reserved(plot().addGraph()),
       m_total(plot().addGraph())
 {
-    m_used->setName(tr("Used"));
+    m_used->setName(tr("Used memory"));
     m_reserved->setName(tr("Reserved by the driver"));
     m_total->setName(tr("Total"));
     const auto clock = QSharedPointer<QCPAxisTickerDateTime>::create();

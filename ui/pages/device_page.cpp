@@ -1,5 +1,6 @@
 #include "ui/pages/device_page.h"
 
+#include "ui/charts/memory_chart.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/facts_panel.h"
 #include "ui/widgets/gauge_row.h"
@@ -17,18 +18,21 @@ void showGauges(GaugeRow* row, const QList<Gauge>& gauges)
 
 } // namespace
 
-DevicePage::DevicePage()
+DevicePage::DevicePage(const History& history)
     : Page("overview", tr("Overview"), Scope::Device),
+      m_history(&history),
       m_notices(new Banner(Panel::Tone::Caution)),
       m_state(new GaugeRow),
       m_factRow(new QHBoxLayout),
-      m_speed(new GaugeRow)
+      m_speed(new GaugeRow),
+      m_chart(new MemoryChart)
 {
     QVBoxLayout* column = makeScrollingColumn();
     column->addWidget(m_notices);
     column->addWidget(m_state->onPanel());
     column->addLayout(m_factRow);
     column->addWidget(m_speed->onPanel(tr("Measured speed")));
+    column->addWidget(m_chart, 1);
     column->addStretch();
 }
 
@@ -56,6 +60,11 @@ void DevicePage::present(const Subject& subject)
                 false,     row.remark};
     }
     showGauges(m_speed, speeds);
+
+    const bool hasChart = subject.document.isLive() && device.properties.number("memory.used"_key);
+    m_chart->setVisible(hasChart);
+    if (hasChart)
+        m_chart->setSamples(m_history->of(device.id));
 }
 
 } // namespace dieshot

@@ -9,23 +9,26 @@ namespace dieshot {
 class Banner;
 class FactsPanel;
 class GaugeRow;
+class MemoryChart;
 
-/// A device's overview: its state, its data sheet, and its measured speed.
+/// A device's overview: its state, its data sheet, its measured speed and its memory.
 class DevicePage : public Page
 {
     Q_OBJECT
 
 public:
-    DevicePage();
+    explicit DevicePage(const History& history);
 
     void present(const Subject& subject) override;
 
 private:
+    const History* m_history;
     Banner* m_notices;
     GaugeRow* m_state;
     QHBoxLayout* m_factRow;
     QList<FactsPanel*> m_facts;
     GaugeRow* m_speed;
+    MemoryChart* m_chart;
 };
 
 } // namespace dieshot

@@ -1,0 +1,20 @@
+#include "app/common/files.h"
+
+#include "app/common/exit_status.h"
+#include "core/importers/load.h"
+
+namespace dieshot {
+
+QList<Snapshot> loadFiles(const QStringList& paths)
+{
+    QList<Snapshot> snapshots;
+    for (const QString& path : paths) {
+        auto snapshot = loadSnapshot(path);
+        if (!snapshot)
+            throw Fatal(ExitStatus::BadInput, snapshot.error());
+        snapshots << *std::move(snapshot);
+    }
+    return snapshots;
+}
+
+} // namespace dieshot

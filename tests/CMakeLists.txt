@@ -1,0 +1,71 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+set(DIESHOT_FAKES_DIR ${PROJECT_BINARY_DIR}/fakes)
+
+add_subdirectory(abi)
+add_subdirectory(fakes)
+
+add_library(dieshot_test_support STATIC
+    support/fake_machine.cpp
+    support/program.cpp
+    support/testing.cpp)
+dieshot_target(dieshot_test_support)
+target_link_libraries(dieshot_test_support PUBLIC dieshot_core Qt6::Test)
+add_dependencies(dieshot_test_support dieshot fakes)
+
+add_executable(core_tests
+    app/cli_test.cpp
+    app/comparison_script_test.cpp
+    core/bench_test.cpp
+    core/main.cpp
+    core/model_test.cpp
+    core/nvidia_readings_test.cpp
+    core/nvidia_setups_test.cpp
+    core/pci_test.cpp
+    core/report_test.cpp
+    core/snapshot_test.cpp
+    core/supervision_test.cpp)
+dieshot_target(core_tests)
+target_link_libraries(core_tests PRIVATE dieshot_test_support dieshot_backends)
+
+add_executable(ui_tests
+    ui/item_models_test.cpp
+    ui/main.cpp
+    ui/window_test.cpp)
+dieshot_target(ui_tests)
+target_link_libraries(ui_tests PRIVATE dieshot_test_support dieshot_ui)
+
+# Optimising the tests would only slow their build.
+foreach(target dieshot_test_support core_tests ui_tests)
+    target_compile_options(${target} PRIVATE -O0)
+endforeach()
+
+# A locale with a decimal comma, built here so that the system's own need not change.
+set(locales ${PROJECT_BINARY_DIR}/locales)
+add_custom_command(
+    OUTPUT ${locales}/de_DE.UTF-8/LC_NUMERIC
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${locales}
+    COMMAND localedef -i de_DE -f UTF-8 ${locales}/de_DE.UTF-8
+    VERBATIM)
+add_custom_target(german_locale ALL DEPENDS ${locales}/de_DE.UTF-8/LC_NUMERIC)
+
+set(environment DIESHOT_SOURCE_DIR=${PROJECT_SOURCE_DIR} DIESHOT_NVIDIA_HEADERS=${DIESHOT_NVIDIA_HEADERS})
+
+# Each source NAME_test.cpp of the program holds one class, NameTest. Each runs as is, and once more in German.
+function(add_test_classes program)
+    get_target_property(sources ${program} SOURCES)
+    list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
+    foreach(source ${sources})
+        file(STRINGS ${source} registration REGEX "^DIESHOT_TEST\\(")
+        string(REGEX REPLACE "^DIESHOT_TEST\\((.*)\\)" "\\1" class "${registration}")
+        add_test(NAME ${class} COMMAND ${program} ${class})
+        add_test(NAME ${class}.de_DE COMMAND ${program} ${class})
+        set_tests_properties(${class} PROPERTIES ENVIRONMENT "${environment}")
+        set_tests_properties(${class}.de_DE PROPERTIES
+            ENVIRONMENT "${environment};LOCPATH=${locales};LC_ALL=de_DE.UTF-8")
+    endforeach()
+endfunction()
+add_test_classes(core_tests)
+add_test_classes(ui_tests)
+
+add_test(NAME FreshRoot COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/slow/fresh_root.sh)
+set_tests_properties(FreshRoot PROPERTIES LABELS slow TIMEOUT 3600 SKIP_RETURN_CODE 77 RUN_SERIAL ON)

@@ -1,0 +1,39 @@
+# Stand-ins for the vendors' libraries. Tests reach them through LD_LIBRARY_PATH, as the loader reaches real ones.
+add_custom_command(
+    OUTPUT host_kernels.o
+    COMMAND ${DIESHOT_CLANG} -x c -O2 -fPIC -Wall -Werror -I${DIESHOT_KERNEL_DIR}
+            -c ${CMAKE_CURRENT_SOURCE_DIR}/host_kernels.cl -o host_kernels.o
+    DEPENDS host_kernels.cl ${DIESHOT_KERNEL_DIR}/memory.cl ${DIESHOT_KERNEL_HEADERS}
+    VERBATIM)
+
+add_library(fake_scenario STATIC scenario.cpp)
+dieshot_target(fake_scenario)
+target_link_libraries(fake_scenario PUBLIC Qt6::Core)
+set_target_properties(fake_scenario PROPERTIES CXX_VISIBILITY_PRESET hidden)
+
+foreach(api nvml cuda)
+    add_library(fake_${api} OBJECT ${api}.cpp)
+    dieshot_target(fake_${api})
+    target_link_libraries(fake_${api} PUBLIC fake_scenario)
+endforeach()
+
+# Builds FOLDER/libNAME.so.SOVERSION under the build's fakes folder.
+function(fake_library folder name soversion objects)
+    set(target fake_${folder}_${name})
+    add_library(${target} SHARED ${ARGN})
+    target_link_libraries(${target} PRIVATE ${objects})
+    set_target_properties(${target} PROPERTIES
+        OUTPUT_NAME ${name} SOVERSION ${soversion} LIBRARY_OUTPUT_DIRECTORY ${DIESHOT_FAKES_DIR}/${folder})
+    add_dependencies(fakes ${target})
+endfunction()
+add_custom_target(fakes)
+
+foreach(folder nvidia nvidia-old)
+    fake_library(${folder} nvidia-ml 1 fake_nvml)
+    fake_library(${folder} cuda 1 fake_cuda host_kernels.o)
+endforeach()
+# As installed, the real file's name carries the driver's release.
+set_target_properties(fake_nvidia_nvidia-ml fake_nvidia_cuda PROPERTIES VERSION 580.178.04)
+foreach(target fake_nvidia-old_nvidia-ml fake_nvidia-old_cuda)
+    target_link_options(${target} PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/old_driver.map)
+endforeach()

@@ -1,0 +1,251 @@
+// A stand-in for libnvidia-ml.so.1.
+#include "core/backends/nvml/nvml_types.h"
+#include "tests/fakes/scenario.h"
+
+#include <bit>
+#include <span>
+
+namespace {
+
+using namespace dieshot::nvml;
+
+/// What a handle stands for.
+struct Place
+{
+    int card = -1;
+    int slice = -1;
+};
+
+Handle handleAt(Place place)
+{
+    return std::bit_cast<Handle>(Place{place.card + 1, place.slice + 1});
+}
+
+Place placeOf(Handle handle)
+{
+    const auto shifted = std::bit_cast<Place>(handle);
+    return {shifted.card - 1, shifted.slice - 1};
+}
+
+/// System calls are looked up in the machine's own list, and else in the first card's recording.
+QJsonObject ask(const QString& name, Place place = {})
+{
+    if (place.card < 0) {
+        const QJsonValue own = fake::machine().value("nvml")["calls"];
+        const QJsonValue recorded = fake::card(0).value("nvml")["calls"][name];
+        return fake::reply(own[name].isObject() || own["*"].isObject() ? own : QJsonObject{{name, recorded}}, name);
+    }
+    const QJsonValue card = fake::card(place.card);
+    return fake::reply((place.slice < 0 ? card : card["slices"][place.slice])["nvml"]["calls"], name, place.card);
+}
+
+Status statusOf(const QJsonObject& reply, Status otherwise = Status::notSupported)
+{
+    if (reply.contains("error"))
+        return static_cast<Status>(reply["error"].toInt());
+    return reply.contains("value") ? Status::success : otherwise;
+}
+
+template<class Number>
+bool put(const QJsonValue& value, Number& out)
+{
+    out = static_cast<Number>(value.toInteger());
+    return true;
+}
+
+bool put(const QJsonValue& value, PciInfo& out)
+{
+    fake::writeText(value["busId"], out.busId.data(), out.busId.size());
+    return put(value["pciDeviceId"], out.deviceAndVendor) && put(value["pciSubSystemId"], out.subsystemAndVendor);
+}
+
+bool put(const QJsonValue& value, MemoryV1& out)
+{
+    return put(value["total"], out.total) && put(value["free"], out.free) && put(value["used"], out.usedOrReserved);
+}
+
+bool put(const QJsonValue& value, MemoryV2& out)
+{
+    return out.version == memoryVersion2 && put(value["total"], out.total) && put(value["reserved"], out.reserved)
+        && put(value["free"], out.free) && put(value["used"], out.used);
+}
+
+bool put(const QJsonValue& value, Bar1Memory& out)
+{
+    return put(value["bar1Total"], out.total) && put(value["bar1Free"], out.free) && put(value["bar1Used"], out.used);
+}
+
+bool put(const QJsonValue& value, Utilization& out)
+{
+    return put(value["gpu"], out.corePercent) && put(value["memory"], out.memoryPercent);
+}
+
+bool put(const QJsonValue& value, TemperatureV1& out)
+{
+    return out.version == temperatureVersion1 && put(value, out.celsius);
+}
+
+bool put(const QJsonValue& value, MarginV1& out)
+{
+    return out.version == marginVersion1 && put(value, out.celsius);
+}
+
+bool put(const QJsonValue& value, SliceAttributes& out)
+{
+    return put(value["multiprocessorCount"], out.multiprocessors)
+        && put(value["sharedCopyEngineCount"], out.copyEngines);
+}
+
+/// Most functions: an optional handle, enums that select, as in "nvmlDeviceGetClockInfo(1)", and outputs.
+template<class... Arguments>
+Status answer(const QString& name, Arguments... arguments)
+{
+    Place place;
+    QStringList selectors;
+    [[maybe_unused]] const auto note = [&]<class T>(T argument) {
+        if constexpr (std::same_as<T, Handle>)
+            place = placeOf(argument);
+        else if constexpr (std::is_enum_v<T>)
+            selectors << QString::number(std::to_underlying(argument));
+    };
+    (note(arguments), ...);
+
+    QJsonObject reply = ask(selectors.isEmpty() ? name : name + u'(' + selectors.join(u',') + u')', place);
+    if (name == "nvmlInit_v2")
+        return statusOf(reply, Status::success);
+    if (!reply.contains("error") && name == "nvmlDeviceGetCount_v2")
+        reply["value"] = fake::machine().value("cards").toArray().size();
+    if (!reply.contains("error") && name == "nvmlDeviceGetIndex")
+        reply["value"] = place.card;
+    if (statusOf(reply) != Status::success)
+        return statusOf(reply);
+
+    const QJsonValue value = reply.value("value");
+    qsizetype next = 0;
+    bool fits = true;
+    [[maybe_unused]] const auto write = [&]<class T>(T argument) {
+        if constexpr (std::is_pointer_v<T> && !std::same_as<T, Handle>)
+            fits = put(value.isArray() ? value[next++] : value, *argument) && fits;
+    };
+    (write(arguments), ...);
+    return fits ? Status::success : Status::wrongStructVersion;
+}
+
+Status answerText(const QString& name, Place place, char* buffer, unsigned size)
+{
+    const QJsonObject reply = ask(name, place);
+    if (statusOf(reply) == Status::success)
+        fake::writeText(reply["value"], buffer, size);
+    return statusOf(reply);
+}
+
+Status answer(const QString& name, char* buffer, unsigned size)
+{
+    return answerText(name, {}, buffer, size);
+}
+
+Status answer(const QString& name, Handle handle, char* buffer, unsigned size = 64)
+{
+    return answerText(name, placeOf(handle), buffer, size);
+}
+
+Status answer(const QString& /*name*/, unsigned index, Handle* handle)
+{
+    const Place place{static_cast<int>(index)};
+    *handle = handleAt(place);
+    return statusOf(ask("nvmlDeviceGetHandle", place),
+                    fake::card(index).isEmpty() ? Status::invalidArgument : Status::success);
+}
+
+Status answer(const QString& name, const char* busId, Handle* handle)
+{
+    for (unsigned index = 0; !fake::card(index).isEmpty(); ++index) {
+        if (fake::card(index).value("cuda")["pci_bus_id"].toString() == QLatin1StringView(busId))
+            return answer(name, index, handle);
+    }
+    return Status::notFound;
+}
+
+Status answer(const QString& name, Handle card, unsigned index, Handle* slice)
+{
+    const Place place{placeOf(card).card, static_cast<int>(index)};
+    *slice = handleAt(place);
+    return statusOf(ask(name, placeOf(card)),
+                    fake::card(place.card).value("slices")[index].isObject() ? Status::success : Status::notFound);
+}
+
+Status answer(const QString& name, Handle handle, int count, FieldValue* fields)
+{
+    for (FieldValue& field : std::span(fields, count)) {
+        const QJsonObject reply = ask(QString("%1(%2)").arg(name).arg(field.field), placeOf(handle));
+        field.status = statusOf(reply);
+        field.type = reply["value"].toInt() < 0 ? signedValue : unsignedValue;
+        field.bits = static_cast<unsigned>(reply["value"].toInt());
+    }
+    return Status::success;
+}
+
+Status answer(const QString& name, Handle handle, RetirementCause cause, unsigned* count,
+              unsigned long long* /*addresses*/)
+{
+    const unsigned room = *count;
+    const Status status = answer(name, handle, cause, count);
+    return status == Status::success && *count > room ? Status::insufficientSize : status;
+}
+
+template<class Record>
+    requires requires(Record record) { record.pid; }
+Status answer(const QString& name, Handle handle, unsigned* count, Record* records)
+{
+    const QJsonObject reply = ask(name, placeOf(handle));
+    if (statusOf(reply) != Status::success)
+        return statusOf(reply);
+    const QJsonArray processes = reply["value"].toArray();
+    if (std::exchange(*count, static_cast<unsigned>(processes.size())) < processes.size())
+        return Status::insufficientSize;
+    for (qsizetype i = 0; i < processes.size(); ++i) {
+        put(processes[i]["pid"], records[i].pid);
+        put(processes[i]["usedGpuMemory"], records[i].usedBytes);
+    }
+    return Status::success;
+}
+
+template<const char* name, class Signature>
+struct Entry;
+
+template<const char* name, class... Parameters>
+struct Entry<name, Status(Parameters...)>
+{
+    static Status call(Parameters... arguments) { return answer(QString::fromLatin1(name), arguments...); }
+};
+
+} // namespace
+
+// An indirect function lets a template's instance be exported under a C name, so that the stand-in has
+// exactly the functions and signatures that the product declares.
+#define NVML_FUNCTION(name, ...)                                                                                       \
+    static constexpr char name##Text[] = #name;                                                                        \
+    extern "C" auto* name##Resolve()                                                                                   \
+    {                                                                                                                  \
+        return &Entry<name##Text, Status(__VA_ARGS__)>::call;                                                          \
+    }                                                                                                                  \
+    extern "C" Status name(__VA_ARGS__) __attribute__((ifunc(#name "Resolve")));
+#include "core/backends/nvml/nvml_functions.def"
+#undef NVML_FUNCTION
+
+extern "C" const char* nvmlErrorString(Status /*status*/)
+{
+    return fake::machine().value("is_stub").toBool() ? "WARNING: this is a stub library" : "an error";
+}
+
+/// As early 535 drivers had it: records of 32 bytes where the header says 24.
+extern "C" Status nvmlDeviceGetComputeRunningProcesses_v3(Handle handle, unsigned* count, void* records)
+{
+    struct Wide
+    {
+        unsigned pid;
+        unsigned long long usedBytes;
+        std::array<unsigned, 4> more;
+    };
+    return answer("nvmlDeviceGetComputeRunningProcesses_v3", handle, count, static_cast<Wide*>(records));
+}

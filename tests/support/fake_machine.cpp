@@ -1,0 +1,157 @@
+#include "tests/support/fake_machine.h"
+
+#include "tests/support/testing.h"
+
+#include <QJsonDocument>
+
+namespace dieshot::test {
+namespace {
+
+QJsonValue with(const QJsonValue& tree, const QStringList& path, const QJsonValue& leaf)
+{
+    if (path.isEmpty())
+        return leaf;
+    if (tree.isArray()) {
+        QJsonArray array = tree.toArray();
+        const int index = path.first().toInt();
+        if (index == array.size())
+            array << QJsonValue();
+        array[index] = with(array.at(index), path.mid(1), leaf);
+        return array;
+    }
+    QJsonObject object = tree.toObject();
+    object.insert(path.first(), with(object.value(path.first()), path.mid(1), leaf));
+    return object;
+}
+
+} // namespace
+
+FakeMachine::FakeMachine(int cards)
+{
+    QDir().mkpath(sysfs() + "/bus/pci/devices");
+    set("cards", QJsonArray());
+    m_environment.set("FAKE_MACHINE", path("scenario.json"));
+    m_environment.set("FAKE_LOG", path("calls.log"));
+    m_environment.set("CUDA_VISIBLE_DEVICES", std::nullopt);
+    useLibraries({buildPath("fakes/nvidia")});
+    for (int card = 1; card <= cards; ++card)
+        addCard(PciAddress{.bus = static_cast<quint32>(card)}.toString());
+}
+
+void FakeMachine::addCard(const QString& address)
+{
+    const auto card = static_cast<int>(m_scenario["cards"].toArray().size());
+    const QString prefix = QString("cards/%1").arg(card);
+    set(prefix, QJsonDocument::fromJson(readFile(sourcePath("tests/data/h200-answers.json"))).object());
+    set(prefix + "/cuda/pci_bus_id", address);
+    set(prefix + "/nvml/calls/nvmlDeviceGetPciInfo_v3/value/busId", address.toUpper().rightJustified(16, u'0'));
+    reply(card, "nvmlDeviceGetUUID", value("GPU-a" + QString::number(card) + "000200-1111-2222-3333-444444444444"));
+    reply(card, "nvmlDeviceGetSerial", value(QString("165000000020%1").arg(card)));
+    addPciFunction(address, "10DE:2335", "30200", "nvidia");
+}
+
+void FakeMachine::set(const QString& path, const QJsonValue& value)
+{
+    m_scenario = with(m_scenario, path.split(u'/'), value);
+    writeFile(this->path("scenario.json"), QJsonDocument(m_scenario.toObject()).toJson(QJsonDocument::Compact));
+}
+
+void FakeMachine::reply(int card, const QString& call, const QJsonObject& reply)
+{
+    const QString api = call.startsWith(u"nvml") ? QString("nvml") : QString("cuda");
+    set(QString("cards/%1/%2/calls/%3").arg(QString::number(card), api, call.endsWith(u'*') ? QString("*") : call),
+        reply.isEmpty() ? QJsonValue(QJsonValue::Undefined) : reply);
+}
+
+void FakeMachine::setAttribute(int card, int id, int value)
+{
+    // It sorts before the recorded names, and the first match counts.
+    set(QString("cards/%1/cuda/attributes/%2").arg(card).arg(id), QJsonObject{{"id", id}, {"value", value}});
+}
+
+void FakeMachine::makeSmall(int card)
+{
+    constexpr int l2Attribute = 38;
+    set(QString("cards/%1/cuda/free_total_with_context/0").arg(card), 12 * units::mebi);
+    setAttribute(card, l2Attribute, 256 * units::kibi);
+}
+
+void FakeMachine::addPciFunction(const QString& location, const QString& ids, const QString& classCode,
+                                 const QString& driver)
+{
+    const QString address = location.section(u'/', -1);
+    const QString folder = sysfs() + "/devices/pci0000:00/" + location;
+    const QString bound = driver.isEmpty() ? QString() : "DRIVER=" + driver + u'\n';
+    writeFile(folder + "/uevent",
+              QString("%1PCI_CLASS=%2\nPCI_ID=%3\nPCI_SLOT_NAME=%4\n").arg(bound, classCode, ids, address).toLatin1());
+    writeFile(folder + "/class", "0x" + classCode.rightJustified(6, u'0').toLatin1() + '\n');
+    writeFile(folder + "/power/runtime_status", "active\n");
+    QFile::link(folder, sysfs() + "/bus/pci/devices/" + address);
+}
+
+void FakeMachine::writePciFile(const QString& address, const QString& file, const QByteArray& content) const
+{
+    writeFile(QString("%1/bus/pci/devices/%2/%3").arg(sysfs(), address, file), content + '\n');
+}
+
+void FakeMachine::removeFromBus(const QString& address) const
+{
+    QFile::remove(sysfs() + "/bus/pci/devices/" + address);
+}
+
+void FakeMachine::useLibraries(const QStringList& folders)
+{
+    m_environment.set("LD_LIBRARY_PATH", folders.join(u':'));
+}
+
+ProbeOptions FakeMachine::options() const
+{
+    return {.backends = {"pci", "host", "nvml", "cuda"}, .sysfs = sysfs()};
+}
+
+QStringList FakeMachine::pointedHere(QStringList arguments) const
+{
+    if (!arguments.contains("--backends"))
+        arguments << "--backends" << options().backends.join(u',');
+    return arguments << "--sysfs" << sysfs();
+}
+
+QList<QStringList> FakeMachine::log() const
+{
+    QList<QStringList> entries;
+    for (const QString& line : QString::fromUtf8(readFile(path("calls.log"))).split(u'\n', Qt::SkipEmptyParts))
+        entries << line.split(u' ');
+    return entries;
+}
+
+QStringList FakeMachine::calls(std::optional<int> card) const
+{
+    QStringList names;
+    for (const QStringList& entry : log()) {
+        if (!card || entry.value(1).toInt() == card)
+            names << entry.value(2);
+    }
+    return names;
+}
+
+QSet<qint64> FakeMachine::callers() const
+{
+    QSet<qint64> pids;
+    for (const QStringList& entry : log())
+        pids << entry.first().toLongLong();
+    return pids;
+}
+
+QJsonObject memoryInUse(qint64 gibibytes)
+{
+    const qint64 used = gibibytes * units::gibi;
+    return value(QJsonObject{
+        {"total", 150754820096LL}, {"reserved", 644939776}, {"used", used}, {"free", 150109880320LL - used}});
+}
+
+QJsonObject oneProcess(qint64 pid, qint64 bytes)
+{
+    return value(QJsonArray{QJsonObject{{"pid", pid}, {"usedGpuMemory", bytes}}});
+}
+
+} // namespace dieshot::test

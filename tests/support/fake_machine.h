@@ -1,0 +1,80 @@
+#pragma once
+
+#include "core/probe/prober.h"
+#include "tests/support/program.h"
+
+#include <QJsonArray>
+#include <QSet>
+#include <QTemporaryDir>
+
+namespace dieshot::test {
+
+/// A machine made of a sysfs tree and the stand-in vendor libraries. While it lives, the programs and
+/// workers that the test starts find those libraries. tests/fakes/scenario.h describes the scenario.
+class FakeMachine
+{
+public:
+    /// Starts with that many H200s, at 0000:01:00.0, 0000:02:00.0 and so on.
+    explicit FakeMachine(int cards = 1);
+
+    void addCard(const QString& address);
+    /// Sets a member of the scenario, such as "cards/0/cuda/name". Undefined removes it.
+    void set(const QString& path, const QJsonValue& value);
+    /// Sets a card's reply to one call, which goes to NVML or CUDA by its name; `nvml*` and `cu*` stand for all.
+    void reply(int card, const QString& call, const QJsonObject& reply);
+    void setAttribute(int card, int id, int value);
+    /// Shrinks a card's free memory and cache, so that the benchmarks are quick on the CPU.
+    void makeSmall(int card);
+
+    /// Adds a PCI function to the tree; `location` is its address, after those of any bridges above it.
+    void addPciFunction(const QString& location, const QString& ids, const QString& classCode, const QString& driver);
+    void writePciFile(const QString& address, const QString& file, const QByteArray& content) const;
+    void removeFromBus(const QString& address) const;
+    void useLibraries(const QStringList& folders);
+    void setVariable(const char* name, const QString& value) { m_environment.set(name, value); }
+
+    QString path(const QString& relative) const { return m_folder.filePath(relative); }
+    QString sysfs() const { return path("sys"); }
+    ProbeOptions options() const;
+    /// `arguments` with those that point the program at this machine.
+    QStringList pointedHere(QStringList arguments) const;
+    Outcome cli(const QStringList& arguments) const { return runCli(pointedHere(arguments)); }
+    Snapshot snapshot(const QStringList& arguments = {}) const
+    {
+        return cli(QStringList{"snapshot"} + arguments).snapshot();
+    }
+
+    /// The calls that the stand-ins received, for one card or for all.
+    QStringList calls(std::optional<int> card = {}) const;
+    /// The processes that made them.
+    QSet<qint64> callers() const;
+
+private:
+    QList<QStringList> log() const;
+
+    QTemporaryDir m_folder;
+    QJsonValue m_scenario;
+    ScopedEnvironment m_environment;
+};
+
+inline QJsonObject value(const QJsonValue& answer)
+{
+    return {{"value", answer}};
+}
+
+inline QJsonObject error(int code)
+{
+    return {{"error", code}};
+}
+
+inline QJsonObject act(const QString& what)
+{
+    return {{"act", what}};
+}
+
+/// NVML's answer for an H200 with that many GiB in use.
+QJsonObject memoryInUse(qint64 gibibytes);
+/// NVML's list with one process.
+QJsonObject oneProcess(qint64 pid, qint64 bytes);
+
+} // namespace dieshot::test

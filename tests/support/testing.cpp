@@ -1,0 +1,91 @@
+#include "tests/support/testing.h"
+
+#include "core/model/catalog.h"
+#include "core/platform/files.h"
+
+#include <QCoreApplication>
+#include <QDir>
+
+#include <memory>
+
+namespace dieshot::test {
+namespace {
+
+QMap<QString, std::function<QObject*()>>& testClasses()
+{
+    static QMap<QString, std::function<QObject*()>> classes;
+    return classes;
+}
+
+} // namespace
+
+bool registerTest(const QMetaObject& type, std::function<QObject*()> create)
+{
+    testClasses().insert(QString::fromLatin1(type.className()), std::move(create));
+    return true;
+}
+
+int runTests(const QStringList& arguments)
+{
+    const QStringList chosen = arguments.size() > 1 ? QStringList{arguments[1]} : testClasses().keys();
+    int failures = 0;
+    for (const QString& name : chosen) {
+        if (!testClasses().contains(name))
+            qFatal("The test classes are: %s", qPrintable(testClasses().keys().join(", ")));
+        const std::unique_ptr<QObject> test(testClasses()[name]());
+        failures += QTest::qExec(test.get(), arguments.mid(0, 1) + arguments.mid(2));
+    }
+    return failures == 0 ? 0 : 1;
+}
+
+QString sourcePath(const QString& relative)
+{
+    return QDir(qEnvironmentVariable("DIESHOT_SOURCE_DIR", buildPath(".."))).absoluteFilePath(relative);
+}
+
+QString buildPath(const QString& relative)
+{
+    return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../" + relative);
+}
+
+QString sharedPath(const QString& relative)
+{
+    const QString path = sourcePath("../shared/" + relative);
+    return QFileInfo::exists(path) ? path : QString();
+}
+
+QByteArray readFile(const QString& path)
+{
+    return platform::readInput(path).value_or(QByteArray());
+}
+
+void writeFile(const QString& path, const QByteArray& bytes)
+{
+    QDir().mkpath(QFileInfo(path).path());
+    if (const auto written = platform::writeAtomically(path, bytes); !written)
+        qFatal("%s", qPrintable(written.error()));
+}
+
+QString shown(const Device& device, const Key& key)
+{
+    return formatProperty(device.properties, key);
+}
+
+double numberOf(const Device& device, const Key& key)
+{
+    return device.properties.number(key).value_or(qQNaN());
+}
+
+QString detailOf(const Device& device, const Key& key)
+{
+    const Reading* reading = device.properties.find(key);
+    return reading ? reading->detail() : QString();
+}
+
+QString sourceOf(const Device& device, const Key& key)
+{
+    const Reading* reading = device.properties.find(key);
+    return reading ? reading->source : QString();
+}
+
+} // namespace dieshot::test

@@ -1,0 +1,283 @@
+#include "core/model/snapshot_format.h"
+#include "tests/support/fake_machine.h"
+#include "tests/support/testing.h"
+#include "ui/charts/benchmark_chart.h"
+#include "ui/charts/memory_chart.h"
+#include "ui/detail_pane.h"
+#include "ui/main_window.h"
+#include "ui/pages/monitor_page.h"
+#include "ui/widgets/device_card.h"
+
+#include <QAbstractItemModelTester>
+#include <QFileDialog>
+#include <QLabel>
+#include <QLineEdit>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QStandardPaths>
+#include <QTabBar>
+#include <QTreeView>
+
+using namespace dieshot;
+using namespace dieshot::test;
+using namespace std::chrono_literals;
+
+namespace {
+
+/// The window on a stand-in machine, with every item model under a tester.
+class Session
+{
+public:
+    explicit Session(const FakeMachine& machine) : m_workspace(machine.options(), 100ms), m_window(m_workspace)
+    {
+        for (const QTreeView* view : m_window.findChildren<QTreeView*>())
+            m_testers.push_back(std::make_unique<QAbstractItemModelTester>(view->model()));
+        m_window.show();
+        m_workspace.refresh(false);
+    }
+
+    MainWindow& window() { return m_window; }
+    Workspace& workspace() { return m_workspace; }
+
+    bool becomesReady()
+    {
+        return QTest::qWaitForWindowActive(&m_window)
+            && QTest::qWaitFor([this] { return !m_workspace.live().isProbing(); }, 20000);
+    }
+
+    template<class Widget>
+    Widget* named(const QString& name)
+    {
+        for (Widget* widget : m_window.findChildren<Widget*>()) {
+            if (widget->accessibleName() == name || widget->property("text").toString().remove(u'&') == name)
+                return widget;
+        }
+        qFatal("The window has no %s", qPrintable(name));
+    }
+
+    QString visibleText() const
+    {
+        QStringList texts;
+        for (const QLabel* label : m_window.findChildren<QLabel*>()) {
+            if (label->isVisible())
+                texts << label->text();
+        }
+        return texts.join(u'|');
+    }
+
+    /// Each row of a view as its first two cells.
+    QStringList rows(const QString& viewName)
+    {
+        const QTreeView* view = named<QTreeView>(viewName);
+        QStringList all;
+        for (QModelIndex row = view->model()->index(0, 0); row.isValid(); row = view->indexBelow(row))
+            all << (row.data().toString() + u' ' + row.siblingAtColumn(1).data().toString()).trimmed();
+        return all;
+    }
+
+    void clickTab(int index)
+    {
+        auto* tabs = named<QTabBar>("Pages");
+        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(index).center());
+    }
+
+    /// Presses a shortcut, and types the path into the dialog that it opens.
+    void answerDialog(Qt::Key shortcut, const QString& path)
+    {
+        m_window.activateWindow();
+        QVERIFY(QTest::qWaitForWindowActive(&m_window));
+        QTest::keyClick(&m_window, shortcut, Qt::ControlModifier);
+        auto* dialog = m_window.findChild<QFileDialog*>();
+        QVERIFY(dialog);
+        auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
+        name->setText(path);
+        QTest::keyClick(name, Qt::Key_Return);
+        QTRY_VERIFY(!m_window.findChild<QFileDialog*>());
+    }
+
+private:
+    Workspace m_workspace;
+    MainWindow m_window;
+    std::vector<std::unique_ptr<QAbstractItemModelTester>> m_testers;
+};
+
+const Selection firstCard{{}, "0000:01:00.0"};
+
+} // namespace
+
+class WindowTest : public QObject
+{
+    Q_OBJECT
+
+private Q_SLOTS:
+    void initTestCase() { QStandardPaths::setTestModeEnabled(true); }
+
+    void opensOnTheMachineAndLeadsToEachCard()
+    {
+        const FakeMachine machine(2);
+        Session session(machine);
+        QVERIFY(session.becomesReady());
+        QCOMPARE(session.rows("Devices").mid(0, 3), QStringList({"This machine", "NVIDIA H200 0%", "NVIDIA H200 0%"}));
+        QTRY_VERIFY(session.visibleText().contains("Hopper · 132 SMs · 140.40 GiB · 0000:02:00.0"));
+
+        QTest::mouseClick(session.window().findChildren<DeviceCard*>().value(1), Qt::LeftButton);
+        QTRY_COMPARE(session.window().selection().deviceId, "0000:02:00.0");
+        QTRY_VERIFY(session.visibleText().contains("4814 GB/s"));
+        QTest::keyClick(session.named<QTreeView>("Devices"), Qt::Key_Up);
+        QVERIFY(session.window().selection() == firstCard);
+
+        QTest::keyClicks(session.named<QLineEdit>("Filter devices"), "0000:02");
+        QCOMPARE(session.rows("Devices"), QStringList({"This machine", "NVIDIA H200 0%"}));
+        QVERIFY(!readFile("/proc/self/maps").contains("fakes/nvidia")); // Only workers load the libraries.
+    }
+
+    void withoutAGpuItShowsTheCpuAndSaysWhy()
+    {
+        FakeMachine machine(0);
+        machine.set("nvml/calls/nvmlInit_v2", error(9));
+        Session session(machine);
+        QVERIFY(session.becomesReady());
+        QCOMPARE(session.rows("Devices").size(), 2);
+        VERIFY_CONTAINS(session.visibleText(), "No NVIDIA GPU was found");
+        VERIFY_CONTAINS(session.visibleText(), "kernel driver is not loaded");
+        session.window().select({{}, "cpu"});
+        session.clickTab(3);
+        QVERIFY(!session.named<QPushButton>("Run benchmarks")->isEnabled());
+    }
+
+    void showsWhatItKnowsWhileADriverHangs()
+    {
+        FakeMachine machine;
+        machine.set("nvml/calls/nvmlInit_v2", act("hang"));
+        {
+            Session session(machine);
+            QTRY_VERIFY(session.visibleText().contains("Hopper · 132 SMs"));
+            QVERIFY(session.workspace().live().isProbing());
+        }
+        QTRY_VERIFY(std::ranges::none_of(machine.callers(), isAlive));
+    }
+
+    void searchesPropertiesAndKeepsItsPlace()
+    {
+        FakeMachine machine;
+        Session session(machine);
+        QVERIFY(session.becomesReady());
+        session.window().select(firstCard);
+        QTest::keyClick(&session.window(), Qt::Key_F, Qt::ControlModifier);
+        QCOMPARE(session.window().details().currentPageName(), "properties");
+        QTest::keyClicks(QApplication::focusWidget(), "MEMORY.USED");
+        QCOMPARE(session.rows("Properties"), QStringList({"Memory", "Used memory 0 B"}));
+
+        auto* view = session.named<QTreeView>("Properties");
+        view->setCurrentIndex(view->model()->index(0, 0, view->model()->index(0, 0)));
+        QCOMPARE(view->currentIndex().siblingAtColumn(2).data().toString(), "nvml");
+        QCOMPARE(view->currentIndex().siblingAtColumn(3).data().toString(), "What programs have allocated.");
+        machine.reply(0, "nvmlDeviceGetMemoryInfo_v2", memoryInUse(10));
+        QTest::keyClick(&session.window(), Qt::Key_F5);
+        QTRY_COMPARE(view->currentIndex().siblingAtColumn(1).data().toString(), "10 GiB");
+        QVERIFY(session.window().selection() == firstCard);
+    }
+
+    void theMemoryChartFollowsTheCardAndShowsGaps()
+    {
+        FakeMachine machine;
+        Session session(machine);
+        QVERIFY(session.becomesReady());
+        session.window().select(firstCard);
+        session.clickTab(2);
+        const auto* chart = session.window().findChild<MonitorPage*>()->findChild<MemoryChart*>();
+        QVERIFY(chart->isVisible());
+        machine.reply(0, "nvmlDeviceGetMemoryInfo_v2", memoryInUse(10));
+        machine.reply(0, "nvmlDeviceGetComputeRunningProcesses_v2", oneProcess(4242, 10 * units::gibi));
+        QTRY_COMPARE(chart->plottedUse().last(), 10.0);
+        QTRY_VERIFY(session.rows("Processes").value(0).endsWith(u"4242"));
+
+        machine.reply(0, "nvml*", error(15));
+        QTRY_COMPARE(session.rows("Devices").value(1), "NVIDIA H200 lost");
+        QVERIFY(std::isnan(chart->plottedUse().last()));
+        VERIFY_CONTAINS(session.visibleText(), "fallen off the bus");
+    }
+
+    void runsAndCancelsBenchmarks()
+    {
+        FakeMachine machine;
+        machine.makeSmall(0);
+        machine.reply(0, "cuLaunchKernel(memory_copy)", act("hang"));
+        Session session(machine);
+        QVERIFY(session.becomesReady());
+        session.window().select(firstCard);
+        session.clickTab(3);
+        auto* run = session.named<QPushButton>("Run benchmarks");
+        QTest::mouseClick(run, Qt::LeftButton);
+        QTRY_COMPARE_WITH_TIMEOUT(session.rows("Benchmark results").size(), 2, 30000);
+        QVERIFY(!run->isEnabled());
+        QVERIFY(session.named<QProgressBar>("Benchmark progress")->value() >= 500);
+        QVERIFY(session.window().findChild<BenchmarkChart*>()->isVisible());
+
+        QTest::mouseClick(session.named<QPushButton>("Cancel"), Qt::LeftButton);
+        QTRY_VERIFY(run->isEnabled());
+        QCOMPARE(session.rows("Benchmark results"), QStringList({"Memory read 251.7 MB/s", "Memory write 251.7 MB/s"}));
+
+        machine.reply(0, "cuLaunchKernel(memory_copy)", {});
+        QTest::mouseClick(run, Qt::LeftButton);
+        QTRY_VERIFY_WITH_TIMEOUT(run->isEnabled(), 30000);
+        QCOMPARE(session.rows("Benchmark results").size(), 4);
+    }
+
+    void savesOpensAndExportsThroughItsDialogs()
+    {
+        const FakeMachine machine;
+        Session session(machine);
+        QVERIFY(session.becomesReady());
+        QTRY_VERIFY(session.workspace().live().history().of(firstCard.deviceId).size() > 3);
+        session.answerDialog(Qt::Key_E, machine.path("report"));
+        QVERIFY(readFile(machine.path("report.html")).contains("Used memory over time"));
+
+        session.answerDialog(Qt::Key_S, machine.path("saved"));
+        QCOMPARE(parseSnapshot(readFile(machine.path("saved.json"))).value().devices.size(), 2);
+        session.answerDialog(Qt::Key_O, machine.path("saved.json"));
+        QCOMPARE(session.window().selection().path, machine.path("saved.json"));
+        QCOMPARE(session.rows("Devices").mid(3, 2), QStringList({"saved.json", "NVIDIA H200 0%"}));
+
+        session.window().activateWindow();
+        QVERIFY(QTest::qWaitForWindowActive(&session.window()));
+        QTest::keyClick(&session.window(), Qt::Key_W, Qt::ControlModifier);
+        QCOMPARE(session.rows("Devices").size(), 3);
+        QCOMPARE(session.window().selection().path, QString());
+    }
+
+    void errorsAppearInThePageAsPlainText()
+    {
+        const FakeMachine machine;
+        Session session(machine);
+        writeFile(machine.path("<b>cut.json"), "{\"format\": ");
+        session.window().openFile(machine.path("<b>cut.json"));
+        VERIFY_CONTAINS(session.visibleText(), "<b>cut.json: the file is cut off");
+        session.window().saveSnapshot(machine.path("no/such.json"));
+        VERIFY_CONTAINS(session.visibleText(), "its folder does not exist");
+        QVERIFY(std::ranges::all_of(session.window().findChildren<QLabel*>(),
+                                    [](const QLabel* label) { return label->textFormat() == Qt::PlainText; }));
+    }
+
+    void theProgramTakesAScreenshotOfEachPage()
+    {
+        const FakeMachine machine;
+        const QString program = buildPath("bin/dieshot");
+        const QString picture = machine.path("page.png");
+        QList<QImage> seen;
+        for (const char* page : {"overview", "properties", "monitor", "benchmarks"}) {
+            const Outcome run = runProgram(
+                program,
+                machine.pointedHere({"--page", QString::fromLatin1(page), "--select", "0", "--screenshot", picture}));
+            QVERIFY2(run.status == 0, qPrintable(run.err));
+            QCOMPARE(QImage(picture).size(), QSize(1280, 720));
+            QVERIFY(!seen.contains(QImage(picture)));
+            seen << QImage(picture);
+        }
+        QCOMPARE(runProgram(program, {"--page", "nonesuch", "--screenshot", picture}).status, 2);
+        QCOMPARE(runProgram(program, machine.pointedHere({"--select", "5", "--screenshot", picture})).status, 2);
+    }
+};
+
+DIESHOT_TEST(WindowTest)
+#include "window_test.moc"

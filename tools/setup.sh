@@ -1,0 +1,75 @@
+# shellcheck shell=bash disable=SC2034
+# What ./dev installs, and how.
+
+build_packages=(
+    ccache clang-19 cmake g++ ninja-build pkgconf
+    libcli11-dev libgl-dev libhwloc-dev libkainjow-mustache-dev libpci-dev libqcustomplot-dev
+    qt6-base-dev qt6-qpa-plugins qt6-svg-dev
+    fonts-dejavu-core pci.ids
+)
+test_packages=(locales python3 tidy)
+slow_test_packages=(debootstrap git)
+lint_packages=(clang-format-19 clang-tidy-19 git python3 shellcheck)
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/dieshot
+
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This is not Debian or Ubuntu, so nothing is installed. The build needs the likes of: $*" >&2
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f='${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] ||
+            missing+=("$package")
+    done
+    [[ ${#missing[@]} -gt 0 ]] || return 0
+
+    echo "Installing with apt-get: ${missing[*]}" >&2
+    if [[ $EUID -ne 0 ]]; then
+        if ! command -v sudo >/dev/null; then
+            echo "That needs root, and sudo is not installed. Install them as root, then run this again." >&2
+            exit 3
+        fi
+        as_root=(sudo)
+    fi
+    # An unreachable third-party source must not stop the installation.
+    "${as_root[@]}" apt-get update -qq >&2 || true
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Makes the conda-forge environment NAME in the cache, unless it is there. Fails without micromamba.
+conda_environment() {
+    local prefix=$cache/$1
+    shift
+    if [[ $(cat "$prefix/.packages" 2>/dev/null) != "$*" ]]; then
+        command -v micromamba >/dev/null || return 1
+        echo "Installing from conda-forge into $prefix: $*" >&2
+        rm -rf "$prefix"
+        micromamba create -y -q -p "$prefix" --override-channels -c conda-forge "$@" >&2 || return 1
+        echo "$*" >"$prefix/.packages"
+    fi
+    echo "$prefix"
+}
+
+# Prints a folder with NVIDIA's cuda.h and nvml.h, or nothing. They serve only to check our own declarations.
+nvidia_headers() {
+    local prefix
+    if [[ -n ${DIESHOT_NVIDIA_HEADERS:-} ]]; then
+        echo "$DIESHOT_NVIDIA_HEADERS"
+    elif prefix=$(conda_environment nvidia-headers 'cuda-version=13.2' cuda-cudart-dev_linux-64 cuda-nvml-dev); then
+        echo "$prefix/targets/x86_64-linux/include"
+    fi
+}
+
+# Prints the folder with ruff and mypy. Debian has no ruff.
+python_linters() {
+    local prefix
+    if prefix=$(conda_environment python-linters 'ruff=0.16' 'mypy=2.3'); then
+        echo "$prefix/bin"
+    else
+        echo "Without micromamba, ruff and mypy must already be on the PATH." >&2
+        echo /nonexistent
+    fi
+}
