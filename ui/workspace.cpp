@@ -1,5 +1,7 @@
 #include "ui/workspace.h"
 
+#include "core/analysis/reachability.h"
+
 #include <QFileInfo>
 
 namespace dieshot {
@@ -34,20 +36,40 @@ void Workspace::close(const QString& path)
         Q_EMIT changed();
 }
 
-void Workspace::runBenchmarks(const QString& deviceId, bool force)
+void Workspace::refresh(bool deep)
+{
+    m_results.removeIf([](const BenchmarkResult& result) { return !result.outcome; }); // Their causes may be gone.
+    m_live.refresh(deep);
+}
+
+std::expected<void, QString> Workspace::runBenchmarks(const QString& deviceId, bool force)
 {
     const Device* device = m_live.snapshot().device(deviceId);
-    if (!device || m_run)
-        return;
-    m_run = std::make_unique<BenchmarkRun>(QList{planBenchmarks(*device, benchmarkIds(), force)}, m_workers);
+    if (!device || isBenchmarking())
+        return std::unexpected(tr("The device has gone, or another run is under way"));
+    const BenchmarkJob job = planBenchmarks(*device, benchmarkIds(), force);
+    if (!job.identity)
+        return std::unexpected(job.identity.error().detail);
+    if (needsWaking(*device)) { // Its limits must be read first.
+        m_afterWaking = {deviceId, force};
+        m_live.refresh(true);
+    } else {
+        startRun(job);
+    }
+    return {};
+}
+
+void Workspace::startRun(const BenchmarkJob& job)
+{
+    m_run = std::make_unique<BenchmarkRun>(QList{job}, m_workers);
     connect(m_run.get(), &BenchmarkRun::progressed, this, &Workspace::benchmarkProgressed);
-    connect(m_run.get(), &BenchmarkRun::measured, this, [this](const BenchmarkResult& result) {
-        m_results << result;
-        updateLiveDocument();
-    });
+    connect(m_run.get(), &BenchmarkRun::measured, this, &Workspace::keep);
     connect(m_run.get(), &BenchmarkRun::finished, this, [this] {
         m_run.release()->deleteLater();
-        m_live.sampleNow(); // Or our own finished worker would still count as the card's user.
+        if (std::exchange(m_hasWoken, false))
+            m_live.refresh(false); // Lets the card sleep again.
+        else
+            m_live.sampleNow(); // Or our own finished worker would still count as the card's user.
         Q_EMIT changed();
     });
     m_run->start();
@@ -58,6 +80,21 @@ void Workspace::cancelBenchmarks()
 {
     if (m_run)
         m_run->cancel();
+    else if (std::exchange(m_afterWaking, {}))
+        m_live.refresh(false);
+}
+
+void Workspace::keep(const BenchmarkResult& result)
+{
+    const auto earlier
+        = std::ranges::find_if(m_results, [&](const BenchmarkResult& each) { return each.isSameTestAs(result); });
+    if (earlier == m_results.end())
+        m_results << result;
+    else if (result.outcome || !earlier->outcome)
+        *earlier = result;
+    else
+        earlier->warnings << "A later run failed: " + result.outcome.error().detail;
+    updateLiveDocument();
 }
 
 void Workspace::updateLiveDocument()
@@ -66,7 +103,13 @@ void Workspace::updateLiveDocument()
     snapshot = m_live.snapshot();
     for (const BenchmarkResult& result : std::as_const(m_results)) {
         if (snapshot.device(result.device))
-            snapshot.setBenchmark(result);
+            snapshot.benchmarks << result;
+    }
+    if (m_afterWaking && !m_live.isProbing()) {
+        const auto [deviceId, force] = *std::exchange(m_afterWaking, {});
+        const Device* device = snapshot.device(deviceId);
+        m_hasWoken = true;
+        startRun(planBenchmarks(device ? *device : Device{.id = deviceId}, benchmarkIds(), force));
     }
     Q_EMIT changed();
 }

@@ -38,21 +38,23 @@ public:
     const Document* document(const QString& path) const;
     const LiveMachine& live() const { return m_live; }
 
-    void refresh(bool deep) { m_live.refresh(deep); }
+    void refresh(bool deep);
     /// Adds the snapshot that was read from a file, in place of an earlier reading. Returns the document's path.
     QString add(const QString& file, const Snapshot& snapshot);
     void close(const QString& path);
 
-    /// Runs every benchmark on one of this machine's devices.
-    void runBenchmarks(const QString& deviceId, bool force);
+    /// Runs every benchmark on one of this machine's devices, waking it first if it sleeps. The error says why not.
+    std::expected<void, QString> runBenchmarks(const QString& deviceId, bool force);
     void cancelBenchmarks();
-    bool isBenchmarking() const { return m_run != nullptr; }
+    bool isBenchmarking() const { return m_run || m_afterWaking; }
 
 Q_SIGNALS:
     void changed();
     void benchmarkProgressed(double fraction, const QString& activity);
 
 private:
+    void startRun(const BenchmarkJob& job);
+    void keep(const BenchmarkResult& result);
     void updateLiveDocument();
 
     WorkerSettings m_workers;
@@ -60,6 +62,9 @@ private:
     QList<Document> m_documents;
     QList<BenchmarkResult> m_results;
     std::unique_ptr<BenchmarkRun> m_run;
+    /// The device to measure once a deep look has woken it, and whether by force.
+    std::optional<std::pair<QString, bool>> m_afterWaking;
+    bool m_hasWoken = false;
 };
 
 } // namespace dieshot

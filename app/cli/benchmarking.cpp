@@ -3,6 +3,7 @@
 #include "app/cli/input.h"
 #include "app/cli/output.h"
 #include "app/common/console.h"
+#include "core/analysis/reachability.h"
 #include "core/analysis/summary.h"
 #include "core/bench/benchmark_run.h"
 #include "core/platform/files.h"
@@ -12,14 +13,16 @@
 namespace dieshot::cli {
 namespace {
 
-Snapshot probeAwake(ProbeOptions options)
+/// Measuring wakes a card anyway, and its limit must be known, so a chosen sleeper gets a deep look.
+Snapshot probeAwake(const CliArguments& arguments)
 {
-    Snapshot snapshot = probeMachine(options);
-    const auto sleeps = [](const Device& device) { return device.status() == DeviceStatus::Asleep; };
-    if (options.deep || std::ranges::none_of(std::as_const(snapshot.devices), sleeps))
-        return snapshot;
-    options.deep = true; // Measuring wakes the card anyway, and its limit must be known.
-    return probeMachine(options);
+    const QList<Snapshot> probed{probeMachine(arguments.probe)};
+    if (std::ranges::none_of(chooseDevices(probed, arguments.devices),
+                             [](const ListedDevice& listed) { return needsWaking(*listed.device); }))
+        return probed.first();
+    ProbeOptions deep = arguments.probe;
+    deep.deep = true;
+    return probeMachine(deep);
 }
 
 /// Every GPU and slice that can run kernels. If none can, every GPU, so that each gets its reason.
@@ -51,7 +54,7 @@ void showProgress(const QString& line)
 
 Snapshot measureMachine(const CliArguments& arguments)
 {
-    const QList<Snapshot> probed{probeAwake(arguments.probe)};
+    const QList<Snapshot> probed{probeAwake(arguments)};
     const QList<ListedDevice> chosen = chooseDevices(probed, arguments.devices);
     QList<BenchmarkJob> jobs;
     for (const ListedDevice& listed : arguments.devices.isEmpty() ? defaultDevices(chosen) : chosen)

@@ -67,7 +67,7 @@ void addSeconds(CLI::App& app, const std::string& name, const std::function<void
     const auto parse = [store, name](const std::string& text) {
         constexpr double aDay = 86400;
         const double seconds = QString::fromStdString(text).toDouble();
-        if (!(seconds >= 0.001 && seconds <= aDay))
+        if (std::isnan(seconds) || seconds < 0.001 || seconds > aDay)
             reject(QString("%1: \"%2\" is not a number of seconds from 0.001 to 86400")
                        .arg(QString::fromStdString(name), QString::fromStdString(text)));
         store(seconds);

@@ -4,6 +4,22 @@
 
 #include <QApplication>
 
+namespace {
+
+/// Qt aborts, after advice to reinstall, when it cannot reach the display.
+void explainFailedStart(QtMsgType type, const QMessageLogContext& /*context*/, const QString& message)
+{
+    static QString firstComplaint;
+    if (firstComplaint.isEmpty())
+        firstComplaint = message.trimmed();
+    if (type != QtFatalMsg)
+        return;
+    dieshot::tell("the window cannot open: " + firstComplaint + "; dieshot-cli shows the same in a terminal");
+    std::_Exit(static_cast<int>(dieshot::ExitStatus::WorkFailed));
+}
+
+} // namespace
+
 int main(int argc, char** argv)
 {
     using namespace dieshot;
@@ -14,7 +30,6 @@ int main(int argc, char** argv)
 
         const QList<Snapshot> opened = loadFiles(arguments->files);
 
-        // Without a display Qt would abort.
         if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
                                 qEnvironmentVariableIsEmpty)) {
             if (arguments->screenshot.isEmpty())
@@ -22,7 +37,9 @@ int main(int argc, char** argv)
             qputenv("QT_QPA_PLATFORM", "offscreen");
         }
         int onlyTheName = 1;
+        qInstallMessageHandler(explainFailedStart);
         const QApplication application(onlyTheName, argv);
+        qInstallMessageHandler(nullptr);
         return runWindow(*arguments, opened);
     });
 }

@@ -19,7 +19,8 @@ bool runUntil(const MainWindow& window, const std::function<bool()>& isDone)
     return window.isVisible();
 }
 
-/// DEVICE counts over the opened files if there are any. Without a selector, the first device.
+/// DEVICE counts over the opened files if there are any. Without a selector, the first that can run kernels, since a
+/// server's console or a laptop's integrated GPU often comes before it; or else the first of all.
 Selection findDevice(const Workspace& workspace, const QString& selector)
 {
     const QList<Document> documents = workspace.documents().mid(workspace.documents().size() > 1 ? 1 : 0);
@@ -27,8 +28,10 @@ Selection findDevice(const Workspace& workspace, const QString& selector)
     for (const Document& document : documents)
         snapshots << document.snapshot;
     const QList<ListedDevice> devices = listDevices(snapshots);
-    const auto chosen
-        = selectDevice(devices, selector.isEmpty() && !devices.isEmpty() ? devices.first().number : selector);
+    const auto able
+        = std::ranges::find_if(devices, [](const ListedDevice& listed) { return canRunKernels(*listed.device); });
+    const QString fallback = able == devices.end() ? devices.value(0).number : able->number;
+    const auto chosen = selectDevice(devices, selector.isEmpty() ? fallback : selector);
     if (!chosen)
         throw Fatal(ExitStatus::BadInput, chosen.error());
     return {documents[chosen->snapshot - snapshots.constData()].path, chosen->device->id};
@@ -42,8 +45,10 @@ void applySelection(MainWindow& window, Workspace& workspace, const WindowArgume
     if (window.selection().deviceId.isEmpty() && (pageNeedsDevice || arguments.runsBenchmarks))
         window.select(findDevice(workspace, {}));
     window.details().showPage(arguments.page);
-    if (arguments.runsBenchmarks)
-        workspace.runBenchmarks(window.selection().deviceId, false);
+    if (arguments.runsBenchmarks) {
+        if (const auto started = workspace.runBenchmarks(window.selection().deviceId, false); !started)
+            throw Fatal(ExitStatus::WorkFailed, "--bench: " + started.error());
+    }
 }
 
 void saveScreenshot(MainWindow& window, const QString& path)

@@ -68,6 +68,12 @@ bool isSuspended(const Device& device)
     return device.properties.text("power.runtime_state"_key) == "suspended";
 }
 
+bool needsWaking(const Device& device)
+{
+    const Reading* index = device.properties.find("cuda.index"_key);
+    return index && !index->outcome && index->outcome.error().reason == Absence::Asleep;
+}
+
 std::optional<QString> firstBrokenKernelLayer(const Device& device)
 {
     const Reading* reading = device.properties.find("driver.kernel"_key);
@@ -105,8 +111,9 @@ QStringList whyVendorsWereNotFound(const Snapshot& snapshot)
     const QList<const Device*> gpus = snapshot.devicesOf(DeviceKind::Gpu);
     for (const QString& name : {vendor::nvidia, vendor::amd, vendor::intel}) {
         const QList<BackendStatus> asked = backendsFor(snapshot, name);
-        if (asked.isEmpty()
-            || std::ranges::any_of(gpus, [&](const Device* gpu) { return gpu->properties.text("vendor"_key) == name; }))
+        if (asked.isEmpty() || std::ranges::any_of(gpus, [&](const Device* gpu) {
+                return gpu->properties.text("vendor"_key).value_or(name) == name;
+            }))
             continue;
         QStringList causes;
         if (bus && bus->state == BackendState::Ok)

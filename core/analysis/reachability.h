@@ -5,6 +5,8 @@
 namespace dieshot {
 
 bool isSuspended(const Device& device);
+/// Whether CUDA was kept from the device, lest it or a neighbour wake up.
+bool needsWaking(const Device& device);
 
 /// What keeps the vendor's libraries from a card that the bus lists: no kernel driver, or a foreign one.
 std::optional<QString> firstBrokenKernelLayer(const Device& device);

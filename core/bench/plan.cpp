@@ -1,5 +1,6 @@
 #include "core/bench/plan.h"
 
+#include "core/analysis/reachability.h"
 #include "core/model/vendors.h"
 
 namespace dieshot {
@@ -13,7 +14,7 @@ Maybe<QString> cudaIdentity(const Device& device)
                                ? QString("The cuda backend has not answered for this device")
                                : QString("Benchmarks run only on NVIDIA GPUs, through CUDA"));
     }
-    if (!index->outcome && index->outcome.error().reason != Absence::Asleep)
+    if (!index->outcome && !needsWaking(device))
         return std::unexpected(index->outcome.error());
     // CUDA's own UUID where it gave one: on Jetson it is not NVML's.
     if (const Reading* uuid = device.properties.find("uuid"_key, "cuda"); uuid && uuid->outcome)
@@ -25,11 +26,16 @@ Maybe<QString> cudaIdentity(const Device& device)
 
 QStringList computingProcesses(const Device& device)
 {
+    constexpr double workingLoad = 0.2;
+    const auto load = device.properties.number("load.core"_key);
+    if (!device.properties.number("processes.count"_key) && load >= workingLoad)
+        return {"a process that cannot be seen from here"};
+    const bool isWorking = !load || load >= workingLoad;
     QStringList names;
     for (const Process& process : device.processes) {
         // Desktops and browsers show up as both kinds while doing next to nothing.
         const auto kind = process.properties.text("process.kind"_key);
-        const bool isWorking = device.properties.number("load.core"_key).value_or(1) >= 0.2;
+
         if (kind == "compute" || (kind != "graphics" && isWorking))
             names << QString("%1 (pid %2)")
                          .arg(process.properties.text("process.name"_key).value_or("a process"))

@@ -44,6 +44,10 @@ struct BenchmarkResult
     /// Measured, and with the right output; only such a result is charted.
     bool isTrustworthy() const { return outcome && outcome->verified && outcome->value > 0; }
     std::optional<double> shareOfPeak() const;
+    bool isSameTestAs(const BenchmarkResult& other) const
+    {
+        return device == other.device && id == other.id && via == other.via;
+    }
     bool operator==(const BenchmarkResult&) const = default;
 };
 

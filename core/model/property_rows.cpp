@@ -23,7 +23,8 @@ PropertyRow propertyRow(const Properties& properties, const Key& key)
 QList<PropertyGroup> groupedRows(const Properties& properties)
 {
     QList<Key> keys = properties.all().keys();
-    std::ranges::stable_sort(keys, {}, [](const Key& key) { return catalogIndex(key).value_or(catalog().size()); });
+    std::ranges::sort(keys, {},
+                      [](const Key& key) { return std::pair(catalogIndex(key).value_or(catalog().size()), key); });
 
     QList<PropertyGroup> groups;
     for (const Key& key : keys) {

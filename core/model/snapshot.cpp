@@ -38,9 +38,8 @@ QList<BenchmarkResult> Snapshot::benchmarksOf(const QString& deviceId) const
 
 void Snapshot::setBenchmark(const BenchmarkResult& result)
 {
-    const auto earlier = std::ranges::find_if(benchmarks, [&](const BenchmarkResult& other) {
-        return other.device == result.device && other.id == result.id && other.via == result.via;
-    });
+    const auto earlier
+        = std::ranges::find_if(benchmarks, [&](const BenchmarkResult& other) { return other.isSameTestAs(result); });
     if (earlier == benchmarks.end())
         benchmarks << result;
     else

@@ -90,6 +90,8 @@ Snapshot readVersion1(const JsonNode& root)
     for (const char* known :
          {"format", "version", "taken_at", "host", "backends", "devices", "environment", "benchmarks"})
         snapshot.otherMembers.remove(QLatin1StringView(known));
+    if (root["stack"].items().isEmpty())
+        snapshot.otherMembers.remove("stack");
     return snapshot;
 }
 
@@ -104,6 +106,8 @@ QByteArray writeSnapshot(const Snapshot& snapshot)
     root.insert("host", QJsonObject{{"properties", toJson(snapshot.host)}});
     root.insert("backends", toJsonArray(snapshot.backends));
     root.insert("devices", toJsonArray(snapshot.devices));
+    if (!root.contains("stack"))
+        root.insert("stack", QJsonArray());
     root.insert("environment", toJson(snapshot.environment));
     root.insert("benchmarks", toJsonArray(snapshot.benchmarks));
     return QJsonDocument(root).toJson();

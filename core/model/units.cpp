@@ -39,6 +39,8 @@ QString digitsFor(double scaled, Unit unit)
     case Unit::Bytes:
         return QString::number(scaled, 'f', std::trunc(scaled) == scaled ? 0 : 2);
     case Unit::Ratio:
+        if (scaled > 0 && scaled < 0.005)
+            return "<0.01";
         return withoutTrailingZeros(scaled, scaled != 0 && std::abs(scaled) < 1 ? 2 : 1);
     case Unit::Celsius:
     case Unit::Watts:

@@ -1,5 +1,7 @@
 #include "core/monitor/live_machine.h"
 
+#include "core/analysis/reachability.h"
+
 namespace dieshot {
 
 using namespace std::chrono_literals;
@@ -40,7 +42,7 @@ void LiveMachine::refresh(bool deep)
 void LiveMachine::sampleNow()
 {
     if (m_prober)
-        m_prober->sample(m_pace.intervalAsDuration() * 4 / 5);
+        m_prober->sample(m_pace.intervalAsDuration());
 }
 
 void LiveMachine::publish()
@@ -58,6 +60,11 @@ void LiveMachine::recordSample()
     m_snapshot = m_prober->snapshot();
     m_history.record(m_snapshot, units::fromMilli(static_cast<double>(QDateTime::currentMSecsSinceEpoch())));
     Q_EMIT changed();
+
+    // What was left unasked for a sleeping card's sake can be asked once something else has woken it.
+    const QList<Device>& devices = m_snapshot.devices;
+    if (!isProbing() && std::ranges::any_of(devices, needsWaking) && std::ranges::none_of(devices, isSuspended))
+        QTimer::singleShot(0, this, [this] { refresh(m_options.deep); });
 }
 
 } // namespace dieshot

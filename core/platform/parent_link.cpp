@@ -32,7 +32,7 @@ std::optional<QByteArray> ParentLink::readLine()
         else if (count == 0 || errno != EINTR)
             return std::nullopt;
     }
-    const QByteArray line = m_partialLine.left(m_partialLine.indexOf('\n'));
+    QByteArray line = m_partialLine.left(m_partialLine.indexOf('\n'));
     m_partialLine.remove(0, line.size() + 1);
     return line;
 }

@@ -32,13 +32,16 @@ void BackendRunner::poll(const protocol::BackendOptions& options)
     }
 }
 
-void BackendRunner::expireLateReadings(const QString& cause)
+void BackendRunner::handleLateCards(std::chrono::milliseconds waited, std::chrono::milliseconds staleAfter)
 {
-    for (const Lane& lane : m_lanes) {
-        for (const int ordinal : lane.waiting)
-            m_ledger.expire(ordinal, {Absence::Failed, cause});
-        if (lane.current)
-            m_ledger.expire(*lane.current, {Absence::Failed, cause});
+    for (Lane& lane : m_lanes) {
+        for (const int ordinal : std::as_const(lane.waiting))
+            m_ledger.expireIfOlder(ordinal, staleAfter);
+        if (!lane.current)
+            continue;
+        m_ledger.expireIfOlder(*lane.current, staleAfter);
+        if (lane.sinceRequest.hasExpired(waited.count() / 2))
+            isolateCurrentCard(lane);
     }
 }
 
@@ -49,14 +52,17 @@ bool BackendRunner::isBusy() const
 
 std::optional<BackendFindings> BackendRunner::findings() const
 {
-    std::optional<BackendStatus> overall;
+    QList<BackendStatus> statuses = m_earlierFailures;
     for (const Lane& lane : m_lanes) {
-        if (!lane.status)
-            continue;
+        if (lane.status)
+            statuses << *lane.status;
+    }
+    std::optional<BackendStatus> overall;
+    for (const BackendStatus& status : std::as_const(statuses)) {
         if (!overall || overall->state == BackendState::Ok)
-            overall = lane.status;
-        else if (lane.status->state != BackendState::Ok && !overall->detail.contains(lane.status->detail))
-            overall->detail += "; " + lane.status->detail;
+            overall = status;
+        else if (status.state != BackendState::Ok && !overall->detail.contains(status.detail))
+            overall->detail += "; " + status.detail;
     }
     if (!overall)
         return std::nullopt;
@@ -108,11 +114,30 @@ void BackendRunner::opened(Lane& lane, const protocol::Opened& answer)
         return;
     }
     lane.status = answer.status;
+    if (std::exchange(m_cardCount, answer.count).value_or(answer.count) != answer.count)
+        renumber(lane);
     if (!lane.ordinals) {
         lane.waiting.resize(answer.count);
         std::iota(lane.waiting.begin(), lane.waiting.end(), 0);
         lane.ordinals = lane.waiting;
     }
+}
+
+/// A card has come or gone since the last worker counted, so no lane's ordinals hold any more.
+void BackendRunner::renumber(Lane& survivor)
+{
+    for (const Lane& lane : m_lanes) {
+        const bool hasFailed = lane.status && lane.status->state != BackendState::Ok;
+        if (hasFailed)
+            m_earlierFailures << *lane.status;
+        for (const int ordinal : m_keepsWorkers && !hasFailed ? lane.ordinals.value_or(QList<int>()) : QList<int>()) {
+            if (m_ledger.cards().contains(ordinal))
+                m_ledger.markUnresponsive(ordinal, m_backend.vendor, m_backend.name + " no longer lists the card");
+        }
+    }
+    m_lanes.remove_if([&](const Lane& lane) { return &lane != &survivor; });
+    m_ledger.forgetOrdinals();
+    survivor.ordinals.reset();
 }
 
 void BackendRunner::readNext(Lane& lane)
@@ -125,25 +150,29 @@ void BackendRunner::readNext(Lane& lane)
     }
     const int ordinal = lane.waiting.takeFirst();
     lane.current = ordinal;
+    lane.sinceRequest.start();
     m_ledger.beginRound(ordinal);
     lane.worker->request(protocol::Read{ordinal});
 }
 
+void BackendRunner::isolateCurrentCard(Lane& lane)
+{
+    QList<int> others = std::exchange(*lane.ordinals, {*lane.current});
+    others.removeOne(*lane.current);
+    if (others.isEmpty())
+        return;
+    Lane& fresh = m_lanes.emplace_back();
+    fresh.ordinals = others;
+    if (!lane.waiting.isEmpty())
+        begin(fresh, std::exchange(lane.waiting, {}));
+}
+
 void BackendRunner::blameCurrentCard(Lane& lane, const QString& cause)
 {
-    if (!lane.current || !lane.ordinals)
+    if (!lane.current)
         return;
-    const int sick = *lane.current;
-    m_ledger.markUnresponsive(sick, m_backend.vendor, cause);
-
-    QList<int> others = std::exchange(*lane.ordinals, {sick});
-    others.removeOne(sick);
-    if (!others.isEmpty()) {
-        Lane& fresh = m_lanes.emplace_back();
-        fresh.ordinals = others;
-        if (!lane.waiting.isEmpty())
-            begin(fresh, std::exchange(lane.waiting, {}));
-    }
+    m_ledger.markUnresponsive(*lane.current, m_backend.vendor, cause);
+    isolateCurrentCard(lane);
     Q_EMIT changed();
 }
 

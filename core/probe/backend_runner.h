@@ -5,6 +5,7 @@
 #include "core/probe/worker.h"
 
 #include <QDeadlineTimer>
+#include <QElapsedTimer>
 
 #include <list>
 
@@ -25,8 +26,9 @@ public:
     const BackendInfo& backend() const { return m_backend; }
     /// Starts a round in every lane that is neither busy nor backing off.
     void poll(const protocol::BackendOptions& options);
-    /// Marks the live readings of every card that has yet to answer in its round.
-    void expireLateReadings(const QString& cause);
+    /// For the cards that have yet to answer in a round that has lasted `waited`: one that took most of that
+    /// time gets a lane of its own, and readings older than `staleAfter` are withdrawn.
+    void handleLateCards(std::chrono::milliseconds waited, std::chrono::milliseconds staleAfter);
 
     bool hasStarted() const { return !m_lanes.empty(); }
     bool isBusy() const;
@@ -46,6 +48,7 @@ private:
         std::optional<QList<int>> ordinals;
         QList<int> waiting;
         std::optional<int> current;
+        QElapsedTimer sinceRequest;
         bool isBusy = false;
         std::optional<BackendStatus> status;
         int failuresInARow = 0;
@@ -55,7 +58,9 @@ private:
     void begin(Lane& lane, const QList<int>& ordinals);
     void handle(Lane& lane, const protocol::Answer& answer);
     void opened(Lane& lane, const protocol::Opened& answer);
+    void renumber(Lane& survivor);
     void readNext(Lane& lane);
+    void isolateCurrentCard(Lane& lane);
     void blameCurrentCard(Lane& lane, const QString& cause);
     void giveUp(Lane& lane, const BackendStatus& status);
     void rest(Lane& lane);
@@ -66,6 +71,9 @@ private:
     protocol::BackendOptions m_options;
     FindingsLedger m_ledger;
     std::list<Lane> m_lanes;
+    std::optional<int> m_cardCount;
+    /// Of lanes that ended when the cards were numbered anew.
+    QList<BackendStatus> m_earlierFailures;
 };
 
 } // namespace dieshot

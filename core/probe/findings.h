@@ -2,13 +2,15 @@
 
 #include "core/probe/protocol.h"
 
+#include <chrono>
+
 namespace dieshot {
 
 /// Everything that one backend has said so far.
 struct BackendFindings
 {
     BackendStatus status;
-    /// By ordinal.
+    /// By ordinal; negative for cards of an earlier numbering.
     QMap<int, protocol::Report> cards = {};
 };
 
@@ -24,8 +26,11 @@ public:
     void add(int ordinal, const protocol::Report& report);
     /// The card's reports of this round are all in.
     void complete(int ordinal);
-    /// The card's live readings are too old to show.
-    void expire(int ordinal, const Missing& why);
+    /// Withdraws the card's live readings if its last whole answer is older than `age`.
+    void expireIfOlder(int ordinal, std::chrono::milliseconds age);
+    /// The backend now numbers its cards differently. What is known moves out of the ordinals' way, and later
+    /// answers about the same card override it when they are merged.
+    void forgetOrdinals();
     /// A call for this card hung or crashed. It gets a row even if it never said who it is.
     void markUnresponsive(int ordinal, const QString& vendor, const QString& cause);
 
@@ -33,6 +38,7 @@ private:
     QString m_backend;
     QMap<int, protocol::Report> m_cards;
     QMap<int, protocol::Report> m_thisRound;
+    QMap<int, std::chrono::steady_clock::time_point> m_completedAt;
 };
 
 } // namespace dieshot

@@ -124,8 +124,15 @@ void placeByElimination(Cards& cards, const Cards& unplaced)
     const QList<Card*> candidates = candidatesFor(cards, nameless.front());
     const QString backend = nameless.front().backends.first();
     const bool allAreAffected = std::cmp_less_equal(candidates.size(), nameless.size());
-    const QString cause = nameless.front().device.whySilent().detail;
-    const DeviceStatus status = nameless.front().device.status().value_or(DeviceStatus::Unreachable);
+    QStringList causes;
+    DeviceStatus status = nameless.front().device.status().value_or(DeviceStatus::Unreachable);
+    for (const Card& view : nameless) {
+        causes << view.device.whySilent().detail;
+        if (view.device.status() != status)
+            status = DeviceStatus::Unreachable;
+    }
+    causes.removeDuplicates();
+    const QString cause = (causes.size() > 1 ? QString("One of: ") : QString()) + causes.join("; or ");
     for (Card* card : candidates) {
         const Recorder out(card->device.properties, backend);
         if (allAreAffected)
@@ -196,7 +203,9 @@ Snapshot mergeFindings(QList<BackendFindings> findings)
         }
     }
 
-    std::ranges::stable_sort(findings, {}, [](const BackendFindings& each) { return sourceRank(each.status.name); });
+    std::ranges::sort(findings, {}, [](const BackendFindings& each) {
+        return std::pair(sourceRank(each.status.name), each.status.name);
+    });
     Cards cards = join(findings);
     const auto place = [](const Card& card) {
         return std::tuple(card.device.kind == DeviceKind::Cpu, !card.device.pciAddress(), card.device.pciAddress());

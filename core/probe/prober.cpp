@@ -49,6 +49,8 @@ Prober::Prober(const ProbeOptions& options, Mode mode) : m_options{.deep = optio
             advance();
         });
     }
+    // Vendor libraries take longest, so they start first.
+    std::ranges::partition(m_runners, [](const auto& each) { return each->backend().loadsVendorLibrary; });
 }
 
 Prober::~Prober() = default;
@@ -58,13 +60,14 @@ void Prober::start()
     advance();
 }
 
-void Prober::sample(std::chrono::milliseconds within)
+void Prober::sample(std::chrono::milliseconds interval)
 {
     for (const auto& each : m_runners) {
         if (each->backend().isLive && each->hasStarted())
             each->poll(m_options);
     }
-    m_sampleDeadline.start(within);
+    m_staleAfter = 2 * interval;
+    m_sampleDeadline.start(interval * 4 / 5);
     advance();
 }
 
@@ -82,9 +85,8 @@ Snapshot Prober::snapshot() const
 
 void Prober::advance()
 {
-    // Vendor libraries take longest, so they go first.
-    for (auto each = m_runners.rbegin(); each != m_runners.rend(); ++each) {
-        BackendRunner& next = **each;
+    for (const auto& each : m_runners) {
+        BackendRunner& next = *each;
         const BackendRunner* awaited = m_options.deep ? runner(next.backend().deepAfter) : nullptr;
         if (next.hasStarted() || m_inFirstRound.contains(awaited))
             continue;
@@ -104,10 +106,10 @@ void Prober::advance()
 void Prober::endSample()
 {
     m_sampleDeadline.stop();
-    const QString waited = formatNumber(units::fromMilli(m_sampleDeadline.interval()), Unit::Seconds);
+
     for (const auto& each : m_runners) {
         if (each->backend().isLive)
-            each->expireLateReadings(QString("%1 did not answer within %2").arg(each->backend().name, waited));
+            each->handleLateCards(m_sampleDeadline.intervalAsDuration(), m_staleAfter);
     }
     Q_EMIT sampled();
 }

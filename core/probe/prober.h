@@ -30,9 +30,9 @@ public:
     ~Prober() override;
 
     void start();
-    /// In live mode, asks again for what changes. `sampled` follows once all have answered, or after
-    /// `within` with the late cards' readings marked as missing.
-    void sample(std::chrono::milliseconds within);
+    /// In live mode, asks again for what changes. `sampled` follows once all have answered, or else
+    /// shortly before the next sample is due. Readings older than two intervals count as missing.
+    void sample(std::chrono::milliseconds interval);
 
     bool hasFinished() const { return m_hasFinished; }
     /// What is known so far.
@@ -54,6 +54,7 @@ private:
     std::vector<std::unique_ptr<BackendRunner>> m_runners;
     QList<const BackendRunner*> m_inFirstRound;
     QTimer m_sampleDeadline;
+    std::chrono::milliseconds m_staleAfter{};
     bool m_hasFinished = false;
 };
 

@@ -177,6 +177,25 @@ private Q_SLOTS:
         QCOMPARE(measured.size(), 0);
         QVERIFY(std::ranges::none_of(machine.callers(), isAlive));
     }
+
+    void aBusyCardWithUnseenProcessesIsInUse()
+    {
+        FakeMachine machine;
+        machine.reply(0, "nvmlDeviceGetComputeRunningProcesses_v2", error(4));
+        machine.reply(0, "nvmlDeviceGetUtilizationRates", value(QJsonObject{{"gpu", 100}}));
+        QCOMPARE(verdicts(machine.cli({"bench", "--json"}).snapshot()), QStringList(4, "denied"));
+    }
+
+    void wakesOnlyACardThatItIsToMeasure()
+    {
+        FakeMachine machine;
+        machine.makeSmall(0);
+        machine.writePciFile("0000:01:00.0", "power/runtime_status", "suspended");
+        QCOMPARE(machine.cli({"bench", "cpu"}).status, 3);
+        QCOMPARE(machine.calls(), QStringList());
+        QCOMPARE(machine.cli({"bench", "--json", "--only", "memory.write"}).snapshot().benchmarks.value(0).peak,
+                 4814.304e9);
+    }
 };
 
 DIESHOT_TEST(BenchTest)

@@ -45,6 +45,7 @@ private Q_SLOTS:
         row(-2, Unit::Celsius, "-2 °C");
         row(0.9612, Unit::Ratio, "96.1%");
         row(0.0004, Unit::Ratio, "0.04%");
+        row(0.00001, Unit::Ratio, "<0.01%");
         row(8.7e-6, Unit::Seconds, "8.7 µs");
         row(30, Unit::Seconds, "30 s");
         row(5120, Unit::Bits, "5120 bits");

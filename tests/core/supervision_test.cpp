@@ -279,6 +279,77 @@ private Q_SLOTS:
         QCOMPARE(samples.back().used, 5);
         QVERIFY(!samples[samples.size() - 2].used);
     }
+
+    void aSlowCardBlanksNeitherItselfNorItsNeighbours()
+    {
+        FakeMachine machine(2);
+        LiveMachine live(machine.options());
+        awaitProbe(live);
+        machine.set("cards/0/nvml/calls/nvmlDeviceGetPowerUsage/sleep_ms", 850); // Past each sample's deadline.
+        for (const int gibibytes : {10, 20}) {
+            for (const int card : {0, 1})
+                machine.reply(card, "nvmlDeviceGetMemoryInfo_v2", memoryInUse(gibibytes));
+            for (const int card : {0, 1})
+                QTRY_COMPARE_WITH_TIMEOUT(shown(cardOf(live, card), "memory.used"_key),
+                                          QString("%1 GiB").arg(gibibytes), 15000);
+        }
+    }
+
+    void aStallAfterACardsReportDoesNotEraseIt()
+    {
+        FindingsLedger ledger("nvml");
+        Device card{.id = protocol::cardId};
+        recordStatus(Recorder(card.properties, "nvml"), DeviceStatus::Ok);
+        Recorder(card.properties, "nvml").value("temperature.core"_key, 35);
+        card.processes << Process{7, {}};
+        Recorder(card.properties, "nvml").value("processes.count"_key, 1);
+        ledger.add(0, {{card}});
+        ledger.markUnresponsive(0, "NVIDIA", "a slice is slow");
+        ledger.complete(0);
+        QVERIFY(ledger.cards()[0].devices == QList{card});
+    }
+
+    void cardsAreCountedAnewWhenOneLeavesTheList()
+    {
+        FakeMachine machine(3);
+        machine.reply(0, "cuDeviceGetAttribute", act("hang"));
+        Prober prober({.backends = {"cuda"}, .sysfs = machine.sysfs(), .workers = {.timeout = 600s}},
+                      Prober::Mode::Once);
+        prober.start();
+        QTRY_VERIFY(machine.calls(0).contains("cuDeviceGetAttribute"));
+        machine.set("cards/0/cuda/unlisted", true);
+        ::kill(static_cast<pid_t>(machine.callers().values().first()), SIGKILL);
+        QTRY_VERIFY(prober.hasFinished());
+        const Snapshot snapshot = prober.snapshot();
+        QCOMPARE(snapshot.backend("cuda")->state, BackendState::Crashed);
+        QStringList seen;
+        for (const Device& card : snapshot.devices)
+            seen << shown(card, "status"_key);
+        QCOMPARE(seen, QStringList({"unresponsive", "ok", "ok"}));
+    }
+
+    void namelessCardsDoNotBorrowEachOthersCause()
+    {
+        FakeMachine machine(2);
+        machine.reply(0, "nvmlDeviceGetHandle", error(15));
+        machine.reply(1, "nvmlDeviceGetHandle", error(4));
+        const Device card = machine.snapshot({"--backends", "pci,nvml"}).devices[1];
+        QCOMPARE(shown(card, "status"_key), "unreachable");
+        VERIFY_CONTAINS(detailOf(card, "status"_key), "GPU_IS_LOST");
+        VERIFY_CONTAINS(detailOf(card, "status"_key), "NO_PERMISSION");
+    }
+
+    void aCardThatWakesUpIsReadWholeAndItsSettingsStayCurrent()
+    {
+        FakeMachine machine;
+        machine.writePciFile("0000:01:00.0", "power/runtime_status", "suspended");
+        LiveMachine live(machine.options(), 100ms);
+        awaitProbe(live);
+        machine.writePciFile("0000:01:00.0", "power/runtime_status", "active");
+        QTRY_VERIFY(isWhole(cardOf(live, 0)));
+        machine.reply(0, "nvmlDeviceGetEccMode", value(QJsonArray{1, 0}));
+        QTRY_COMPARE(shown(cardOf(live, 0), "ecc.pending"_key), "no");
+    }
 };
 
 DIESHOT_TEST(SupervisionTest)

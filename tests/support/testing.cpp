@@ -19,9 +19,9 @@ QMap<QString, std::function<QObject*()>>& testClasses()
 
 } // namespace
 
-bool registerTest(const QMetaObject& type, std::function<QObject*()> create)
+bool registerTest(const QMetaObject& type, const std::function<QObject*()>& create)
 {
-    testClasses().insert(QString::fromLatin1(type.className()), std::move(create));
+    testClasses().insert(QString::fromLatin1(type.className()), create);
     return true;
 }
 

@@ -9,7 +9,7 @@
 namespace dieshot::test {
 
 /// Adds a test class to those that its program can run by name.
-bool registerTest(const QMetaObject& type, std::function<QObject*()> create);
+bool registerTest(const QMetaObject& type, const std::function<QObject*()>& create);
 /// Runs the class that the first argument names, or all of them; further arguments go to Qt Test.
 int runTests(const QStringList& arguments);
 

@@ -9,6 +9,7 @@
 #include "ui/widgets/device_card.h"
 
 #include <QAbstractItemModelTester>
+#include <QCheckBox>
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
@@ -276,6 +277,69 @@ private Q_SLOTS:
         }
         QCOMPARE(runProgram(program, {"--page", "nonesuch", "--screenshot", picture}).status, 2);
         QCOMPARE(runProgram(program, machine.pointedHere({"--select", "5", "--screenshot", picture})).status, 2);
+    }
+
+    void aSleepingCardIsMeasuredBesideItsLimitAndResultsAreKept()
+    {
+        FakeMachine machine;
+        machine.makeSmall(0);
+        machine.writePciFile(firstCard.deviceId, "power/runtime_status", "suspended");
+        Session session(machine);
+        QVERIFY(session.becomesReady());
+        session.window().select(firstCard);
+        session.clickTab(3);
+        auto* run = session.named<QPushButton>("Run benchmarks");
+        const auto first = [&] { return session.workspace().documents().first().snapshot.benchmarks.value(0); };
+        QTest::mouseClick(run, Qt::LeftButton);
+        QTRY_VERIFY_WITH_TIMEOUT(run->isEnabled(), 30000);
+        QCOMPARE(first().peak, 4814.304e9);
+
+        machine.writePciFile(firstCard.deviceId, "power/runtime_status", "active");
+        machine.reply(0, "nvmlDeviceGetComputeRunningProcesses_v2", oneProcess(4242, 1));
+        QTRY_VERIFY(session.visibleText().contains("In use by"));
+        QVERIFY(!run->isEnabled());
+        machine.reply(0, "cuDevicePrimaryCtxRetain", error(46));
+        session.named<QCheckBox>("Even if the card is in use")->setChecked(true);
+        QTest::mouseClick(run, Qt::LeftButton);
+        QTRY_VERIFY_WITH_TIMEOUT(!first().warnings.isEmpty(), 30000);
+        QVERIFY(first().isTrustworthy());
+    }
+
+    void aVgpuThatRefusesAContextLosesOnlyItsRunButton()
+    {
+        FakeMachine machine;
+        machine.reply(0, "cuDevicePrimaryCtxRetain", error(801));
+        Session session(machine);
+        QVERIFY(session.becomesReady());
+        session.window().select(firstCard);
+        session.clickTab(3);
+        QTest::mouseClick(session.named<QPushButton>("Run benchmarks"), Qt::LeftButton);
+        QTRY_VERIFY(!session.workspace().isBenchmarking());
+        VERIFY_CONTAINS(session.visibleText(),
+                        "Benchmarks cannot run: cuDevicePrimaryCtxRetain: CUDA_ERROR_NOT_SUPPORTED");
+        QVERIFY(!session.named<QPushButton>("Run benchmarks")->isEnabled());
+    }
+
+    void benchPassesOverAServersConsole()
+    {
+        FakeMachine machine;
+        machine.makeSmall(0);
+        machine.addPciFunction("0000:00:02.0", "1A03:2000", "30000", "ast");
+        QCOMPARE(runProgram(buildPath("bin/dieshot"),
+                            machine.pointedHere({"--bench", "--screenshot", machine.path("x.png")}))
+                     .status,
+                 0);
+        QVERIFY(machine.calls().contains("cuLaunchKernel(memory_triad)"));
+    }
+
+    void aDisplayThatCannotBeOpenedGetsOneLine()
+    {
+        ScopedEnvironment environment;
+        environment.set("QT_QPA_PLATFORM", "nonesuch");
+        const Outcome run = runProgram(buildPath("bin/dieshot"), {});
+        QCOMPARE(run.status, 3);
+        QCOMPARE(run.err.count(u'\n'), 1);
+        VERIFY_CONTAINS(run.err, "nonesuch");
     }
 };
 

@@ -33,6 +33,19 @@ TreeRow resultRow(const BenchmarkResult& result)
              .dimColumns = 1U << 6U}};
 }
 
+/// Why the device cannot be measured now. That a vGPU refuses a context shows only once it has been tried.
+std::optional<QString> obstacleTo(const Device& device, const QList<BenchmarkResult>& results, bool force)
+{
+    if (const BenchmarkJob job = planBenchmarks(device, {}, force); !job.identity)
+        return job.identity.error().detail;
+    const auto isUnsupported = [](const BenchmarkResult& result) {
+        return !result.outcome && result.outcome.error().reason == Absence::Unsupported;
+    };
+    if (!results.isEmpty() && std::ranges::all_of(results, isUnsupported))
+        return results.first().outcome.error().detail;
+    return std::nullopt;
+}
+
 } // namespace
 
 BenchmarksPage::BenchmarksPage(Workspace& workspace)
@@ -75,8 +88,10 @@ BenchmarksPage::BenchmarksPage(Workspace& workspace)
 
     connect(m_run, &QPushButton::clicked, this, [this] {
         m_progress->setValue(0);
-        m_workspace->runBenchmarks(m_deviceId, m_force->isChecked());
+        if (const auto started = m_workspace->runBenchmarks(m_deviceId, m_force->isChecked()); !started)
+            m_notice->setMessages({started.error()});
     });
+    connect(m_force, &QCheckBox::toggled, m_workspace, &Workspace::changed);
     connect(m_cancel, &QPushButton::clicked, m_workspace, &Workspace::cancelBenchmarks);
     connect(m_workspace, &Workspace::benchmarkProgressed, this, [this](double fraction, const QString& activity) {
         m_progress->setValue(qRound(fraction * progressSteps));
@@ -94,25 +109,27 @@ void BenchmarksPage::present(const Subject& subject)
     m_results->setRows(rows);
     m_resultView->setHidden(results.isEmpty());
     m_chart->setVisible(m_chart->setResults(results) > 0);
-    presentControls(subject, !results.isEmpty());
+    presentControls(subject, results);
 }
 
-void BenchmarksPage::presentControls(const Subject& subject, bool hasResults)
+void BenchmarksPage::presentControls(const Subject& subject, const QList<BenchmarkResult>& results)
 {
     const bool isLive = subject.document.isLive();
     const bool isRunning = m_workspace->isBenchmarking();
-    const BenchmarkJob job = planBenchmarks(*subject.device, {}, true);
+    const bool hasResults = !results.isEmpty();
+    // During a run the card's user is our own worker.
+    const auto obstacle = obstacleTo(*subject.device, results, isRunning || m_force->isChecked());
     m_controls->setVisible(isLive);
-    m_run->setEnabled(!isRunning && job.identity);
-    m_force->setEnabled(m_run->isEnabled());
+    m_run->setEnabled(!isRunning && !obstacle);
+    m_force->setEnabled(!isRunning && canRunKernels(*subject.device));
     m_cancel->setEnabled(isRunning);
     m_progress->setVisible(isRunning);
     if (!isRunning)
         m_activity->clear();
 
     QStringList notice;
-    if (isLive && !job.identity)
-        notice << tr("Benchmarks cannot run here: %1").arg(job.identity.error().detail);
+    if (isLive && obstacle)
+        notice << tr("Benchmarks cannot run: %1").arg(*obstacle);
     else if (!hasResults && !isLive)
         notice << tr("This snapshot holds no results for the device.");
     else if (!hasResults && !isRunning)

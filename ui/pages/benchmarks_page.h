@@ -25,7 +25,7 @@ public:
     void present(const Subject& subject) override;
 
 private:
-    void presentControls(const Subject& subject, bool hasResults);
+    void presentControls(const Subject& subject, const QList<BenchmarkResult>& results);
 
     Workspace* m_workspace;
     QString m_deviceId;

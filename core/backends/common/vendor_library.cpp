@@ -44,7 +44,7 @@ std::unexpected<CallError> VendorLibrary::lacks(const char* call)
 
 Maybe<QString> driverText(QByteArrayView bytes)
 {
-    const QString text = QString::fromUtf8(bytes).trimmed();
+    QString text = QString::fromUtf8(bytes).trimmed();
     if (text.count(QChar::ReplacementCharacter) * 2 > text.size())
         return failed("The driver's answer is not text");
     const bool isFiller = std::ranges::all_of(text, [](QChar c) { return QStringView(u"0x.-: ").contains(c); });

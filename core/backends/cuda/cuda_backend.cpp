@@ -34,6 +34,8 @@ public:
 
     void read(int ordinal, const Send& send) override
     {
+        if (!m_api)
+            return;
         Report report{{Device{.id = protocol::cardId}}};
         const Recorder card(report.devices.first().properties, source);
         card.value("vendor"_key, vendor::nvidia);

@@ -81,7 +81,6 @@ private:
         std::optional<PciAddress> address = {};
         Handle handle = nullptr;
         bool isDescribed = false;
-        bool isPartitioned = false;
     };
 
     bool mustSleep(const PciFunction& card) const { return !m_options.deep && card.isSuspended(); }
@@ -127,9 +126,10 @@ private:
             out.put("driver.version"_key, readText(std::cref(m_api->nvmlSystemGetDriverVersion)));
             out.put("driver.cuda_version"_key, m_api->nvmlSystemGetCudaDriverVersion.get(), nvidia::cudaVersionText);
             card.readFacts();
-            known.isPartitioned = device.properties.flag("mig.enabled"_key).value_or(false);
+
             send({{device}});
         }
+        card.readSettings();
         card.readMemory();
         card.readState();
         card.readProcesses();
@@ -143,7 +143,7 @@ private:
         recordStatus(out, loss ? DeviceStatus::Lost : DeviceStatus::Ok, loss ? loss->detail : QString());
         known.isDescribed = known.isDescribed || !loss;
         send({{device}});
-        if (known.isPartitioned)
+        if (device.properties.flag("mig.enabled"_key).value_or(false))
             readSlices(handle, send);
     }
 

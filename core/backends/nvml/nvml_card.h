@@ -18,6 +18,8 @@ public:
     // nvml_facts.cpp
     void readIdentity() const;
     void readFacts() const;
+    /// An administrator can change these at any time.
+    void readSettings() const;
     void readSliceFacts() const;
     /// 67 ms on an H200.
     void readDearFacts() const;
@@ -52,7 +54,7 @@ private:
     Maybe<double> field(unsigned id) const;
     void readPciIdentity() const;
     void readLimits() const;
-    void readSettings() const;
+
     void readActivity() const;
     void readThermalState() const;
     void readErrorCounters() const;

@@ -69,7 +69,6 @@ void Card::readFacts() const
     m_out.put("driver.device_node"_key, m_api->nvmlDeviceGetMinorNumber.get(m_handle),
               [](unsigned minor) { return QString("/dev/nvidia%1").arg(minor); });
     m_out.put("driver.virtualization"_key, m_api->nvmlDeviceGetVirtualizationMode.get(m_handle), virtualizationName);
-    readSettings();
     readLimits();
 }
 

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-struct pci_access;
+struct pci_access; // NOLINT(readability-identifier-naming): libpci's
 
 namespace dieshot {
 
