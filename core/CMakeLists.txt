@@ -22,6 +22,7 @@ target_link_libraries(dieshot_model PUBLIC Qt6::Core)
 
 # Everything that both programs use. It loads no vendor library.
 add_library(dieshot_core STATIC
+    analysis/amd_peaks.cpp
     analysis/derived.cpp
     analysis/formula.cpp
     analysis/nvidia_architectures.cpp
@@ -63,8 +64,15 @@ qt_add_resources(dieshot_core report PREFIX / BASE ../resources FILES
 
 # What runs inside a worker.
 add_library(dieshot_backends STATIC
+    backends/amdgpu/amd_cards.cpp
+    backends/amdgpu/amdgpu_backend.cpp
+    backends/amdgpu/amdgpu_sysfs.cpp
+    backends/amdgpu/kfd.cpp
+    backends/common/drm_clients.cpp
+    backends/common/hwmon.cpp
     backends/common/nvidia.cpp
     backends/common/pci_function.cpp
+    backends/common/processes.cpp
     backends/common/sys_folder.cpp
     backends/common/vendor_library.cpp
     backends/cuda/cuda_api.cpp
@@ -73,6 +81,8 @@ add_library(dieshot_backends STATIC
     backends/cuda/cuda_compute.cpp
     backends/host/cpu_layout.cpp
     backends/host/host_backend.cpp
+    backends/intelgpu/intel_card.cpp
+    backends/intelgpu/intelgpu_backend.cpp
     backends/nvml/nvml_api.cpp
     backends/nvml/nvml_backend.cpp
     backends/nvml/nvml_facts.cpp

@@ -16,6 +16,7 @@ add_executable(core_tests
     app/cli_test.cpp
     app/comparison_script_test.cpp
     core/bench_test.cpp
+    core/kernel_backends_test.cpp
     core/main.cpp
     core/model_test.cpp
     core/nvidia_readings_test.cpp
@@ -23,7 +24,8 @@ add_executable(core_tests
     core/pci_test.cpp
     core/report_test.cpp
     core/snapshot_test.cpp
-    core/supervision_test.cpp)
+    core/supervision_test.cpp
+    core/sysfs_corpus_test.cpp)
 dieshot_target(core_tests)
 target_link_libraries(core_tests PRIVATE dieshot_test_support dieshot_backends)
 

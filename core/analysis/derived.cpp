@@ -1,5 +1,6 @@
 #include "core/analysis/derived.h"
 
+#include "core/analysis/amd_peaks.h"
 #include "core/analysis/nvidia_peaks.h"
 #include "core/model/vendors.h"
 
@@ -74,10 +75,13 @@ void addDerivedProperties(Snapshot& snapshot)
             inheritFromCard(device, *card);
         if (const auto listedName = properties.text("pci.name"_key); listedName && !properties.text("name"_key))
             out.value("name"_key, *listedName, "from pci.ids");
-        if (const auto integrated = properties.flag("integrated"_key))
-            out.value("memory.shared_with_host"_key, *integrated);
+
         if (properties.text("vendor"_key) == vendor::nvidia)
             addNvidiaPeaks(device);
+        else if (properties.text("vendor"_key) == vendor::amd)
+            addAmdPeaks(device);
+        if (const auto integrated = properties.flag("integrated"_key))
+            out.value("memory.shared_with_host"_key, *integrated);
         if (device.kind == DeviceKind::Gpu)
             explainSilence(device);
         if (properties.flag("integrated"_key).value_or(false))

@@ -15,4 +15,10 @@ Maybe<double> product(std::initializer_list<Maybe<double>> factors);
 /// Records a derived number with its formula, or its reason.
 void recordDerived(Device& device, const Key& key, const Maybe<double>& result, const QString& formula);
 
+/// Marks all that a table of architectures would give as unknown, since it lacks `what`.
+void recordUnknownArchitecture(Device& device, const QString& what);
+
+/// Why clock and bus width do not give this kind of device's bandwidth, if they do not.
+std::optional<Missing> whyBandwidthIsUnknown(const Device& device);
+
 } // namespace dieshot

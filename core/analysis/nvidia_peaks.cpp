@@ -48,10 +48,8 @@ void addFromTable(Device& device, const NvidiaArchitecture& architecture)
 
 Maybe<double> peakBandwidth(const Device& device)
 {
-    if (device.kind == DeviceKind::Partition)
-        return unsupported("Unknown: a slice's share of the card's bandwidth is not reported");
-    if (device.properties.flag("integrated"_key).value_or(false))
-        return unsupported("Unknown: the clock reported for shared memory is not the memory's own");
+    if (const auto why = whyBandwidthIsUnknown(device))
+        return std::unexpected(*why);
     // NVIDIA reports every memory type's clock as half its transfer rate.
     constexpr double bytesPerPinAndCycle = 2.0 / 8;
     return product(
@@ -73,11 +71,7 @@ void addNvidiaPeaks(Device& device)
         addFromTable(device, *architecture);
         return;
     }
-    const Missing unknown{Absence::Unsupported,
-                          QString("Unknown: compute capability %1 is not in this release's tables").arg(*capability)};
-    for (const Key& key : {"architecture"_key, "compute.cores_per_unit"_key, "compute.cores"_key,
-                           "compute.peak_fp32"_key, "compute.peak_fp64"_key, "memory.shared_bank_size"_key})
-        out.missing(key, unknown);
+    recordUnknownArchitecture(device, "compute capability " + *capability);
 }
 
 } // namespace dieshot

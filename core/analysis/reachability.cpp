@@ -29,8 +29,7 @@ QString complaints(const QList<BackendStatus>& statuses)
 
 std::pair<DeviceStatus, QString> diagnose(const Snapshot& snapshot, const Device& card)
 {
-    if (isSuspended(card))
-        return {DeviceStatus::Asleep, "In runtime suspend; a deep look (--deep) wakes it"};
+
     const QList<BackendStatus> asked = backendsFor(snapshot, card.properties.text("vendor"_key).value_or(QString()));
     if (const auto broken = firstBrokenKernelLayer(card))
         return {DeviceStatus::Unreachable, *broken};
@@ -94,7 +93,9 @@ void explainUnreachableDevices(Snapshot& snapshot)
     const BackendStatus* cuda = snapshot.backend("cuda");
     for (Device& device : snapshot.devices) {
         const Recorder out(device.properties, derivedSource);
-        if (device.kind == DeviceKind::Gpu && !device.status()) {
+        if (!device.status() && isSuspended(device)) {
+            recordAsleep(out);
+        } else if (device.kind == DeviceKind::Gpu && !device.status()) {
             const auto [status, cause] = diagnose(snapshot, device);
             recordStatus(out, status, cause);
         }

@@ -43,12 +43,21 @@ QString mention(const Properties& properties, const Key& key, const QString& phr
 QList<Gauge> gaugesOf(const Device& device)
 {
     const Properties& properties = device.properties;
+    // Instinct cards have only the sensor at the hottest spot.
+    const bool hasOnlyHotspot
+        = !properties.number("temperature.core"_key) && properties.number("temperature.hotspot"_key);
+    const auto temperature = hasOnlyHotspot
+        ? gauge(properties, "Hot spot", "temperature.hotspot"_key, "slows at %1", "temperature.hotspot_max"_key)
+        : gauge(properties, "Temperature", "temperature.core"_key, "slows at %1", "temperature.slowdown"_key);
+    // An APU's own pool is small, and most of its work lives in the other.
+    const bool isShared = properties.flag("memory.shared_with_host"_key).value_or(false);
+    const auto secondPool = isShared
+        ? gauge(properties, "System memory (GTT)", "memory.gtt_used"_key, "of %1", "memory.gtt_total"_key)
+        : std::nullopt;
     QList<Gauge> gauges;
-    for (const auto& each :
-         {gauge(properties, "Memory", "memory.used"_key, "of %1", "memory.total"_key),
-          gauge(properties, "Load", "load.core"_key, {}, {}),
-          gauge(properties, "Power", "power.draw"_key, "of %1", "power.limit"_key),
-          gauge(properties, "Temperature", "temperature.core"_key, "slows at %1", "temperature.slowdown"_key)}) {
+    for (const auto& each : {gauge(properties, "Memory", "memory.used"_key, "of %1", "memory.total"_key), secondPool,
+                             gauge(properties, "Load", "load.core"_key, {}, {}),
+                             gauge(properties, "Power", "power.draw"_key, "of %1", "power.limit"_key), temperature}) {
         if (each)
             gauges << *each;
     }
@@ -59,12 +68,13 @@ QList<PropertyGroup> keyFacts(const Device& device)
 {
     static const QList<std::pair<QString, QList<Key>>> sections{
         {"Compute",
-         {"architecture"_key, "compute.capability"_key, "compute.units"_key, "compute.cores"_key, "cpu.threads"_key,
-          "cpu.packages"_key, "compute.max_clock"_key, "compute.peak_fp32"_key, "compute.peak_fp64"_key,
-          "cpu.instruction_sets"_key}},
+         {"architecture"_key, "compute.target"_key, "compute.capability"_key, "compute.units"_key, "compute.cores"_key,
+          "cpu.threads"_key, "cpu.packages"_key, "compute.max_clock"_key, "compute.peak_fp32"_key,
+          "compute.peak_fp64"_key, "cpu.instruction_sets"_key}},
         {"Memory",
-         {"memory.total"_key, "memory.bus_width"_key, "memory.max_clock"_key, "memory.peak_bandwidth"_key,
-          "cache.l1"_key, "cache.l2"_key, "cache.l3"_key, "memory.shared_per_unit"_key, "ecc.enabled"_key}},
+         {"memory.total"_key, "memory.gtt_total"_key, "memory.bus_width"_key, "memory.max_clock"_key,
+          "memory.peak_bandwidth"_key, "cache.l1"_key, "cache.l2"_key, "cache.l3"_key, "memory.shared_per_unit"_key,
+          "ecc.enabled"_key}},
         {"Board and driver",
          {"pci.address"_key, "pcie.max_generation"_key, "pcie.max_width"_key, "driver.kernel"_key, "driver.version"_key,
           "driver.cuda_version"_key, "vbios.version"_key}},
@@ -91,10 +101,12 @@ QString tagline(const Device& device)
                           mention(properties, "memory.total"_key)});
     const bool isNvidia = properties.text("vendor"_key) == vendor::nvidia;
     const bool isShared = properties.flag("memory.shared_with_host"_key).value_or(false);
+    QString memory = mention(properties, "memory.total"_key);
+    if (isShared && !memory.isEmpty())
+        memory += mention(properties, "memory.gtt_total"_key, " + %1") + " shared with the host";
     return joinKnown(
         {mention(properties, "architecture"_key),
-         mention(properties, "compute.units"_key, isNvidia ? QString("%1 SMs") : QString("%1 compute units")),
-         mention(properties, "memory.total"_key, isShared ? QString("%1 shared with the host") : QString("%1")),
+         mention(properties, "compute.units"_key, isNvidia ? QString("%1 SMs") : QString("%1 compute units")), memory,
          mention(properties, "pci.address"_key)});
 }
 

@@ -1,6 +1,8 @@
+#include "core/backends/amdgpu/amdgpu_backend.h"
 #include "core/backends/backend.h"
 #include "core/backends/cuda/cuda_backend.h"
 #include "core/backends/host/host_backend.h"
+#include "core/backends/intelgpu/intelgpu_backend.h"
 #include "core/backends/nvml/nvml_backend.h"
 #include "core/backends/pci/pci_backend.h"
 #include "core/bench/compute.h"
@@ -11,10 +13,8 @@ std::unique_ptr<Backend> makeBackend(const QString& name, const BackendOptions& 
 {
     using Factory = std::unique_ptr<Backend> (*)(const BackendOptions&);
     static const QMap<QString, Factory> factories{
-        {"pci", makePciBackend},
-        {"host", makeHostBackend},
-        {"nvml", makeNvmlBackend},
-        {"cuda", makeCudaBackend},
+        {"pci", makePciBackend},   {"host", makeHostBackend},     {"nvml", makeNvmlBackend},
+        {"cuda", makeCudaBackend}, {"amdgpu", makeAmdgpuBackend}, {"intelgpu", makeIntelgpuBackend},
     };
     const Factory factory = factories.value(name);
     return factory ? factory(options) : nullptr;

@@ -11,6 +11,8 @@ std::span<const BackendInfo> allBackends()
         {.name = "host", .isLive = true},
         {.name = "nvml", .vendor = vendor::nvidia, .loadsVendorLibrary = true, .isLive = true},
         {.name = "cuda", .vendor = vendor::nvidia, .loadsVendorLibrary = true, .deepAfter = "nvml"},
+        {.name = "amdgpu", .vendor = vendor::amd, .isLive = true},
+        {.name = "intelgpu", .vendor = vendor::intel, .isLive = true},
     };
     return all;
 }

@@ -21,7 +21,7 @@ constexpr std::array groups{
     GroupInfo{Group::State, "State", rows::state},
     GroupInfo{Group::Compute, "Compute", rows::compute},
     GroupInfo{Group::Memory, "Memory", rows::memory},
-    GroupInfo{Group::Bus, "PCI Express", rows::bus},
+    GroupInfo{Group::Bus, "Bus and links", rows::bus},
     GroupInfo{Group::Errors, "Errors", rows::errors},
     GroupInfo{Group::Limits, "Launch limits", rows::limits},
     GroupInfo{Group::Textures, "Textures and surfaces", rows::textures},

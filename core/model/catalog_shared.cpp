@@ -26,6 +26,8 @@ Rows identity()
         {"numa.node", "NUMA node", Count, Fact, Neither, "The host memory node closest to the device."},
         {"mig.gpu_instance", "MIG GPU instance", Count, Fact, Neither, "The number of the memory slice that this partition belongs to."},
         {"mig.compute_instance", "MIG compute instance", Count, Fact, Neither, "The partition's number within its GPU instance."},
+        {"partition.index", "Partition number", Count, Fact, Neither, "The partition's number within its card."},
+        {"partition.count", "Visible partitions", Count, Fact, Neither, "How many partitions of the card this user can see."},
     });
 }
 
@@ -60,6 +62,10 @@ Rows driver()
         {"cuda.index", "CUDA index", Count, Fact, Neither, "The device's number in CUDA programs started with this environment."},
         {"mig.enabled", "MIG mode", Flag, Fact, Neither, "Whether the card is set up to be split into slices."},
         {"mig.pending", "MIG mode after reset", Flag, Fact, Neither, "The MIG mode that the next reset will bring."},
+        {"amd.kfd_node", "KFD node", Count, Fact, Neither, "The device's number in AMD's compute driver."},
+        {"amd.compute_partitioning", "Compute partitioning", Text, Fact, Neither, "SPX is the whole card; DPX, TPX, QPX and CPX split it in 2, 3, 4 or by die."},
+        {"amd.memory_partitioning", "Memory partitioning", Text, Fact, Neither, "Into how many NUMA nodes the memory is split, such as NPS4."},
+        {"amd.performance_level", "Performance level", Text, Fact, Neither, "Whether the driver chooses the clocks (auto) or they are held."},
     });
 }
 
@@ -71,26 +77,31 @@ Rows state()
         {"load.memory", "Memory load", Ratio, Live, Neither, "The share of the last moment in which memory was read or written; not how full it is."},
         {"load.encoder", "Encoder load", Ratio, Live, Neither, "How busy the video encoders are."},
         {"load.decoder", "Decoder load", Ratio, Live, Neither, "How busy the video decoders are."},
+        {"load.video", "Video load", Ratio, Live, Neither, "How busy the engine is that both encodes and decodes video."},
         {"processes.count", "Processes", Count, Live, Neither, "The number of programs that hold the device open for work."},
         {"display.active", "Display active", Flag, Live, Neither, "Whether the device is driving a screen."},
         {"performance.state", "Performance state", Text, Live, Neither, "From P0, the fastest, to P15, the most frugal."},
         {"throttle.reasons", "Throttle reasons", List, Live, Neither, "What holds the clocks below their maximum now."},
         {"temperature.core", "Temperature", Celsius, Live, Lower, "The chip's temperature."},
+        {"temperature.hotspot", "Hot spot temperature", Celsius, Live, Lower, "The highest of the chip's many sensors."},
         {"temperature.memory", "Memory temperature", Celsius, Live, Lower, "The memory's temperature."},
         {"temperature.margin", "Thermal margin", Celsius, Live, Higher, "Degrees left below the highest operating temperature; it falls to 0 as the card heats."},
         {"temperature.max_operating", "Highest operating temperature", Celsius, Fact, Neither, "Above it the driver lowers the clocks."},
         {"temperature.slowdown", "Slowdown temperature", Celsius, Fact, Neither, "At it the hardware cuts the clocks sharply."},
         {"temperature.shutdown", "Shutdown temperature", Celsius, Fact, Neither, "At it the card turns itself off."},
+        {"temperature.hotspot_max", "Highest hot spot temperature", Celsius, Fact, Neither, "At it the card lowers its clocks."},
         {"temperature.memory_max", "Highest memory temperature", Celsius, Fact, Neither, "Above it the driver slows the card to cool its memory."},
         {"temperature.slowdown_margin", "Slowdown margin", Celsius, Fact, Neither, "The thermal margin at which the hardware cuts the clocks; not a temperature."},
         {"temperature.shutdown_margin", "Shutdown margin", Celsius, Fact, Neither, "The thermal margin at which the card turns itself off; not a temperature."},
-        {"fan.speed", "Fan", Ratio, Live, Neither, "The fan's target as a share of its rated speed; it may exceed 100%."},
-        {"power.draw", "Power", Watts, Live, Neither, "What the board draws; recent NVIDIA cards average it over a second."},
+        {"fan.speed", "Fan", Ratio, Live, Neither, "How hard the fan is driven; NVIDIA's figure may exceed 100%."},
+        {"fan.rpm", "Fan speed", RevolutionsPerMinute, Live, Neither, "How fast the first fan turns."},
+        {"power.draw", "Power", Watts, Live, Neither, "What the board draws; recent NVIDIA cards average it over a second, and an APU's includes the CPU."},
         {"power.limit", "Power limit", Watts, Fact, Higher, "The limit that is in force."},
         {"power.default_limit", "Default power limit", Watts, Fact, Higher, "The limit that the board starts with."},
         {"power.min_limit", "Lowest power limit", Watts, Fact, Neither, "The lowest limit that can be set."},
         {"power.max_limit", "Highest power limit", Watts, Fact, Higher, "The highest limit that can be set."},
-        {"power.energy", "Energy used", Joules, Counter, Neither, "Since the driver was loaded; read only in a deep look."},
+        {"power.voltage", "Core voltage", Volts, Live, Neither, "What the compute units are supplied with."},
+        {"power.energy", "Energy used", Joules, Counter, Neither, "Since the driver was loaded; NVML is asked only in a deep look."},
         {"power.runtime_state", "Runtime power state", Text, Live, Neither, "Whether the kernel has suspended the device to save power."},
     });
 }
@@ -98,16 +109,18 @@ Rows state()
 Rows compute()
 {
     return table({
-        {"compute.units", "Compute units", Count, Fact, Higher, "Streaming multiprocessors (SMs) on an NVIDIA GPU; cores on a CPU."},
+        {"compute.units", "Compute units", Count, Fact, Higher, "SMs on NVIDIA's GPUs, CUs on AMD's, and cores on a CPU."},
         {"compute.cores_per_unit", "Cores per unit", Count, Fact, Higher, "FP32 lanes in each compute unit, from our table of architectures."},
         {"compute.cores", "Cores", Count, Fact, Higher, "FP32 lanes on a GPU; physical cores on a CPU."},
+        {"amd.compute_dies", "Compute dies", Count, Fact, Higher, "The chiplets over which the compute units are spread."},
         {"nvml.cores", "Cores as NVML counts them", Count, Fact, Higher, "The driver's own count of the whole card's cores."},
         {"cpu.threads", "Hardware threads", Count, Fact, Higher, "Logical processors that are online."},
         {"cpu.packages", "Sockets", Count, Fact, Neither, "The number of processor packages."},
         {"cpu.instruction_sets", "Instruction sets", List, Fact, Neither, "The vector and matrix extensions that the processor offers."},
         {"compute.warp_size", "Warp size", Count, Fact, Neither, "Threads that execute in step."},
         {"compute.clock", "Clock", Hertz, Live, Neither, "The compute units' clock now."},
-        {"compute.max_clock", "Maximum clock", Hertz, Fact, Higher, "The highest clock of the compute units; CUDA gives the typical boost clock instead."},
+        {"compute.max_clock", "Maximum clock", Hertz, Fact, Higher, "The highest clock that the driver lists for the compute units; CUDA gives the typical boost clock instead."},
+        {"intel.clock_limit", "Clock limit", Hertz, Fact, Higher, "The highest clock that the driver is set to allow."},
         {"video.clock", "Video clock", Hertz, Live, Neither, "The video engines' clock now."},
         {"compute.peak_fp32", "Theoretical FP32 rate", FlopsPerSecond, Fact, Higher, "One fused multiply-add per lane and cycle at the maximum clock."},
         {"compute.peak_fp64", "Theoretical FP64 rate", FlopsPerSecond, Fact, Higher, "The same for double precision, without matrix units."},
@@ -127,6 +140,9 @@ Rows memory()
         {"memory.free", "Free memory", Bytes, Live, Neither, "What programs can still allocate."},
         {"memory.reserved", "Reserved memory", Bytes, Live, Neither, "What the driver and firmware keep for themselves."},
         {"memory.shared_with_host", "Shared with the host", Flag, Fact, Neither, "Whether the GPU uses the machine's main memory instead of its own."},
+        {"memory.gtt_total", "System memory pool (GTT)", Bytes, Fact, Higher, "The main memory that the GPU may use besides its own."},
+        {"memory.gtt_used", "System memory used (GTT)", Bytes, Live, Neither, "The part of that pool that is allocated."},
+        {"memory.maker", "Memory maker", Text, Fact, Neither, "Who made the memory chips."},
         {"memory.clock", "Memory clock", Hertz, Live, Neither, "The memory's clock now."},
         {"memory.max_clock", "Maximum memory clock", Hertz, Fact, Higher, "The memory's highest clock."},
         {"memory.bus_width", "Bus width", Bits, Fact, Higher, "The width of the memory interface."},
@@ -180,6 +196,8 @@ Rows bus()
         {"pcie.slot_width", "Slot width", Count, Fact, Higher, "The lanes that the port above the card has."},
         {"pcie.sent", "Traffic from the card", BytesPerSecond, Live, Neither, "Sampled over 20 ms; read only in a deep look."},
         {"pcie.received", "Traffic to the card", BytesPerSecond, Live, Neither, "Sampled over 20 ms; read only in a deep look."},
+        {"xgmi.hive", "XGMI hive", Text, Fact, Neither, "Equal on the AMD cards that are joined by direct links."},
+        {"xgmi.peers", "XGMI peers", List, Fact, Neither, "The cards that this one reaches over such links."},
     });
 }
 
@@ -197,6 +215,10 @@ Rows errors()
         {"remapped_rows.uncorrected", "Rows remapped, uncorrectable", Count, Counter, Lower, "Memory rows replaced by spares after uncorrectable errors."},
         {"remapped_rows.pending", "Row remap pending", Flag, Live, Lower, "Whether a bad row stays in use until the next reset."},
         {"remapped_rows.failed", "Row remap failed", Flag, Live, Lower, "Whether a bad row could not be replaced."},
+        {"amd.ras_corrected", "Corrected errors, all blocks", Count, Counter, Lower, "The sum over the chip's blocks, memory included, since the driver was loaded."},
+        {"amd.ras_uncorrected", "Uncorrected errors, all blocks", Count, Counter, Lower, "The same for errors that could not be corrected."},
+        {"amd.bad_pages", "Bad pages", Count, Counter, Lower, "Memory pages that the driver has found faulty."},
+        {"amd.bad_pages_unretired", "Bad pages still in use", Count, Counter, Lower, "Those that it could not take out of use."},
         {"pcie.replays", "PCIe replays", Count, Counter, Lower, "Packets that the link had to send again."},
     });
 }

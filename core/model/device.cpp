@@ -8,6 +8,8 @@ QString Device::displayName() const
         return *name;
     const QString what = kind == DeviceKind::Partition ? nameOf(kind) : nameOf(kind).toUpper();
     const QString vendor = properties.text("vendor"_key).value_or("Unknown");
+    if (const auto index = properties.number("partition.index"_key))
+        return QString("Partition %1").arg(*index);
     if (const auto deviceId = properties.text("pci.device_id"_key))
         return QString("%1 %2 (device %3)").arg(vendor, what, *deviceId);
     return vendor + u' ' + what;
@@ -63,6 +65,11 @@ QString bareUuid(const QString& uuid)
 void recordStatus(const Recorder& out, DeviceStatus status, const QString& cause)
 {
     out.value("status"_key, nameOf(status), cause);
+}
+
+void recordAsleep(const Recorder& out)
+{
+    recordStatus(out, DeviceStatus::Asleep, "In runtime suspend; a deep look (--deep) wakes it");
 }
 
 } // namespace dieshot

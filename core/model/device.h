@@ -63,4 +63,6 @@ struct Device
 QString bareUuid(const QString& uuid);
 void recordStatus(const Recorder& out, DeviceStatus status, const QString& cause = {});
 
+void recordAsleep(const Recorder& out);
+
 } // namespace dieshot

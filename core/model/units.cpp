@@ -76,6 +76,10 @@ Scale scaleFor(double magnitude, Unit unit)
         return {1, "bits"};
     case Unit::Watts:
         return {1, "W"};
+    case Unit::Volts:
+        return {1, "V"};
+    case Unit::RevolutionsPerMinute:
+        return {1, "rpm"};
     case Unit::Celsius:
         return {1, "°C"};
     case Unit::Text:

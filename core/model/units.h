@@ -15,6 +15,8 @@ enum class Unit {
     Hertz,
     Watts,
     Joules,
+    Volts,
+    RevolutionsPerMinute,
     Celsius,
     Seconds,
     BytesPerSecond,
@@ -25,8 +27,8 @@ enum class Unit {
 template<>
 struct Names<Unit>
 {
-    static constexpr std::array all{"text", "list", "flag", "count", "ratio", "B",      "bit", "Hz",
-                                    "W",    "J",    "C",    "s",     "B/s",   "FLOP/s", "OP/s"};
+    static constexpr std::array all{"text", "list", "flag", "count", "ratio", "B",   "bit",    "Hz",  "W",
+                                    "J",    "V",    "rpm",  "C",     "s",     "B/s", "FLOP/s", "OP/s"};
 };
 
 /// From the units that drivers answer in to base units.

@@ -22,23 +22,12 @@ bool sharesHostNumbering(const QString& procRoot)
     return linkTarget((procRoot + "/self/ns/pid").toStdString()) == "pid:[4026531836]";
 }
 
-bool hasOpen(const QString& processFolder, const QString& prefix)
-{
-    std::error_code error;
-    for (fs::directory_iterator entry((processFolder + "/fd").toStdString(), error), end; !error && entry != end;
-         entry.increment(error)) {
-        if (linkTarget(entry->path()).startsWith(prefix))
-            return true;
-    }
-    return false;
-}
-
 } // namespace
 
 Maybe<ProcessIdentity> identifyProcess(qint64 pid, const QString& deviceFilePrefix, const QString& procRoot)
 {
     const QString folder = procRoot + u'/' + QString::number(pid);
-    if (!sharesHostNumbering(procRoot) && !hasOpen(folder, deviceFilePrefix))
+    if (!sharesHostNumbering(procRoot) && descriptorsOpenOn(folder, deviceFilePrefix).isEmpty())
         return std::unexpected(Missing{Absence::Denied, "outside this container"});
 
     QFile name(folder + "/comm");
@@ -47,6 +36,18 @@ Maybe<ProcessIdentity> identifyProcess(qint64 pid, const QString& deviceFilePref
     const QFileInfo info(folder);
     return ProcessIdentity{QString::fromUtf8(name.readAll()).trimmed(),
                            info.owner().isEmpty() ? QString::number(info.ownerId()) : info.owner()};
+}
+
+QStringList descriptorsOpenOn(const QString& processFolder, const QString& pathPrefix)
+{
+    QStringList numbers;
+    std::error_code error;
+    for (fs::directory_iterator entry((processFolder + "/fd").toStdString(), error), end; !error && entry != end;
+         entry.increment(error)) {
+        if (linkTarget(entry->path()).startsWith(pathPrefix))
+            numbers << QString::fromStdString(entry->path().filename().string());
+    }
+    return numbers;
 }
 
 } // namespace dieshot::platform

@@ -16,4 +16,7 @@ struct ProcessIdentity
 /// There a process is named only if it has a file open whose path starts with `deviceFilePrefix`.
 Maybe<ProcessIdentity> identifyProcess(qint64 pid, const QString& deviceFilePrefix, const QString& procRoot = "/proc");
 
+/// The numbers of a process's descriptors whose files start with `pathPrefix`.
+QStringList descriptorsOpenOn(const QString& processFolder, const QString& pathPrefix);
+
 } // namespace dieshot::platform

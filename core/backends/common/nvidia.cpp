@@ -1,5 +1,7 @@
 #include "core/backends/common/nvidia.h"
 
+#include "core/model/vendors.h"
+
 #include <QRegularExpression>
 
 namespace dieshot::nvidia {
@@ -17,11 +19,7 @@ std::optional<QString> releaseIn(const QString& text)
 
 QList<PciFunction> boundCards(const SysFolder& sysfs)
 {
-    QList<PciFunction> cards = findGpuFunctions(sysfs);
-    cards.removeIf([](const PciFunction& card) {
-        return card.vendorId() != 0x10deU || card.driver().value_or("nvidia") != "nvidia";
-    });
-    return cards;
+    return findGpuFunctions(sysfs, vendor::nvidia, {"nvidia"});
 }
 
 QString cudaVersionText(int encoded)
@@ -63,7 +61,7 @@ Unavailable stubFound(const VendorLibrary& library, const CallError& error)
 Unavailable versionMismatch(const VendorLibrary& library, const CallError& error, const SysFolder& sysfs,
                             const Maybe<QString>& statedVersion)
 {
-    auto module = releaseIn(sysfs.text("module/nvidia/version").value_or(QString()));
+    auto module = releaseIn(moduleVersion(sysfs, "nvidia").value_or(QString()));
     if (!module)
         module = releaseIn(SysFolder("/proc/driver/nvidia").text("version").value_or(QString()));
     auto installed = releaseIn(library.path().section(u'/', -1));

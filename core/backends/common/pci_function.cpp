@@ -1,5 +1,7 @@
 #include "core/backends/common/pci_function.h"
 
+#include "core/model/vendors.h"
+
 #include <map>
 
 namespace dieshot {
@@ -71,6 +73,24 @@ QList<PciFunction> findGpuFunctions(const SysFolder& sysfs)
     for (const auto& [address, function] : found)
         functions << function;
     return functions;
+}
+
+QList<PciFunction> findGpuFunctions(const SysFolder& sysfs, const QString& maker, const QStringList& drivers)
+{
+    QList<PciFunction> functions = findGpuFunctions(sysfs);
+    functions.removeIf([&](const PciFunction& function) {
+        return vendor::withPciId(function.vendorId().value_or(0)) != maker
+            || !drivers.contains(function.driver().value_or(drivers.first()));
+    });
+    return functions;
+}
+
+Maybe<QString> moduleVersion(const SysFolder& sysfs, const QString& module)
+{
+    Maybe<QString> version = (sysfs / "module" / module).text("version");
+    if (!version && version.error().reason == Absence::Unsupported)
+        return unsupported(module + " is part of the kernel, and has no version of its own");
+    return version;
 }
 
 } // namespace dieshot

@@ -72,11 +72,12 @@ void readMemory(const Recorder& cpu, const Recorder& host)
         cpu.put("memory.used"_key, available, [&](double free) { return *total - free; });
 }
 
-/// Only those that change what the backends see, so that no secret is recorded.
+/// Only those that hide or disguise devices, so that no secret is recorded.
 Environment gpuVariables()
 {
     Environment environment;
-    for (const char* name : {"CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "NVIDIA_VISIBLE_DEVICES"}) {
+    for (const char* name : {"CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "NVIDIA_VISIBLE_DEVICES",
+                             "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "HSA_OVERRIDE_GFX_VERSION"}) {
         if (qEnvironmentVariableIsSet(name))
             environment.insert(QString::fromLatin1(name), qEnvironmentVariable(name));
     }

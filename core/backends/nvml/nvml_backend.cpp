@@ -61,7 +61,7 @@ public:
             out.value("pci.address"_key, known.address->toString());
 
         if (isAsleep(known)) {
-            recordStatus(out, DeviceStatus::Asleep, "In runtime suspend; a deep look (--deep) wakes it");
+            recordAsleep(out);
         } else if (const auto started = ensureStarted(); !started) {
             recordStatus(out, DeviceStatus::Unreachable, started.error().detail);
         } else if (const Called<Handle> handle = handleOf(ordinal); !handle) {

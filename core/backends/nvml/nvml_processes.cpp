@@ -1,5 +1,5 @@
+#include "core/backends/common/processes.h"
 #include "core/backends/nvml/nvml_card.h"
-#include "core/platform/process_table.h"
 
 #include <vector>
 
@@ -35,22 +35,6 @@ Called<Usage> listUsage(const VendorFunction<Status(Handle, unsigned*, Record*)>
     }
 }
 
-Process describeProcess(unsigned pid, unsigned long long bytes, const QString& kind)
-{
-    Process process{pid, {}};
-    const Recorder out(process.properties, source);
-    out.value("process.kind"_key, kind);
-    if (bytes == notAvailable)
-        out.missing("process.memory"_key, {Absence::Unsupported, "The driver does not account memory by process here"});
-    else
-        out.value("process.memory"_key, bytes);
-    const auto identity = platform::identifyProcess(pid, "/dev/nvidia");
-    const Recorder fromHost(process.properties, "host");
-    fromHost.put("process.name"_key, identity, &platform::ProcessIdentity::name);
-    fromHost.put("process.user"_key, identity, &platform::ProcessIdentity::user);
-    return process;
-}
-
 } // namespace
 
 void Card::readProcesses() const
@@ -73,12 +57,11 @@ void Card::readProcesses() const
     Usage all = drawing; // Both lists give a process's whole memory.
     all.insert(*computing);
     for (const auto& [pid, bytes] : all.asKeyValueRange()) {
-        QStringList kinds;
-        if (computing->contains(pid))
-            kinds << "compute";
-        if (drawing.contains(pid))
-            kinds << "graphics";
-        m_device->processes << describeProcess(pid, bytes, kinds.join(" and "));
+        const Maybe<qint64> held = bytes == notAvailable
+            ? unsupported("The driver does not account memory by process here")
+            : Maybe<qint64>(bytes);
+        m_device->processes << describeProcess({pid, held, computing->contains(pid), drawing.contains(pid)}, source,
+                                               "/dev/nvidia");
     }
     m_out.value("processes.count"_key, all.size());
 }

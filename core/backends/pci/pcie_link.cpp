@@ -25,19 +25,30 @@ Maybe<qint64> width(const SysFolder& port, const QString& file)
     return lanes;
 }
 
-/// The function whose link goes to the slot. Radeon cards from Vega on and Arc cards have a switch of
-/// their own, and the GPU's link to that switch says nothing about the slot.
-PciFunction cardEdge(const PciFunction& gpu)
+/// Radeon and Instinct cards from Vega on, and Arc cards, have a switch of their own. The GPU's link to that
+/// switch says nothing about the slot.
+bool hasOwnSwitch(const PciFunction& gpu)
 {
-    const auto downstream = gpu.bridge();
-    const auto upstream = downstream ? downstream->bridge() : std::nullopt;
     const auto maker = vendor::withPciId(gpu.vendorId().value_or(0));
-    // Intel also makes root ports and Thunderbolt switches; its cards' switches are the ones that claim generation 1.
-    const bool mayHaveSwitch
-        = maker == vendor::amd || (maker == vendor::intel && generation(gpu.folder(), "max_link_speed") == 1);
-    if (mayHaveSwitch && upstream && downstream->vendorId() == gpu.vendorId() && upstream->vendorId() == gpu.vendorId())
-        return *upstream;
-    return gpu;
+    if (maker == vendor::intel)
+        return generation(gpu.folder(), "max_link_speed") == 1 && width(gpu.folder(), "max_link_width") == 1;
+    const quint32 id = gpu.deviceId().value_or(0);
+    const bool isVega = (id >= 0x6860 && id <= 0x687f) || (id >= 0x66a0 && id <= 0x66af);
+    const bool isNaviOrInstinct = id >= 0x7310 && id <= 0x7fff;
+    return maker == vendor::amd && (isVega || isNaviOrInstinct);
+}
+
+/// The function whose link goes to the slot; unset where the card's own switch is out of sight.
+std::optional<PciFunction> cardEdge(const PciFunction& gpu)
+{
+    if (!hasOwnSwitch(gpu))
+        return gpu;
+    const auto downstream = gpu.bridge();
+    auto upstream = downstream ? downstream->bridge() : std::nullopt;
+    // Some of AMD's switches carry the vendor id of its processors.
+    const auto isOwn
+        = [&](const PciFunction& port) { return port.vendorId() == gpu.vendorId() || port.vendorId() == 0x1022U; };
+    return upstream && upstream->bridge() && isOwn(*downstream) && isOwn(*upstream) ? upstream : std::nullopt;
 }
 
 void recordLimits(const Recorder& out, const QString& quantity, const Maybe<qint64>& card, const Maybe<qint64>& slot)
@@ -66,11 +77,8 @@ void readPcieLink(const Recorder& out, const PciFunction& gpu, bool mayWake)
         recordNoLink(out, {Absence::Asleep, "In runtime suspend"});
         return;
     }
-    const PciFunction edge = cardEdge(gpu);
-    const SysFolder& card = edge.folder();
-    const bool showsOnlyInnerLink = vendor::withPciId(gpu.vendorId().value_or(0)) == vendor::intel
-        && generation(card, "max_link_speed") == 1 && width(card, "max_link_width") == 1;
-    if (showsOnlyInnerLink) {
+    const auto edge = cardEdge(gpu);
+    if (!edge) {
         const Missing why{Absence::Unsupported, "Only the link to the card's own bridge is visible"};
         recordNoLink(out, why);
         out.missing("pcie.max_generation"_key, why);
@@ -78,9 +86,10 @@ void readPcieLink(const Recorder& out, const PciFunction& gpu, bool mayWake)
         return;
     }
 
+    const SysFolder& card = edge->folder();
     out.put("pcie.generation"_key, generation(card, "current_link_speed"));
     out.put("pcie.width"_key, width(card, "current_link_width"));
-    const auto slot = edge.bridge();
+    const auto slot = edge->bridge();
     const auto noSlot = unsupported("No port is visible above the card, as is usual in a virtual machine");
     recordLimits(out, "generation", generation(card, "max_link_speed"),
                  slot ? generation(slot->folder(), "max_link_speed") : noSlot);

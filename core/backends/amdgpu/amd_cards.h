@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/backends/amdgpu/kfd.h"
+#include "core/backends/common/pci_function.h"
+
+namespace dieshot {
+
+/// One AMD card, as the bus and the compute driver show it. Either view may be absent.
+struct AmdCard
+{
+    PciAddress address;
+    std::optional<PciFunction> function;
+    /// One for a whole card, or one for each visible partition.
+    QList<kfd::Node> nodes;
+
+    bool isSuspended() const { return function && function->isSuspended(); }
+    bool isPartitioned() const;
+    /// The card's compute units; for a partitioned card, known only if no partition is out of sight.
+    Maybe<quint64> computeUnits() const;
+};
+
+/// In the order of their addresses.
+QList<AmdCard> findAmdCards(const SysFolder& sysfs);
+
+} // namespace dieshot

@@ -1,0 +1,171 @@
+#include "core/backends/amdgpu/amdgpu_backend.h"
+
+#include "core/backends/amdgpu/amd_cards.h"
+#include "core/backends/amdgpu/amdgpu_sysfs.h"
+#include "core/model/vendors.h"
+
+namespace dieshot {
+namespace {
+
+const QString source = QStringLiteral("amdgpu");
+
+/// Adds the readings of `fallback` where `properties` has no value.
+void fillGaps(Properties& properties, const Properties& fallback)
+{
+    for (const auto& [key, readings] : fallback.all().asKeyValueRange()) {
+        const Reading* own = properties.find(key);
+        if (!own || (!own->outcome && readings.first().outcome))
+            properties.set(key, readings.first());
+    }
+}
+
+Device partitionOf(const kfd::Node& node, bool withFacts)
+{
+    const quint32 index = node.location().function;
+    Device partition{
+        .id = QString("partition%1").arg(index), .kind = DeviceKind::Partition, .parent = protocol::cardId};
+    const Recorder out(partition.properties, source);
+    if (withFacts) {
+        out.value("partition.index"_key, index);
+        node.describe(out);
+        out.put("memory.total"_key, node.memory("size_in_bytes"));
+    }
+    recordStatus(out, DeviceStatus::Ok);
+    return partition;
+}
+
+class AmdgpuBackend : public Backend
+{
+public:
+    explicit AmdgpuBackend(const BackendOptions& options)
+        : m_sysfs(options.sysfs), m_mayWake(options.deep), m_clients(m_sysfs)
+    {
+    }
+
+    std::expected<CardCount, Unavailable> open() override
+    {
+        m_cards = findAmdCards(m_sysfs);
+        if (m_cards.isEmpty())
+            return std::unexpected(Unavailable{BackendState::Absent, "no card is bound to the amdgpu driver"});
+        return CardCount{static_cast<int>(m_cards.size())};
+    }
+
+    void read(int ordinal, const Send& send) override
+    {
+        if (ordinal >= m_cards.size())
+            return;
+        const AmdCard& card = m_cards[ordinal];
+        const bool needsFacts = !m_sensors.contains(ordinal);
+        Device device{.id = protocol::cardId};
+        const Recorder out(device.properties, source);
+        out.value("vendor"_key, vendor::amd);
+        out.value("pci.address"_key, card.address.toString());
+        send({{device}});
+
+        if (card.isSuspended() && !m_mayWake) {
+            recordAsleep(out);
+        } else {
+            if (card.function)
+                readDriverFiles(ordinal, device);
+            recordStatus(out, DeviceStatus::Ok);
+        }
+        if (needsFacts)
+            addComputeView(card, device.properties);
+        Report report{{device}};
+        for (const kfd::Node& node : card.isPartitioned() ? card.nodes : QList<kfd::Node>())
+            report.devices << partitionOf(node, needsFacts);
+        send(report);
+    }
+
+private:
+    void readDriverFiles(int ordinal, Device& device)
+    {
+        const AmdCard& card = m_cards[ordinal];
+        const SysFolder& folder = card.function->folder();
+        const Recorder out(device.properties, source);
+        const auto [sensors, isNew] = m_sensors.try_emplace(ordinal, folder);
+        if (isNew) {
+            amdgpu::readFacts(out, folder, sensors->second);
+            out.put("driver.version"_key, moduleVersion(m_sysfs, card.function->driver().value_or("amdgpu")));
+        }
+        amdgpu::readState(out, folder, sensors->second);
+        amdgpu::readErrorCounters(out, folder);
+
+        QMap<qint64, DrmUse> computing;
+        for (const kfd::Node& node : card.nodes) {
+            const QMap<qint64, DrmUse> uses = node.processes();
+            for (const auto& [pid, use] : uses.asKeyValueRange())
+                computing[pid]
+                    = {computing.value(pid).localBytes.value_or(0) + use.localBytes.value_or(0), true, false};
+        }
+        m_clients.record(device, card.address, source, computing);
+    }
+
+    /// The compute driver's view, where the card's own files say nothing.
+    void addComputeView(const AmdCard& card, Properties& properties) const
+    {
+        Properties view;
+        const Recorder out(view, source);
+        if (!card.nodes.isEmpty()) {
+            const kfd::Node& node = card.nodes.first();
+            if (card.isPartitioned()) {
+                out.put("compute.target"_key, node.target());
+                out.put("compute.warp_size"_key, node.positive("wave_front_size"));
+                out.put("compute.max_clock"_key, node.positive("max_engine_clk_fcompute"), units::fromMega);
+                out.value("partition.count"_key, card.nodes.size());
+            } else {
+                node.describe(out);
+                out.put("memory.total"_key, node.memory("size_in_bytes"));
+                out.put("cache.l2"_key, node.cacheBytes(2));
+                out.put("cache.l3"_key, node.cacheBytes(3));
+            }
+            describeBoard(out, card);
+        }
+        out.put("compute.units"_key, card.computeUnits());
+        fillGaps(properties, view);
+    }
+
+    void describeBoard(const Recorder& out, const AmdCard& card) const
+    {
+        const kfd::Node& node = card.nodes.first();
+        out.put("pci.vendor_id"_key, node.positive("vendor_id"),
+                [](quint64 id) { return pciIdText(static_cast<quint32>(id)); });
+        out.put("pci.device_id"_key, node.positive("device_id"),
+                [](quint64 id) { return pciIdText(static_cast<quint32>(id)); });
+        out.put("uuid"_key, node.positive("unique_id"), kfd::uuidOf);
+        out.put("memory.bus_width"_key, node.memory("width"));
+        out.put("memory.max_clock"_key, node.memory("mem_clk_max"), units::fromMega);
+        out.put("xgmi.hive"_key, node.positive("hive_id"), [](quint64 hive) { return QString::number(hive, 16); });
+        if (node.positive("cpu_cores_count"))
+            out.value("integrated"_key, true);
+        if (const auto peers = node.xgmiPeers())
+            out.value("xgmi.peers"_key, cardsOfNodes(*peers, card));
+    }
+
+    QStringList cardsOfNodes(const QList<int>& numbers, const AmdCard& except) const
+    {
+        QStringList addresses;
+        for (const AmdCard& other : m_cards) {
+            const auto isAmongThem = [&](const kfd::Node& node) { return numbers.contains(node.number()); };
+            if (other.address != except.address && std::ranges::any_of(other.nodes, isAmongThem))
+                addresses << other.address.toString();
+        }
+        return addresses;
+    }
+
+    SysFolder m_sysfs;
+    bool m_mayWake;
+    QList<AmdCard> m_cards;
+    /// Of the cards whose facts have been read.
+    std::map<int, Hwmon> m_sensors;
+    DrmClients m_clients;
+};
+
+} // namespace
+
+std::unique_ptr<Backend> makeAmdgpuBackend(const BackendOptions& options)
+{
+    return std::make_unique<AmdgpuBackend>(options);
+}
+
+} // namespace dieshot

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/backends/backend.h"
+
+namespace dieshot {
+
+/// AMD cards as the kernel shows them. It needs no ROCm.
+std::unique_ptr<Backend> makeAmdgpuBackend(const BackendOptions& options);
+
+} // namespace dieshot

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/model/device.h"
+
+namespace dieshot {
+
+/// What a driver says of one process.
+struct ProcessUse
+{
+    qint64 pid = 0;
+    Maybe<qint64> bytes;
+    bool computes = false;
+    bool draws = false;
+};
+
+/// Adds the process's name and user, as `platform::identifyProcess` allows.
+Process describeProcess(const ProcessUse& use, const QString& source, const QString& deviceFilePrefix,
+                        const QString& procRoot = "/proc");
+
+} // namespace dieshot

@@ -1,0 +1,125 @@
+#include "core/backends/intelgpu/intel_card.h"
+
+#include "core/model/units.h"
+
+#include <thread>
+
+namespace dieshot {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// The energy counter moves in steps, so a shorter span gives a wrong power.
+constexpr auto shortestEnergySpan = 100ms;
+
+/// i915 keeps its clocks in the card's DRM folder.
+SysFolder drmFolderOf(const SysFolder& sysfs, const PciFunction& function)
+{
+    for (const SysFolder& card :
+         (function.folder() / "drm").numbered("card") + (sysfs / "class/drm").numbered("card")) {
+        const bool isBelowIt = card.parent().parent().path() == function.folder().path();
+        if (isBelowIt
+            || PciAddress::parse((card / "device").fields("uevent", u'=').value("PCI_SLOT_NAME")) == function.address())
+            return card;
+    }
+    return function.folder() / "drm";
+}
+
+} // namespace
+
+IntelCard::IntelCard(const SysFolder& sysfs, const PciFunction& function)
+    : m_isXe(function.driver() == "xe" || function.folder().has("tile0")),
+      m_clocks(m_isXe ? function.folder() / "tile0/gt0/freq0" : drmFolderOf(sysfs, function)),
+      m_sensors(function.folder())
+{
+}
+
+Maybe<double> IntelCard::clock(const QString& xeName, const QString& i915Name) const
+{
+    const Maybe<qint64> megahertz = m_clocks.integer(m_isXe ? xeName + "_freq" : "gt_" + i915Name + "_freq_mhz");
+    return megahertz ? Maybe<double>(units::fromMega(static_cast<double>(*megahertz)))
+                     : std::unexpected(megahertz.error());
+}
+
+Maybe<QStringList> IntelCard::throttleReasons() const
+{
+    static const QMap<QString, QString> names{{"pl1", "power cap"},
+                                              {"pl2", "burst power cap"},
+                                              {"pl4", "peak current cap"},
+                                              {"thermal", "hardware thermal slowdown"},
+                                              {"prochot", "hardware slowdown"},
+                                              {"ratl", "average temperature cap"},
+                                              {"vr_thermalert", "voltage regulator heat"},
+                                              {"vr_tdc", "voltage regulator current"}};
+    const SysFolder folder = m_clocks / (m_isXe ? QString("throttle") : QString("gt/gt0"));
+    const QString prefix = m_isXe ? QString("reason_") : QString("throttle_reason_");
+    const Maybe<qint64> isThrottled = folder.integer(m_isXe ? QString("status") : prefix + "status");
+    if (!isThrottled)
+        return std::unexpected(isThrottled.error());
+    QStringList reasons;
+    for (const auto& [file, name] : names.asKeyValueRange()) {
+        if (folder.integer(prefix + file).value_or(0) != 0)
+            reasons << name;
+    }
+    return reasons.isEmpty() && *isThrottled != 0 ? QStringList{"a reason that the driver does not name"} : reasons;
+}
+
+/// The whole card's channel; older cards under xe have only the package's.
+Maybe<QString> IntelCard::boardSensor(const QString& kind) const
+{
+    return m_sensors.channel(kind, {"card", "pkg"}, kind + u'1');
+}
+
+void IntelCard::readFacts(const Recorder& out) const
+{
+    out.put("compute.max_clock"_key, clock("rp0", "RP0"));
+    out.put("intel.clock_limit"_key, clock("max", "max"));
+    out.put("power.default_limit"_key, m_sensors.limit(boardSensor("power"), {"rated_max"}));
+    out.put("temperature.shutdown"_key, m_sensors.limit(m_sensors.channel("temp", {"pkg"}), {"emergency"}));
+    out.put("temperature.slowdown"_key, m_sensors.limit(m_sensors.channel("temp", {"pkg"}), {"crit"}));
+    out.put("temperature.memory_max"_key, m_sensors.limit(m_sensors.channel("temp", {"vram"}), {"crit"}));
+}
+
+void IntelCard::readState(const Recorder& out) const
+{
+    out.put("compute.clock"_key, clock("act", "act")); // "cur" is only what the driver asks for.
+    out.put("throttle.reasons"_key, throttleReasons());
+    out.put("temperature.core"_key, m_sensors.read(m_sensors.channel("temp", {"pkg"}, "temp1")));
+    out.put("temperature.memory"_key, m_sensors.read(m_sensors.channel("temp", {"vram"})));
+    out.put("power.voltage"_key, m_sensors.limit(m_sensors.channel("in", {"pkg"}, "in0"), {"input"}));
+    out.put("fan.rpm"_key, m_sensors.read(QString("fan1")));
+
+    // "max" is the sustained limit. A card that has none is held by the burst limit, "cap".
+    const Maybe<double> sustained = m_sensors.limit(boardSensor("power"), {"max"});
+    out.put("power.limit"_key, sustained ? sustained : m_sensors.limit(boardSensor("power"), {"cap", "max"}));
+}
+
+void IntelCard::readPower(const Recorder& out, bool mayWait)
+{
+    const Maybe<double> joules = m_sensors.read(boardSensor("energy"));
+    const auto now = std::chrono::steady_clock::now();
+    out.put("power.energy"_key, joules);
+    if (!joules) {
+        out.missing("power.draw"_key, joules.error());
+        return;
+    }
+    const bool hasEarlier = m_lastEnergy && m_lastEnergy->joules <= *joules;
+    if (hasEarlier && now - m_lastEnergy->time >= shortestEnergySpan) {
+        out.value("power.draw"_key,
+                  (*joules - m_lastEnergy->joules) / std::chrono::duration<double>(now - m_lastEnergy->time).count());
+        m_lastEnergy = {*joules, now};
+        return;
+    }
+    if (!hasEarlier)
+        m_lastEnergy = {*joules, now};
+    if (mayWait) {
+        std::this_thread::sleep_for(shortestEnergySpan);
+        readPower(out, false);
+    } else {
+        out.missing("power.draw"_key,
+                    {Absence::Unsupported,
+                     "It takes two readings of the energy counter, which the window or a deep look (--deep) makes"});
+    }
+}
+
+} // namespace dieshot

@@ -1,0 +1,75 @@
+#include "core/backends/intelgpu/intelgpu_backend.h"
+
+#include "core/backends/common/drm_clients.h"
+#include "core/backends/intelgpu/intel_card.h"
+#include "core/model/vendors.h"
+
+namespace dieshot {
+namespace {
+
+const QString source = QStringLiteral("intelgpu");
+/// Intel has kept its integrated graphics at this address for as long as these drivers exist.
+constexpr PciAddress integratedAddress{.device = 2};
+
+class IntelgpuBackend : public Backend
+{
+public:
+    explicit IntelgpuBackend(const BackendOptions& options)
+        : m_sysfs(options.sysfs), m_isDeep(options.deep), m_clients(m_sysfs)
+    {
+    }
+
+    std::expected<CardCount, Unavailable> open() override
+    {
+        m_functions = findGpuFunctions(m_sysfs, vendor::intel, {"i915", "xe"});
+        if (m_functions.isEmpty())
+            return std::unexpected(Unavailable{BackendState::Absent, "no card is bound to the i915 or xe driver"});
+        return CardCount{static_cast<int>(m_functions.size())};
+    }
+
+    void read(int ordinal, const Send& send) override
+    {
+        if (ordinal >= m_functions.size())
+            return;
+        const PciFunction& function = m_functions[ordinal];
+        Device device{.id = protocol::cardId};
+        const Recorder out(device.properties, source);
+        out.value("vendor"_key, vendor::intel);
+        out.value("pci.address"_key, function.address().toString());
+        out.value("integrated"_key, function.address() == integratedAddress);
+        send({{device}});
+
+        if (function.isSuspended() && !m_isDeep) {
+            recordAsleep(out);
+        } else {
+            const auto [entry, isNew] = m_cards.try_emplace(ordinal, m_sysfs, function);
+            IntelCard& card = entry->second;
+            if (isNew) {
+                card.readFacts(out);
+                out.put("driver.version"_key, moduleVersion(m_sysfs, function.driver().value_or("i915")));
+            }
+            card.readState(out);
+            card.readPower(out, m_isDeep && isNew);
+            m_clients.record(device, function.address(), source);
+            recordStatus(out, DeviceStatus::Ok);
+        }
+        send({{device}});
+    }
+
+private:
+    SysFolder m_sysfs;
+    bool m_isDeep;
+    QList<PciFunction> m_functions;
+    /// Those that have been awake, and so have been described.
+    std::map<int, IntelCard> m_cards;
+    DrmClients m_clients;
+};
+
+} // namespace
+
+std::unique_ptr<Backend> makeIntelgpuBackend(const BackendOptions& options)
+{
+    return std::make_unique<IntelgpuBackend>(options);
+}
+
+} // namespace dieshot
