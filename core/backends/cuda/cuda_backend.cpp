@@ -45,8 +45,10 @@ public:
             send(report);
             return;
         }
-        readCardIdentity(card, *device);
+        card.put("uuid"_key, m_api->cardUuid(*device), [](const QString& uuid) { return "GPU-" + uuid; });
+        card.put("pci.address"_key, m_api->pciAddress(*device), &PciAddress::toString);
         send(report);
+        readBoard(card, *device);
 
         // Under MIG, CUDA's device is a slice: all that follows describes it, not the card.
         const Maybe<QString> name
@@ -80,10 +82,8 @@ public:
     }
 
 private:
-    void readCardIdentity(const Recorder& out, Ordinal device) const
+    void readBoard(const Recorder& out, Ordinal device) const
     {
-        out.put("uuid"_key, m_api->cardUuid(device), [](const QString& uuid) { return "GPU-" + uuid; });
-        out.put("pci.address"_key, m_api->pciAddress(device), &PciAddress::toString);
         out.put("driver.cuda_version"_key, m_api->cuDriverGetVersion.get(), nvidia::cudaVersionText);
         const auto ids = [&](Attribute which) {
             return static_cast<quint32>(m_api->cuDeviceGetAttribute.getFirst(which, device).value_or(0));
