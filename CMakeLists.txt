@@ -19,6 +19,9 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc>=2.5)
 pkg_check_modules(libpci REQUIRED IMPORTED_TARGET libpci)
 find_path(MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
+# Headers only: the libraries are loaded at run time.
+find_path(LEVEL_ZERO_INCLUDE_DIR level_zero/zes_api.h REQUIRED)
+find_path(OPENCL_INCLUDE_DIR CL/cl_ext.h REQUIRED)
 
 include(Targets)
 include(Kernels)

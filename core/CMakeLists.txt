@@ -3,6 +3,7 @@ add_library(dieshot_model STATIC
     model/benchmark.cpp
     model/catalog.cpp
     model/catalog_cuda.cpp
+    model/catalog_runtimes.cpp
     model/catalog_shared.cpp
     model/device.cpp
     model/json.cpp
@@ -25,9 +26,11 @@ add_library(dieshot_core STATIC
     analysis/amd_peaks.cpp
     analysis/derived.cpp
     analysis/formula.cpp
+    analysis/intel_peaks.cpp
     analysis/nvidia_architectures.cpp
     analysis/nvidia_peaks.cpp
     analysis/reachability.cpp
+    analysis/runtime_notices.cpp
     analysis/summary.cpp
     bench/benchmark_run.cpp
     bench/benchmark_run.h
@@ -68,26 +71,39 @@ add_library(dieshot_backends STATIC
     backends/amdgpu/amdgpu_backend.cpp
     backends/amdgpu/amdgpu_sysfs.cpp
     backends/amdgpu/kfd.cpp
+    backends/backend.cpp
+    backends/common/attributes.cpp
     backends/common/drm_clients.cpp
     backends/common/hwmon.cpp
     backends/common/nvidia.cpp
     backends/common/pci_function.cpp
     backends/common/processes.cpp
+    backends/common/rate_meter.cpp
     backends/common/sys_folder.cpp
     backends/common/vendor_library.cpp
     backends/cuda/cuda_api.cpp
     backends/cuda/cuda_attributes.cpp
     backends/cuda/cuda_backend.cpp
     backends/cuda/cuda_compute.cpp
+    backends/hip/hip_api.cpp
+    backends/hip/hip_backend.cpp
+    backends/hip/hip_device.cpp
     backends/host/cpu_layout.cpp
     backends/host/host_backend.cpp
     backends/intelgpu/intel_card.cpp
     backends/intelgpu/intelgpu_backend.cpp
+    backends/levelzero/levelzero_api.cpp
+    backends/levelzero/levelzero_backend.cpp
+    backends/levelzero/levelzero_device.cpp
+    backends/levelzero/sysman.cpp
     backends/nvml/nvml_api.cpp
     backends/nvml/nvml_backend.cpp
     backends/nvml/nvml_facts.cpp
     backends/nvml/nvml_processes.cpp
     backends/nvml/nvml_state.cpp
+    backends/opencl/opencl_api.cpp
+    backends/opencl/opencl_backend.cpp
+    backends/opencl/opencl_device.cpp
     backends/pci/pci_backend.cpp
     backends/pci/pci_names.cpp
     backends/pci/pcie_link.cpp
@@ -99,4 +115,5 @@ add_library(dieshot_backends STATIC
     bench/suite.cpp)
 dieshot_target(dieshot_backends)
 target_link_libraries(dieshot_backends PUBLIC dieshot_core PRIVATE PkgConfig::hwloc PkgConfig::libpci)
+target_include_directories(dieshot_backends SYSTEM PRIVATE ${LEVEL_ZERO_INCLUDE_DIR} ${OPENCL_INCLUDE_DIR})
 dieshot_embed_kernels(dieshot_backends memory)

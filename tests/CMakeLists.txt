@@ -23,6 +23,7 @@ add_executable(core_tests
     core/nvidia_setups_test.cpp
     core/pci_test.cpp
     core/report_test.cpp
+    core/runtimes_test.cpp
     core/snapshot_test.cpp
     core/supervision_test.cpp
     core/sysfs_corpus_test.cpp)

@@ -10,6 +10,8 @@ bundle=$work/bundle
 mkdir -p "$bundle"/{bin,lib,plugins/platforms}
 
 cp "$root"/build/bin/dieshot{,-cli} "$bundle/bin"
+# The HIP-to-CUDA shim is there once the tests have been built.
+[[ ! -d $root/build/fakes/hip-over-cuda ]] || cp -a "$root/build/fakes/hip-over-cuda" "$bundle"
 cp /usr/lib/*/qt6/plugins/platforms/libqoffscreen.so "$bundle/plugins/platforms"
 cp /usr/share/fonts/truetype/dejavu/DejaVuSans{,-Bold}.ttf "$bundle"
 # The C and C++ runtimes stay the machine's own, which its driver was built against.

@@ -204,6 +204,14 @@ def cuda_answers() -> Iterator[tuple[int, dict[str, Any]]]:
         yield index, expected
 
 
+def compare_with_cuda(device: Json, runtime: str) -> Iterator[Comparison]:
+    """Wherever another runtime and CUDA both give a value. The address shows that the runtime joined this card."""
+    for key in device["properties"]:
+        ours, theirs = value_from(device, key, runtime), value_from(device, key, "cuda")
+        if key == "pci.address" or (ours is not None and theirs is not None):
+            yield Comparison(key, ours, theirs, ours == theirs)
+
+
 def summarise(title: str, comparisons: list[Comparison], verbose: bool) -> bool:
     differing = [each for each in comparisons if not each.agrees]
     both_missing = sum(each.agrees and each.theirs is None for each in comparisons)
@@ -218,10 +226,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cli", default=str(ROOT / "build/bin/dieshot-cli"), help="the dieshot-cli to check")
     parser.add_argument("--verbose", action="store_true", help="also list what agrees")
+    runtimes = ["hip", "opencl"]
+    parser.add_argument("--also", action="append", default=[], choices=runtimes, help="hold this backend against CUDA")
     options = parser.parse_args()
 
     before = read_smi()
-    command = [options.cli, "snapshot", "--backends", "pci,host,nvml,cuda"]
+    command = [options.cli, "snapshot", "--backends", ",".join(["pci", "host", "nvml", "cuda", *options.also])]
     devices: list[Json] = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["devices"]
     after = read_smi()
 
@@ -236,6 +246,9 @@ def main() -> int:
         ours = {key: value_from(find("cuda.index", "cuda", index), key, "cuda") for key in expected}
         comparisons = [Comparison(key, ours[key], theirs, ours[key] == theirs) for key, theirs in expected.items()]
         verdicts.append(summarise(f"{expected['name']} against CUDA", comparisons, options.verbose))
+        for runtime in options.also:
+            comparisons = list(compare_with_cuda(find("cuda.index", "cuda", index), runtime))
+            verdicts.append(summarise(f"{runtime} against CUDA", comparisons, options.verbose))
     return 0 if verdicts and all(verdicts) else 1
 
 

@@ -4,10 +4,11 @@
 build_packages=(
     ccache clang-19 cmake g++ ninja-build pkgconf
     libcli11-dev libgl-dev libhwloc-dev libkainjow-mustache-dev libpci-dev libqcustomplot-dev
+    libze-dev opencl-c-headers
     qt6-base-dev qt6-qpa-plugins qt6-svg-dev
     fonts-dejavu-core pci.ids
 )
-test_packages=(locales python3 tidy)
+test_packages=(libamdhip64-dev locales ocl-icd-libopencl1 pocl-opencl-icd python3 tidy)
 slow_test_packages=(debootstrap git)
 lint_packages=(clang-format-19 clang-tidy-19 git python3 shellcheck)
 

@@ -1,6 +1,6 @@
 #include "ui/workspace.h"
 
-#include "core/analysis/reachability.h"
+#include "core/analysis/runtime_notices.h"
 
 #include <QFileInfo>
 

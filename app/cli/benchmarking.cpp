@@ -3,7 +3,7 @@
 #include "app/cli/input.h"
 #include "app/cli/output.h"
 #include "app/common/console.h"
-#include "core/analysis/reachability.h"
+#include "core/analysis/runtime_notices.h"
 #include "core/analysis/summary.h"
 #include "core/bench/benchmark_run.h"
 #include "core/platform/files.h"
@@ -17,8 +17,9 @@ namespace {
 Snapshot probeAwake(const CliArguments& arguments)
 {
     const QList<Snapshot> probed{probeMachine(arguments.probe)};
-    if (std::ranges::none_of(chooseDevices(probed, arguments.devices),
-                             [](const ListedDevice& listed) { return needsWaking(*listed.device); }))
+    if (std::ranges::none_of(chooseDevices(probed, arguments.devices), [](const ListedDevice& listed) {
+            return needsWaking(*listed.device) && canRunKernels(*listed.device);
+        }))
         return probed.first();
     ProbeOptions deep = arguments.probe;
     deep.deep = true;

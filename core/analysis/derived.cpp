@@ -1,6 +1,7 @@
 #include "core/analysis/derived.h"
 
 #include "core/analysis/amd_peaks.h"
+#include "core/analysis/intel_peaks.h"
 #include "core/analysis/nvidia_peaks.h"
 #include "core/model/vendors.h"
 
@@ -80,6 +81,8 @@ void addDerivedProperties(Snapshot& snapshot)
             addNvidiaPeaks(device);
         else if (properties.text("vendor"_key) == vendor::amd)
             addAmdPeaks(device);
+        else if (properties.text("vendor"_key) == vendor::intel)
+            addIntelPeaks(device);
         if (const auto integrated = properties.flag("integrated"_key))
             out.value("memory.shared_with_host"_key, *integrated);
         if (device.kind == DeviceKind::Gpu)

@@ -43,34 +43,11 @@ std::pair<DeviceStatus, QString> diagnose(const Snapshot& snapshot, const Device
             "The driver does not list this card; a container or a job scheduler may be withholding it"};
 }
 
-Missing whyCudaOmits(const Snapshot& snapshot, const BackendStatus& cuda, const Device& device)
-{
-    if (device.status() != DeviceStatus::Ok)
-        return device.whySilent();
-    if (cuda.state == BackendState::Ok && !cuda.detail.isEmpty())
-        return {Absence::Asleep, cuda.detail};
-    const bool cudaWorks = cuda.state == BackendState::Ok || cuda.state == BackendState::Absent;
-    if (device.properties.flag("mig.enabled"_key).value_or(false) && cudaWorks)
-        return {Absence::Unsupported, "In MIG mode CUDA sees slices, not the card"};
-    const auto filter = snapshot.environment.constFind("CUDA_VISIBLE_DEVICES");
-    if (filter != snapshot.environment.cend() && cudaWorks)
-        return {Absence::Unsupported, "hidden from CUDA by CUDA_VISIBLE_DEVICES=" + *filter};
-    if (cuda.state == BackendState::Ok)
-        return {Absence::Unsupported, "hidden from CUDA: it does not list this device"};
-    return {cuda.state == BackendState::Absent ? Absence::Unsupported : Absence::Failed, cuda.detail};
-}
-
 } // namespace
 
 bool isSuspended(const Device& device)
 {
     return device.properties.text("power.runtime_state"_key) == "suspended";
-}
-
-bool needsWaking(const Device& device)
-{
-    const Reading* index = device.properties.find("cuda.index"_key);
-    return index && !index->outcome && index->outcome.error().reason == Absence::Asleep;
 }
 
 std::optional<QString> firstBrokenKernelLayer(const Device& device)
@@ -90,7 +67,7 @@ std::optional<QString> firstBrokenKernelLayer(const Device& device)
 
 void explainUnreachableDevices(Snapshot& snapshot)
 {
-    const BackendStatus* cuda = snapshot.backend("cuda");
+
     for (Device& device : snapshot.devices) {
         const Recorder out(device.properties, derivedSource);
         if (!device.status() && isSuspended(device)) {
@@ -99,9 +76,6 @@ void explainUnreachableDevices(Snapshot& snapshot)
             const auto [status, cause] = diagnose(snapshot, device);
             recordStatus(out, status, cause);
         }
-        if (cuda && device.properties.text("vendor"_key) == vendor::nvidia && device.kind != DeviceKind::Cpu
-            && !device.properties.contains("cuda.index"_key))
-            out.missing("cuda.index"_key, whyCudaOmits(snapshot, *cuda, device));
     }
 }
 

@@ -5,14 +5,11 @@
 namespace dieshot {
 
 bool isSuspended(const Device& device);
-/// Whether CUDA was kept from the device, lest it or a neighbour wake up.
-bool needsWaking(const Device& device);
 
 /// What keeps the vendor's libraries from a card that the bus lists: no kernel driver, or a foreign one.
 std::optional<QString> firstBrokenKernelLayer(const Device& device);
 
-/// Gives each device that no vendor backend described a `status` that names the first layer that failed,
-/// and says of each card that CUDA does not list why that is.
+/// Gives each device that no vendor backend described a `status` that names the first layer that failed.
 void explainUnreachableDevices(Snapshot& snapshot);
 
 /// A line for each vendor of which no card was found, with what its backends said.

@@ -1,6 +1,7 @@
 #include "core/analysis/summary.h"
 
 #include "core/analysis/reachability.h"
+#include "core/analysis/runtime_notices.h"
 #include "core/model/vendors.h"
 
 namespace dieshot {
@@ -126,11 +127,7 @@ QStringList noticesOf(const Device& device)
         if (word != nameOf(DeviceStatus::Ok))
             notices << word.left(1).toUpper() + word.mid(1) + ": " + status.detail();
     }
-    const Reading* cudaIndex = device.properties.find("cuda.index"_key);
-    if (notices.isEmpty() && cudaIndex && !cudaIndex->outcome && device.kind == DeviceKind::Gpu
-        && !device.properties.flag("mig.enabled"_key).value_or(false))
-        notices << "Not available to CUDA: " + cudaIndex->detail();
-    return notices;
+    return notices.isEmpty() ? runtimeNotices(device) : notices;
 }
 
 QStringList machineNotices(const Snapshot& snapshot)

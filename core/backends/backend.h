@@ -20,6 +20,7 @@ struct Unavailable
 {
     BackendState state = BackendState::Failed;
     QString detail;
+    QString version = {};
 };
 
 struct CardCount
@@ -27,7 +28,14 @@ struct CardCount
     int count = 0;
     /// Such as why some cards are left out.
     QString remark = {};
+    QString version = {};
 };
+
+/// For a runtime that wakes every card when it starts.
+CardCount notStartedForASleeper(const QString& runtime);
+std::unexpected<Missing> needsAContext(const QString& runtime);
+/// The start of a report on an AMD partition or an Intel tile of the card that is being read.
+Device partitionView(quint32 index, const QString& source);
 
 /// One source of readings. It lives in a worker process and may block or crash.
 class Backend

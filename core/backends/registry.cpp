@@ -1,9 +1,12 @@
 #include "core/backends/amdgpu/amdgpu_backend.h"
 #include "core/backends/backend.h"
 #include "core/backends/cuda/cuda_backend.h"
+#include "core/backends/hip/hip_backend.h"
 #include "core/backends/host/host_backend.h"
 #include "core/backends/intelgpu/intelgpu_backend.h"
+#include "core/backends/levelzero/levelzero_backend.h"
 #include "core/backends/nvml/nvml_backend.h"
+#include "core/backends/opencl/opencl_backend.h"
 #include "core/backends/pci/pci_backend.h"
 #include "core/bench/compute.h"
 
@@ -13,8 +16,9 @@ std::unique_ptr<Backend> makeBackend(const QString& name, const BackendOptions& 
 {
     using Factory = std::unique_ptr<Backend> (*)(const BackendOptions&);
     static const QMap<QString, Factory> factories{
-        {"pci", makePciBackend},   {"host", makeHostBackend},     {"nvml", makeNvmlBackend},
-        {"cuda", makeCudaBackend}, {"amdgpu", makeAmdgpuBackend}, {"intelgpu", makeIntelgpuBackend},
+        {"pci", makePciBackend},           {"host", makeHostBackend},           {"nvml", makeNvmlBackend},
+        {"cuda", makeCudaBackend},         {"amdgpu", makeAmdgpuBackend},       {"hip", makeHipBackend},
+        {"intelgpu", makeIntelgpuBackend}, {"levelzero", makeLevelzeroBackend}, {"opencl", makeOpenclBackend},
     };
     const Factory factory = factories.value(name);
     return factory ? factory(options) : nullptr;

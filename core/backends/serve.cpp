@@ -40,9 +40,9 @@ private:
             ? m_backend->open()
             : std::unexpected(Unavailable{BackendState::Failed, "This dieshot-cli has no such backend"});
         if (cards)
-            send(protocol::Opened{{open.backend, BackendState::Ok, cards->remark}, cards->count});
+            send(protocol::Opened{{open.backend, BackendState::Ok, cards->remark, cards->version}, cards->count});
         else
-            send(protocol::Opened{{open.backend, cards.error().state, cards.error().detail}});
+            send(protocol::Opened{{open.backend, cards.error().state, cards.error().detail, cards.error().version}});
     }
 
     void handle(const protocol::Read& read)

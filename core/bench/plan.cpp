@@ -1,6 +1,6 @@
 #include "core/bench/plan.h"
 
-#include "core/analysis/reachability.h"
+#include "core/analysis/runtime_notices.h"
 #include "core/model/vendors.h"
 
 namespace dieshot {

@@ -12,7 +12,10 @@ std::span<const BackendInfo> allBackends()
         {.name = "nvml", .vendor = vendor::nvidia, .loadsVendorLibrary = true, .isLive = true},
         {.name = "cuda", .vendor = vendor::nvidia, .loadsVendorLibrary = true, .deepAfter = "nvml"},
         {.name = "amdgpu", .vendor = vendor::amd, .isLive = true},
+        {.name = "hip", .vendor = vendor::amd, .loadsVendorLibrary = true, .deepAfter = "amdgpu"},
         {.name = "intelgpu", .vendor = vendor::intel, .isLive = true},
+        {.name = "levelzero", .vendor = vendor::intel, .loadsVendorLibrary = true, .isLive = true},
+        {.name = "opencl", .loadsVendorLibrary = true},
     };
     return all;
 }

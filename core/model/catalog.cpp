@@ -26,6 +26,9 @@ constexpr std::array groups{
     GroupInfo{Group::Limits, "Launch limits", rows::limits},
     GroupInfo{Group::Textures, "Textures and surfaces", rows::textures},
     GroupInfo{Group::Cuda, "CUDA features", rows::cuda},
+    GroupInfo{Group::Hip, "HIP", rows::hip},
+    GroupInfo{Group::LevelZero, "Level Zero", rows::levelZero},
+    GroupInfo{Group::OpenCl, "OpenCL", rows::openCl},
     GroupInfo{Group::Process, "Process", rows::process},
 };
 

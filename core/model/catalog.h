@@ -18,6 +18,9 @@ enum class Group {
     Limits,
     Textures,
     Cuda,
+    Hip,
+    LevelZero,
+    OpenCl,
     Process,
     Other
 };

@@ -21,6 +21,9 @@ Rows errors();
 Rows limits();
 Rows textures();
 Rows cuda();
+Rows hip();
+Rows levelZero();
+Rows openCl();
 Rows process();
 
 /// Literals only: a table of them costs the compiler and the program's start next to nothing.

@@ -109,8 +109,8 @@ Rows state()
 Rows compute()
 {
     return table({
-        {"compute.units", "Compute units", Count, Fact, Higher, "SMs on NVIDIA's GPUs, CUs on AMD's, and cores on a CPU."},
-        {"compute.cores_per_unit", "Cores per unit", Count, Fact, Higher, "FP32 lanes in each compute unit, from our table of architectures."},
+        {"compute.units", "Compute units", Count, Fact, Higher, "SMs on NVIDIA's GPUs, CUs on AMD's, execution units on Intel's, and cores on a CPU."},
+        {"compute.cores_per_unit", "Cores per unit", Count, Fact, Higher, "FP32 lanes in each compute unit."},
         {"compute.cores", "Cores", Count, Fact, Higher, "FP32 lanes on a GPU; physical cores on a CPU."},
         {"amd.compute_dies", "Compute dies", Count, Fact, Higher, "The chiplets over which the compute units are spread."},
         {"nvml.cores", "Cores as NVML counts them", Count, Fact, Higher, "The driver's own count of the whole card's cores."},
@@ -139,6 +139,7 @@ Rows memory()
         {"memory.used", "Used memory", Bytes, Live, Neither, "What programs have allocated."},
         {"memory.free", "Free memory", Bytes, Live, Neither, "What programs can still allocate."},
         {"memory.reserved", "Reserved memory", Bytes, Live, Neither, "What the driver and firmware keep for themselves."},
+        {"memory.largest_allocation", "Largest allocation", Bytes, Fact, Higher, "The most that one buffer may hold."},
         {"memory.shared_with_host", "Shared with the host", Flag, Fact, Neither, "Whether the GPU uses the machine's main memory instead of its own."},
         {"memory.gtt_total", "System memory pool (GTT)", Bytes, Fact, Higher, "The main memory that the GPU may use besides its own."},
         {"memory.gtt_used", "System memory used (GTT)", Bytes, Live, Neither, "The part of that pool that is allocated."},
@@ -186,6 +187,7 @@ Rows bus()
         {"pci.revision", "Revision", Text, Fact, Neither, "The chip's revision, in hexadecimal."},
         {"pci.class", "Class", Text, Fact, Neither, "The kind of PCI function: 03 is display and 12 is accelerator."},
         {"pci.name", "Name in pci.ids", Text, Fact, Neither, "What this machine's PCI database calls the chip."},
+        {"pci.largest_bar", "Largest BAR", Bytes, Fact, Higher, "The widest window that the host has on the device's memory."},
         {"pcie.generation", "Link generation", Count, Live, Higher, "The link's generation now; an idle link may drop to save power."},
         {"pcie.width", "Link width", Count, Live, Higher, "The lanes in use now; an idle link may narrow."},
         {"pcie.max_generation", "Highest PCIe generation", Count, Fact, Higher, "The most that card and slot both allow."},

@@ -133,12 +133,14 @@ QJsonObject toJson(const BackendStatus& status)
 {
     QJsonObject object{{"name", status.name}, {"state", nameOf(status.state)}};
     insertIfAny(object, "detail", status.detail);
+    insertIfAny(object, "version", status.version);
     return object;
 }
 
 BackendStatus readBackendStatus(const JsonNode& node)
 {
-    return {node["name"].text(), node["state"].named<BackendState>(), node["detail"].textOrEmpty()};
+    return {node["name"].text(), node["state"].named<BackendState>(), node["detail"].textOrEmpty(),
+            node["version"].textOrEmpty()};
 }
 
 QJsonObject toJson(const Environment& environment)

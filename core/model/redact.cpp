@@ -18,7 +18,7 @@ QString maskText(QString text)
 
 Properties maskProperties(const Properties& properties)
 {
-    static const QList<Key> personal{"host.name"_key, "process.user"_key, "serial"_key, "uuid"_key};
+    static const QList<Key> personal{"host.name"_key, "process.user"_key, "serial"_key, "uuid"_key, "xgmi.hive"_key};
     Properties masked;
     for (const auto& [key, readings] : properties.all().asKeyValueRange()) {
         for (Reading reading : readings) {

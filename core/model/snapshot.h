@@ -21,6 +21,8 @@ struct BackendStatus
     QString name;
     BackendState state = BackendState::Ok;
     QString detail = {};
+    /// Of the vendor's library, where that can be told even if it sees no device.
+    QString version = {};
 
     bool operator==(const BackendStatus&) const = default;
 };

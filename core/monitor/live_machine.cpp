@@ -1,6 +1,7 @@
 #include "core/monitor/live_machine.h"
 
 #include "core/analysis/reachability.h"
+#include "core/analysis/runtime_notices.h"
 
 namespace dieshot {
 

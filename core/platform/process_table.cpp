@@ -50,4 +50,12 @@ QStringList descriptorsOpenOn(const QString& processFolder, const QString& pathP
     return numbers;
 }
 
+bool mayMonitorPerformance()
+{
+    constexpr quint64 adminOrPerfmon = (1ULL << 21U) | (1ULL << 38U);
+    QFile status("/proc/self/status");
+    const QString text = status.open(QIODevice::ReadOnly) ? QString::fromLatin1(status.readAll()) : QString();
+    return (text.section("CapEff:", 1).section(u'\n', 0, 0).toULongLong(nullptr, 16) & adminOrPerfmon) != 0;
+}
+
 } // namespace dieshot::platform

@@ -19,4 +19,7 @@ Maybe<ProcessIdentity> identifyProcess(qint64 pid, const QString& deviceFilePref
 /// The numbers of a process's descriptors whose files start with `pathPrefix`.
 QStringList descriptorsOpenOn(const QString& processFolder, const QString& pathPrefix);
 
+/// Whether this process has CAP_PERFMON or CAP_SYS_ADMIN.
+bool mayMonitorPerformance();
+
 } // namespace dieshot::platform

@@ -2,6 +2,7 @@
 
 #include "core/analysis/derived.h"
 #include "core/analysis/reachability.h"
+#include "core/analysis/runtime_notices.h"
 #include "core/model/backend_list.h"
 
 #include <list>
@@ -55,6 +56,8 @@ void absorb(Card& into, const Card& view)
     for (const Device& partition : view.partitions) {
         // Drivers before CUDA 11.4 give a slice no UUID; then only a single slice is beyond doubt.
         const auto same = std::ranges::find_if(into.partitions, [&](const Device& known) {
+            if (const auto index = partition.properties.number("partition.index"_key))
+                return known.properties.number("partition.index"_key) == index;
             return partition.bareUuid().isEmpty() ? oneEach : known.bareUuid() == partition.bareUuid();
         });
         if (same == into.partitions.end())
@@ -94,13 +97,13 @@ QList<Card*> candidatesFor(Cards& cards, const Card& view)
     QList<Card*> candidates;
     for (Card& card : cards) {
         const Properties& known = card.device.properties;
-        const bool isOnOtherDriver = vendor && firstBrokenKernelLayer(card.device).has_value();
+        const bool isOnOtherDriver = firstBrokenKernelLayer(card.device).has_value();
         // On Jetson, NVML and CUDA give one GPU different UUIDs. A card on the bus with memory of its own is not that
         // GPU.
         const bool isAnotherCard = !view.device.bareUuid().isEmpty() && !card.device.bareUuid().isEmpty()
             && card.device.pciAddress() && known.number("memory.total"_key);
-        if (card.device.kind == view.device.kind && known.text("vendor"_key) == vendor && !card.sharesBackendWith(view)
-            && !isSuspended(card.device) && !isOnOtherDriver && !isAnotherCard)
+        if (vendor && card.device.kind == view.device.kind && known.text("vendor"_key) == vendor
+            && !card.sharesBackendWith(view) && !isSuspended(card.device) && !isOnOtherDriver && !isAnotherCard)
             candidates << &card;
     }
     return candidates;
@@ -222,6 +225,7 @@ Snapshot mergeFindings(QList<BackendFindings> findings)
         }
     }
     explainUnreachableDevices(snapshot);
+    explainRuntimeViews(snapshot);
     addDerivedProperties(snapshot);
     return snapshot;
 }

@@ -17,12 +17,13 @@ bool isChosen(const BackendInfo& backend, const ProbeOptions& options)
 
 QStringList devicesWithFreeMemory(const Snapshot& snapshot)
 {
-    QStringList uuids;
+    QStringList identities;
     for (const Device& device : snapshot.devices) {
-        if (device.properties.number("memory.free"_key) && !device.bareUuid().isEmpty())
-            uuids << device.bareUuid();
+        if (device.properties.number("memory.free"_key))
+            identities << device.bareUuid() << device.properties.text("pci.address"_key).value_or(QString());
     }
-    return uuids;
+    identities.removeAll(QString());
+    return identities;
 }
 
 } // namespace

@@ -14,7 +14,7 @@ struct BackendOptions
 {
     QString sysfs = "/sys";
     bool deep = false;
-    /// The bare UUIDs of the devices whose free memory another backend has read.
+    /// The bare UUIDs and addresses of the devices whose free memory another backend has read.
     QStringList freeMemoryKnown = {};
 
     bool operator==(const BackendOptions&) const = default;

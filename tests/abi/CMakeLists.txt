@@ -21,3 +21,9 @@ else()
         message(STATUS "The test NvidiaAbi will be skipped: ${message}")
     endif()
 endif()
+
+# HIP's header comes from Debian's package.
+add_library(hip_abi OBJECT EXCLUDE_FROM_ALL hip_abi.cpp)
+target_include_directories(hip_abi PRIVATE ${PROJECT_SOURCE_DIR})
+add_test(NAME HipAbi WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    COMMAND ${CMAKE_CXX_COMPILER} -std=c++2b -fsyntax-only -I${PROJECT_SOURCE_DIR} hip_abi.cpp)

@@ -31,7 +31,7 @@ static_assert(proof::sameValue(Status::success, CUDA_SUCCESS));
 #define CUDA_ATTRIBUTE(vendorName, number, key) static_assert(CU_DEVICE_ATTRIBUTE_##vendorName == (number));
 #include "core/backends/cuda/cuda_attributes.def"
 
-// The order in which nvidia::computeModeName lists them.
+// The order in which computeModeName lists them.
 static_assert(CU_COMPUTEMODE_DEFAULT == 0 && CU_COMPUTEMODE_PROHIBITED == 2 && CU_COMPUTEMODE_EXCLUSIVE_PROCESS == 3);
 // What the catalog's help says of these attributes' values.
 static_assert(CU_FLUSH_GPU_DIRECT_RDMA_WRITES_OPTION_HOST == 1 && CU_FLUSH_GPU_DIRECT_RDMA_WRITES_OPTION_MEMOPS == 2);

@@ -99,7 +99,7 @@ static_assert(proof::sameValue(Status::success, NVML_SUCCESS));
     static_assert(!std::is_enum_v<Ours> || proof::sameSignature<Ours, decltype(vendorName)>);
 #include "core/backends/nvml/nvml_constants.def"
 
-// The order in which nvidia::computeModeName lists them.
+// The order in which computeModeName lists them.
 static_assert(NVML_COMPUTEMODE_DEFAULT == 0 && NVML_COMPUTEMODE_EXCLUSIVE_THREAD == 1);
 static_assert(NVML_COMPUTEMODE_PROHIBITED == 2 && NVML_COMPUTEMODE_EXCLUSIVE_PROCESS == 3);
 static_assert(NVML_PSTATE_0 == 0);

@@ -61,7 +61,7 @@ private Q_SLOTS:
         for (const QString& program : {cliPath(), buildPath("bin/dieshot")}) {
             const QString libraries = runProgram("ldd", {program}).out;
             VERIFY_CONTAINS(libraries, "libQt6Core");
-            QVERIFY(!libraries.contains(QRegularExpression("libcuda|libnvidia-ml")));
+            QVERIFY(!libraries.contains(QRegularExpression("libcuda|libnvidia-ml|libamdhip|libze_|libOpenCL")));
             QCOMPARE(libraries.contains("libQt6Gui"), program != cliPath());
         }
     }

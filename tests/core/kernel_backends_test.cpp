@@ -28,13 +28,6 @@ public:
             writePciFile(address, file, content);
     }
 
-    /// `fields` are "name value" pairs, separated by commas.
-    void writeNode(int node, const QString& file, QByteArray fields) const
-    {
-        writeFile(QString("%1/class/kfd/kfd/topology/nodes/%2/%3").arg(sysfs(), QString::number(node), file),
-                  fields.replace(", ", "\n") + '\n');
-    }
-
     void addClient(int pid, int descriptor, const QByteArray& statistics) const
     {
         const QString folder = path(QString("proc/%1").arg(pid));
@@ -50,14 +43,6 @@ public:
         return runCli(QStringList{"snapshot", "--sysfs", sysfs()} + arguments).snapshot();
     }
 };
-
-QString shownAll(const Device& device, const QList<Key>& keys)
-{
-    QStringList texts;
-    for (const Key& key : keys)
-        texts << shown(device, key);
-    return texts.join(" | ");
-}
 
 } // namespace
 
@@ -145,8 +130,8 @@ private Q_SLOTS:
         QFETCH(QString, figures);
         KernelMachine machine("1002:7300", "amdgpu");
         machine.setVariable("HSA_OVERRIDE_GFX_VERSION", "10.3.0"); // The kernel's target does not follow it.
-        machine.writeNode(1, "properties", "location_id 768, " + node);
-        machine.writeNode(1, "mem_banks/0/properties", memory);
+        machine.writeKfdNode(1, "properties", "location_id 768, " + node);
+        machine.writeKfdNode(1, "mem_banks/0/properties", memory);
         const Snapshot snapshot = machine.look();
         QCOMPARE(
             shownAll(snapshot.devices[0],
@@ -174,7 +159,7 @@ private Q_SLOTS:
         const KernelMachine machine("1002:74A1", "amdgpu",
                                     {{"hwmon/hwmon0/power1_input", "150000000"}, {"current_compute_partition", "QPX"}});
         const auto addPartition = [&](int index) {
-            machine.writeNode(
+            machine.writeKfdNode(
                 8 + index, "properties",
                 "simd_count 304, simd_per_cu 4, num_xcc 2, gfx_target_version 90402, unique_id 5, location_id "
                     + QByteArray::number(768 + index));
@@ -201,11 +186,11 @@ private Q_SLOTS:
     {
         const KernelMachine machine("1002:740F", "amdgpu");
         for (const int node : {1, 2, 3})
-            machine.writeNode(node, "properties",
-                              "simd_count 416, simd_per_cu 4, hive_id 255, location_id "
-                                  + QByteArray::number(512 + 256 * node));
-        machine.writeNode(1, "io_links/0/properties", "type 2, node_to 2");
-        machine.writeNode(1, "io_links/1/properties", "type 11, node_to 3");
+            machine.writeKfdNode(node, "properties",
+                                 "simd_count 416, simd_per_cu 4, hive_id 255, location_id "
+                                     + QByteArray::number(512 + 256 * node));
+        machine.writeKfdNode(1, "io_links/0/properties", "type 2, node_to 2");
+        machine.writeKfdNode(1, "io_links/1/properties", "type 11, node_to 3");
         QCOMPARE(shownAll(machine.look().devices[0], {"xgmi.hive"_key, "xgmi.peers"_key}), "ff | 0000:05:00.0");
     }
 
@@ -233,8 +218,8 @@ private Q_SLOTS:
         machine.addClient(10, 4, first);
         machine.addClient(10, 5, "drm-client-id:\t8\ndrm-memory-vram:\t1024 KiB\n");
         machine.addClient(20, 3, "drm-client-id:\t9\ndrm-memory-vram:\t4 KiB\n");
-        machine.writeNode(1, "properties", "simd_count 192, simd_per_cu 2, location_id 768");
-        machine.writeNode(1, "gpu_id", "4321");
+        machine.writeKfdNode(1, "properties", "simd_count 192, simd_per_cu 2, location_id 768");
+        machine.writeKfdNode(1, "gpu_id", "4321");
         writeFile(machine.sysfs() + "/class/kfd/kfd/proc/20/vram_4321", "1073741824\n");
         QStringList rows;
         const Device card = machine.look().devices[0];
@@ -307,19 +292,6 @@ private Q_SLOTS:
         QTRY_VERIFY(live.snapshot().devices[0].properties.number("power.draw"_key));
         const double watts = numberOf(live.snapshot().devices[0], "power.draw"_key);
         QVERIFY(watts <= 20 / 0.19 && watts >= 20 / units::fromMilli(static_cast<double>(longestSpan.elapsed() + 1)));
-    }
-
-    void oneCardOfEachVendorIsThreeGpus()
-    {
-        KernelMachine machine("1002:744C", "amdgpu");
-        machine.writeNode(1, "properties", "simd_count 192, simd_per_cu 2, location_id 768");
-        machine.addCard("0000:01:00.0");
-        machine.addPciFunction("0000:00:02.0", "8086:4688", "30000", "i915");
-        const Snapshot snapshot = machine.snapshot({"--backends", "pci,nvml,cuda,amdgpu,intelgpu"});
-        QStringList seen;
-        for (const Device& device : snapshot.devices)
-            seen << shownAll(device, {"vendor"_key, "status"_key, "integrated"_key});
-        QCOMPARE(seen, QStringList({"Intel | ok | yes", "NVIDIA | ok | no", "AMD | ok | "}));
     }
 };
 

@@ -94,6 +94,12 @@ void FakeMachine::writePciFile(const QString& address, const QString& file, cons
     writeFile(QString("%1/bus/pci/devices/%2/%3").arg(sysfs(), address, file), content + '\n');
 }
 
+void FakeMachine::writeKfdNode(int node, const QString& file, QByteArray fields) const
+{
+    writeFile(QString("%1/class/kfd/kfd/topology/nodes/%2/%3").arg(sysfs(), QString::number(node), file),
+              fields.replace(", ", "\n") + '\n');
+}
+
 void FakeMachine::removeFromBus(const QString& address) const
 {
     QFile::remove(sysfs() + "/bus/pci/devices/" + address);

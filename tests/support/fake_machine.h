@@ -29,6 +29,8 @@ public:
     /// Adds a PCI function to the tree; `location` is its address, after those of any bridges above it.
     void addPciFunction(const QString& location, const QString& ids, const QString& classCode, const QString& driver);
     void writePciFile(const QString& address, const QString& file, const QByteArray& content) const;
+    /// A file of AMD's compute topology. `fields` are "name value" pairs, separated by commas.
+    void writeKfdNode(int node, const QString& file, QByteArray fields) const;
     void removeFromBus(const QString& address) const;
     void useLibraries(const QStringList& folders);
     void setVariable(const char* name, const QString& value) { m_environment.set(name, value); }

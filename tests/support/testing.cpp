@@ -71,6 +71,14 @@ QString shown(const Device& device, const Key& key)
     return formatProperty(device.properties, key);
 }
 
+QString shownAll(const Device& device, const QList<Key>& keys)
+{
+    QStringList texts;
+    for (const Key& key : keys)
+        texts << shown(device, key);
+    return texts.join(" | ");
+}
+
 double numberOf(const Device& device, const Key& key)
 {
     return device.properties.number(key).value_or(qQNaN());

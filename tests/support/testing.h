@@ -23,6 +23,8 @@ void writeFile(const QString& path, const QByteArray& bytes);
 
 /// The preferred reading as the user sees it, such as "1.98 GHz" or "denied".
 QString shown(const Device& device, const Key& key);
+/// Several of them, separated by " | ".
+QString shownAll(const Device& device, const QList<Key>& keys);
 /// NaN, which equals nothing expected, where there is no number.
 double numberOf(const Device& device, const Key& key);
 QString detailOf(const Device& device, const Key& key);

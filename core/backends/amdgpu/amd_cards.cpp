@@ -71,4 +71,14 @@ QList<AmdCard> findAmdCards(const SysFolder& sysfs)
     return cards;
 }
 
+AmdPlace placeOf(PciAddress stated, const QList<AmdCard>& cards)
+{
+    for (const AmdCard& card : cards) {
+        const auto isThere = [&](const kfd::Node& node) { return node.location() == stated; };
+        if (card.isPartitioned() && std::ranges::any_of(card.nodes, isThere))
+            return {card.address, stated.function};
+    }
+    return {stated, std::nullopt};
+}
+
 } // namespace dieshot

@@ -22,4 +22,13 @@ struct AmdCard
 /// In the order of their addresses.
 QList<AmdCard> findAmdCards(const SysFolder& sysfs);
 
+struct AmdPlace
+{
+    PciAddress card;
+    std::optional<quint32> partition;
+};
+
+/// What an address from ROCm stands for: it gives a partition's number as a function that does not exist.
+AmdPlace placeOf(PciAddress stated, const QList<AmdCard>& cards);
+
 } // namespace dieshot

@@ -21,16 +21,12 @@ void fillGaps(Properties& properties, const Properties& fallback)
 
 Device partitionOf(const kfd::Node& node, bool withFacts)
 {
-    const quint32 index = node.location().function;
-    Device partition{
-        .id = QString("partition%1").arg(index), .kind = DeviceKind::Partition, .parent = protocol::cardId};
-    const Recorder out(partition.properties, source);
+    Device partition = partitionView(node.location().function, source);
     if (withFacts) {
-        out.value("partition.index"_key, index);
+        const Recorder out(partition.properties, source);
         node.describe(out);
         out.put("memory.total"_key, node.memory("size_in_bytes"));
     }
-    recordStatus(out, DeviceStatus::Ok);
     return partition;
 }
 

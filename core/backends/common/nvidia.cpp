@@ -27,12 +27,6 @@ QString cudaVersionText(int encoded)
     return QString("%1.%2").arg(encoded / 1000).arg(encoded % 1000 / 10);
 }
 
-QString computeModeName(int mode)
-{
-    static const QStringList names{"default", "exclusive thread", "prohibited", "exclusive process"};
-    return names.value(mode, QString("mode %1").arg(mode));
-}
-
 std::optional<PciAddress> realAddress(const QString& busId)
 {
     const auto address = PciAddress::parse(busId);

@@ -11,7 +11,6 @@ QList<PciFunction> boundCards(const SysFolder& sysfs);
 
 /// 13000 is "13.0".
 QString cudaVersionText(int encoded);
-QString computeModeName(int mode);
 
 /// Unset for the all-zero address that GPUs outside the PCI bus report.
 std::optional<PciAddress> realAddress(const QString& busId);

@@ -136,3 +136,15 @@ Maybe<QString> readText(Call call)
 }
 
 } // namespace dieshot
+
+/// For an API whose own header is at hand: a member with the function's name and signature, and an error's row.
+#define VENDOR_FUNCTION(name)                                                                                          \
+    VendorFunction<decltype(::name)> name                                                                              \
+    {                                                                                                                  \
+        *this, #name                                                                                                   \
+    }
+#define VENDOR_ERROR(code, reason, meaning)                                                                            \
+    VendorError                                                                                                        \
+    {                                                                                                                  \
+        code, #code, Absence::reason, meaning                                                                          \
+    }

@@ -1,7 +1,6 @@
 #include "core/backends/cuda/cuda_attributes.h"
 
-#include "core/backends/common/nvidia.h"
-#include "core/model/catalog.h"
+#include "core/backends/common/attributes.h"
 
 namespace dieshot::cuda {
 namespace {
@@ -29,19 +28,6 @@ bool isPart(Attribute attribute)
     return parts.contains(attribute);
 }
 
-Maybe<Value> interpret(const Key& key, int answer)
-{
-    if (key == "compute.mode"_key)
-        return nvidia::computeModeName(answer);
-    const Unit unit = describe(key).unit;
-    if (unit == Unit::Flag)
-        return answer != 0;
-    const bool needsToBePositive = unit == Unit::Hertz || unit == Unit::Bits;
-    if (answer < 0 || (answer == 0 && needsToBePositive))
-        return unsupported(QString("The driver answers with the placeholder %1").arg(answer));
-    return unit == Unit::Hertz ? Value(units::fromKilo(answer)) : Value(answer);
-}
-
 } // namespace
 
 void readAttributes(const Recorder& out, const Api& api, Ordinal device)
@@ -50,7 +36,7 @@ void readAttributes(const Recorder& out, const Api& api, Ordinal device)
     for (unsigned number = 1; number <= lastAttributeToTry; ++number) {
         const Attribute which{number};
         if (const auto key = keys().constFind(which); key != keys().cend()) {
-            out.put(*key, ask(which), [&](int answer) { return interpret(*key, answer); });
+            out.put(*key, ask(which), [&](int answer) { return interpretAttribute(*key, answer); });
         } else if (!isPart(which)) {
             if (const Called<int> answer = ask(which))
                 out.value(QString("cuda.attribute.%1").arg(number), *answer);

@@ -20,8 +20,7 @@ public:
     {
         if (!m_options.deep
             && std::ranges::any_of(nvidia::boundCards(SysFolder(m_options.sysfs)), &PciFunction::isSuspended))
-            return CardCount{0,
-                             "CUDA was not started, since that would wake a sleeping card; a deep look (--deep) does"};
+            return notStartedForASleeper("CUDA");
         auto started = start(m_options.sysfs);
         if (!started)
             return std::unexpected(started.error());
@@ -71,9 +70,7 @@ public:
         send(report);
 
         if (!m_options.deep) {
-            out.missing(
-                "memory.free"_key,
-                {Absence::Unsupported, "CUDA tells it only inside a context, which a deep look (--deep) creates"});
+            out.missing("memory.free"_key, needsAContext("CUDA").error());
             send(report);
         } else if (!m_options.freeMemoryKnown.contains(uuid.value_or(QString()))) {
             readFreeMemory(out, *device);

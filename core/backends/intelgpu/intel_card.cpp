@@ -2,15 +2,8 @@
 
 #include "core/model/units.h"
 
-#include <thread>
-
 namespace dieshot {
 namespace {
-
-using namespace std::chrono_literals;
-
-/// The energy counter moves in steps, so a shorter span gives a wrong power.
-constexpr auto shortestEnergySpan = 100ms;
 
 /// i915 keeps its clocks in the card's DRM folder.
 SysFolder drmFolderOf(const SysFolder& sysfs, const PciFunction& function)
@@ -94,32 +87,12 @@ void IntelCard::readState(const Recorder& out) const
     out.put("power.limit"_key, sustained ? sustained : m_sensors.limit(boardSensor("power"), {"cap", "max"}));
 }
 
-void IntelCard::readPower(const Recorder& out, bool mayWait)
+void IntelCard::readPower(const Recorder& out)
 {
     const Maybe<double> joules = m_sensors.read(boardSensor("energy"));
-    const auto now = std::chrono::steady_clock::now();
+    const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
     out.put("power.energy"_key, joules);
-    if (!joules) {
-        out.missing("power.draw"_key, joules.error());
-        return;
-    }
-    const bool hasEarlier = m_lastEnergy && m_lastEnergy->joules <= *joules;
-    if (hasEarlier && now - m_lastEnergy->time >= shortestEnergySpan) {
-        out.value("power.draw"_key,
-                  (*joules - m_lastEnergy->joules) / std::chrono::duration<double>(now - m_lastEnergy->time).count());
-        m_lastEnergy = {*joules, now};
-        return;
-    }
-    if (!hasEarlier)
-        m_lastEnergy = {*joules, now};
-    if (mayWait) {
-        std::this_thread::sleep_for(shortestEnergySpan);
-        readPower(out, false);
-    } else {
-        out.missing("power.draw"_key,
-                    {Absence::Unsupported,
-                     "It takes two readings of the energy counter, which the window or a deep look (--deep) makes"});
-    }
+    out.put("power.draw"_key, joules, [&](double energy) { return m_power.advance(energy, now.count()); });
 }
 
 } // namespace dieshot

@@ -4,6 +4,8 @@
 #include "core/backends/intelgpu/intel_card.h"
 #include "core/model/vendors.h"
 
+#include <thread>
+
 namespace dieshot {
 namespace {
 
@@ -49,7 +51,11 @@ public:
                 out.put("driver.version"_key, moduleVersion(m_sysfs, function.driver().value_or("i915")));
             }
             card.readState(out);
-            card.readPower(out, m_isDeep && isNew);
+            if (m_isDeep && isNew) { // Power needs two readings.
+                card.readPower(out);
+                std::this_thread::sleep_for(RateMeter::shortestSpan * 6 / 5);
+            }
+            card.readPower(out);
             m_clients.record(device, function.address(), source);
             recordStatus(out, DeviceStatus::Ok);
         }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/backends/common/attributes.h"
 #include "core/backends/nvml/nvml_api.h"
 
 namespace dieshot::nvml {
@@ -69,8 +70,5 @@ inline bool isOn(Switch setting)
 {
     return setting == switchedOn;
 }
-
-/// For quantities of which NVML answers 0 where it has none, such as a vGPU's clocks or link.
-Maybe<double> positive(double number);
 
 } // namespace dieshot::nvml

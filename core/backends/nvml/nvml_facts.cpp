@@ -21,11 +21,6 @@ Maybe<double> positiveMegahertz(unsigned clock)
 
 } // namespace
 
-Maybe<double> positive(double number)
-{
-    return number > 0 ? Maybe<double>(number) : unsupported("The driver answers with the placeholder 0");
-}
-
 void Card::readIdentity() const
 {
     readPciIdentity();
@@ -76,7 +71,7 @@ void Card::readSettings() const
 {
     m_out.put("driver.persistence"_key, m_api->nvmlDeviceGetPersistenceMode.get(m_handle), isOn);
     m_out.put("compute.mode"_key, m_api->nvmlDeviceGetComputeMode.get(m_handle),
-              [](ComputeMode mode) { return nvidia::computeModeName(static_cast<int>(mode)); });
+              [](ComputeMode mode) { return computeModeName(static_cast<int>(mode)); });
     const auto ecc = outputs<Switch, 2>(m_api->nvmlDeviceGetEccMode);
     m_out.put("ecc.enabled"_key, ecc, [](const auto& modes) { return isOn(modes[0]); });
     m_out.put("ecc.pending"_key, ecc, [](const auto& modes) { return isOn(modes[1]); });

@@ -14,6 +14,19 @@ QString hexText(qint64 number, int digits)
     return QString::number(number, 16).rightJustified(digits, u'0');
 }
 
+/// Each line of `resource` holds a window's first address, last address and flags.
+Maybe<double> largestWindow(const QString& resources)
+{
+    double largest = 0;
+    for (const QString& line : resources.split(u'\n').mid(0, 6)) {
+        const quint64 first = line.section(u' ', 0, 0).toULongLong(nullptr, 16);
+        const quint64 last = line.section(u' ', 1, 1).toULongLong(nullptr, 16);
+        if (last > first)
+            largest = std::max(largest, static_cast<double>(last - first + 1));
+    }
+    return largest > 0 ? Maybe<double>(largest) : unsupported("The device has been given no address window");
+}
+
 void readIdentity(const Recorder& out, const PciFunction& gpu)
 {
     out.value("pci.address"_key, gpu.address().toString());
@@ -23,6 +36,7 @@ void readIdentity(const Recorder& out, const PciFunction& gpu)
     out.put("pci.subsystem_id"_key, gpu.subsystemId(), pciIdText);
     out.put("pci.class"_key, gpu.classCode(), [](quint32 code) { return hexText(code, 6); });
     out.put("pci.revision"_key, gpu.folder().integer("revision"), [](qint64 revision) { return hexText(revision, 2); });
+    out.put("pci.largest_bar"_key, gpu.folder().text("resource"), largestWindow);
     out.put("numa.node"_key, gpu.folder().integer("numa_node"), [](qint64 node) {
         return node < 0 ? Maybe<qint64>(unsupported("The firmware assigns the device to no node")) : node;
     });

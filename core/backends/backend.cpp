@@ -1,0 +1,25 @@
+#include "core/backends/backend.h"
+
+namespace dieshot {
+
+CardCount notStartedForASleeper(const QString& runtime)
+{
+    return {0, runtime + " was not started, since that would wake a sleeping card; a deep look (--deep) does"};
+}
+
+std::unexpected<Missing> needsAContext(const QString& runtime)
+{
+    return unsupported(runtime + " tells it only inside a context, which a deep look (--deep) creates");
+}
+
+Device partitionView(quint32 index, const QString& source)
+{
+    Device partition{
+        .id = QString("partition%1").arg(index), .kind = DeviceKind::Partition, .parent = protocol::cardId};
+    const Recorder out(partition.properties, source);
+    out.value("partition.index"_key, index);
+    recordStatus(out, DeviceStatus::Ok);
+    return partition;
+}
+
+} // namespace dieshot

@@ -1,0 +1,50 @@
+#include "core/backends/hip/hip_api.h"
+
+namespace dieshot::hip {
+namespace {
+
+constexpr std::array errors{
+#define HIP_ERROR(name, vendorName, code, reason, meaning) VendorError{code, #vendorName, Absence::reason, meaning},
+#include "core/backends/hip/hip_errors.def"
+#undef HIP_ERROR
+};
+
+/// What the user's library path names comes first, whatever its release. ROCm's own folder is often on no path.
+QStringList candidates()
+{
+    const QStringList names{"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"};
+    const auto within = [&](const QStringList& folders) {
+        QStringList paths;
+        for (const QString& folder : folders) {
+            for (const QString& name : folder.startsWith(u'/') ? names : QStringList())
+                paths << folder + u'/' + name;
+        }
+        return paths;
+    };
+    return within(qEnvironmentVariable("LD_LIBRARY_PATH").split(u':')) + names
+        + within({qEnvironmentVariable("ROCM_PATH", "/opt/rocm") + "/lib"});
+}
+
+} // namespace
+
+Api::Api(platform::SharedLibrary library) : VendorLibrary(library, errors) {}
+
+QString Api::version() const
+{
+    const int encoded = hipRuntimeGetVersion.get().value_or(0);
+    if (encoded < 10'000'000) // Not of the form that ROCm 5 and later use.
+        return {};
+    return QString("%1.%2.%3").arg(encoded / 10'000'000).arg(encoded / 100'000 % 100).arg(encoded % 100'000);
+}
+
+std::expected<std::unique_ptr<Api>, Unavailable> load()
+{
+    const auto library = VendorLibrary::load(candidates());
+    if (library)
+        return std::make_unique<Api>(*library);
+    const bool isAbsent = library.error().state == BackendState::Absent;
+    return std::unexpected(isAbsent ? Unavailable{BackendState::Absent, "ROCm's libamdhip64.so is not installed"}
+                                    : library.error());
+}
+
+} // namespace dieshot::hip

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/backends/common/vendor_library.h"
+#include "core/backends/hip/hip_types.h"
+
+namespace dieshot::hip {
+
+struct Api : VendorLibrary
+{
+    explicit Api(platform::SharedLibrary library);
+
+#define HIP_FUNCTION(name, ...) VendorFunction<Status(__VA_ARGS__)> name{*this, #name};
+#include "core/backends/hip/hip_functions.def"
+#undef HIP_FUNCTION
+
+    /// The newest that this library has, and the function that fills it.
+    Layout layout = symbol(rocm6.symbol) ? rocm6 : rocm5;
+    VendorFunction<Status(PropertyBytes*, int)> getProperties{*this, layout.symbol};
+
+    /// Such as "6.3.42134"; empty if it does not tell. It needs no device.
+    QString version() const;
+};
+
+/// Loads the newest HIP runtime that is installed, without starting it.
+std::expected<std::unique_ptr<Api>, Unavailable> load();
+
+} // namespace dieshot::hip

@@ -1,0 +1,95 @@
+#include "core/backends/hip/hip_backend.h"
+
+#include "core/backends/amdgpu/amd_cards.h"
+#include "core/backends/hip/hip_device.h"
+#include "core/model/vendors.h"
+
+namespace dieshot {
+namespace {
+
+using namespace hip;
+
+const QString source = QStringLiteral("hip");
+
+class HipBackend : public Backend
+{
+public:
+    explicit HipBackend(BackendOptions options) : m_options(std::move(options)) {}
+
+    std::expected<CardCount, Unavailable> open() override
+    {
+        m_cards = findAmdCards(SysFolder(m_options.sysfs));
+        auto loaded = load();
+        if (!loaded)
+            return std::unexpected(loaded.error());
+        if (!m_options.deep && std::ranges::any_of(m_cards, &AmdCard::isSuspended))
+            return notStartedForASleeper("HIP");
+        m_api = *std::move(loaded);
+
+        const Called<> started = m_api->hipInit(0);
+        const Called<int> count = started ? m_api->hipGetDeviceCount.get() : std::unexpected(started.error());
+        if (count)
+            return CardCount{.count = *count, .version = m_api->version()};
+        // Without a card ROCm 5 says "invalid device", and later releases "no device".
+        const auto status = static_cast<Status>(count.error().code.value_or(0));
+        const bool seesNone = status == Status::noDevice || status == Status::invalidDevice;
+        return std::unexpected(Unavailable{seesNone ? BackendState::Absent : BackendState::Failed, count.error().detail,
+                                           m_api->version()});
+    }
+
+    void read(int ordinal, const Send& send) override
+    {
+        if (!m_api)
+            return;
+        const Maybe<QString> busId
+            = readText([&](char* buffer, int size) { return m_api->hipDeviceGetPCIBusId(buffer, size, ordinal); });
+        const auto stated = PciAddress::parse(busId.value_or(QString()));
+        const auto place = stated ? std::optional(placeOf(*stated, m_cards)) : std::nullopt;
+
+        Report report{{Device{.id = protocol::cardId}}};
+        const Recorder card(report.devices.first().properties, source);
+        if (place)
+            card.value("pci.address"_key, place->card.toString());
+        // A partition's UUID is its card's on some kernels and its own on others.
+        if (!place || !place->partition)
+            card.put("uuid"_key, readUuid(*m_api, ordinal));
+        recordStatus(card, DeviceStatus::Ok);
+        send(report);
+
+        if (place && place->partition)
+            report.devices << partitionView(*place->partition, source);
+        const Recorder out(report.devices.last().properties, source);
+        out.value("hip.index"_key, ordinal);
+        if (readDevice(out, *m_api, ordinal))
+            Recorder(report.devices.first().properties, source).value("vendor"_key, vendor::amd);
+        send(report);
+
+        const bool isKnown = place && !place->partition && m_options.freeMemoryKnown.contains(place->card.toString());
+        if (!m_options.deep || !isKnown) {
+            out.put("memory.free"_key, m_options.deep ? freeMemory(ordinal) : needsAContext("HIP"));
+            send(report);
+        }
+    }
+
+private:
+    Maybe<size_t> freeMemory(int device) const
+    {
+        size_t total = 0;
+        const Called<> chosen = m_api->hipSetDevice(device);
+        const Called<size_t> bytes = chosen ? m_api->hipMemGetInfo.getFirst(&total) : std::unexpected(chosen.error());
+        return bytes ? Maybe<size_t>(*bytes) : std::unexpected<Missing>(bytes.error());
+    }
+
+    BackendOptions m_options;
+    QList<AmdCard> m_cards;
+    std::unique_ptr<Api> m_api;
+};
+
+} // namespace
+
+std::unique_ptr<Backend> makeHipBackend(const BackendOptions& options)
+{
+    return std::make_unique<HipBackend>(options);
+}
+
+} // namespace dieshot

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/backends/backend.h"
+
+namespace dieshot {
+
+/// AMD's compute runtime, of ROCm 5, 6 or 7: what programs see of each card or partition.
+std::unique_ptr<Backend> makeHipBackend(const BackendOptions& options);
+
+} // namespace dieshot

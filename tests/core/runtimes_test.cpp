@@ -1,0 +1,342 @@
+#include "core/analysis/summary.h"
+#include "core/model/backend_list.h"
+#include "core/model/catalog.h"
+#include "tests/support/fake_machine.h"
+#include "tests/support/testing.h"
+
+#include <QVersionNumber>
+
+using namespace dieshot;
+using namespace dieshot::test;
+
+namespace {
+
+const QString radeon = QStringLiteral("0000:c1:00.0");
+
+/// An RX 7900 XTX, as the kernel and HIP see it.
+void addRadeon(FakeMachine& machine, int hipVersion = 60342134)
+{
+    machine.addPciFunction(radeon, "1002:744C", "30000", "amdgpu");
+    machine.writeKfdNode(1, "properties",
+                         "simd_count 192, simd_per_cu 2, gfx_target_version 110000, location_id 49408");
+    const QJsonObject attributes{{"5", 2304000}, {"59", 384}, {"60", 1249000},   {"63", 48},
+                                 {"74", 65536},  {"87", 32},  {"10000", 1000000}};
+    machine.set("hip",
+                QJsonObject{{"version", hipVersion},
+                            {"devices",
+                             QJsonArray{QJsonObject{{"name", "Radeon RX 7900 XTX"},
+                                                    {"bus_id", radeon},
+                                                    {"uuid", "946d7e1ef9b172dd"},
+                                                    {"target", "gfx1100:xnack-"},
+                                                    {"memory", 24 * units::gibi},
+                                                    {"free", 23 * units::gibi},
+                                                    {"attributes", attributes}}}}});
+}
+
+/// Both stand-in drivers behind the real loader, with its validation layer on.
+void addIntelDrivers(FakeMachine& machine)
+{
+    machine.setVariable("ZE_ENABLE_ALT_DRIVERS",
+                        buildPath("fakes/levelzero/libze_max.so") + u',' + buildPath("fakes/levelzero/libze_arc.so"));
+    machine.setVariable("ZE_ENABLE_VALIDATION_LAYER", "1");
+    machine.setVariable("ZE_ENABLE_PARAMETER_VALIDATION", "1");
+}
+
+QJsonObject bytes(const QString& hex)
+{
+    return {{"hex", hex}};
+}
+
+/// The numbers are those of CL_DEVICE_TYPE, _VENDOR_ID, _MAX_COMPUTE_UNITS and _NAME.
+QJsonObject openclGpu(int vendorId, int units, const QString& name, const QString& addressQuery,
+                      const QString& addressBytes)
+{
+    return {{"4096", 4}, {"4097", vendorId}, {"4098", units}, {"4139", name}, {addressQuery, bytes(addressBytes)}};
+}
+
+/// Through cl_khr_pci_bus_info.
+QJsonObject openclGpuOnBus(int vendorId, int units, const QString& name, const QString& bus)
+{
+    return openclGpu(vendorId, units, name, "16655", "00000000" + bus + "000000" + "0000000000000000");
+}
+
+QJsonObject openclPlatform(const QString& name, const QJsonArray& devices)
+{
+    return {{"name", name}, {"devices", devices}};
+}
+
+} // namespace
+
+/// The hip, levelzero and opencl backends.
+class RuntimesTest : public QObject
+{
+    Q_OBJECT
+
+private Q_SLOTS:
+    void oneBinaryReadsEachRocmsLayout_data()
+    {
+        QTest::addColumn<QString>("folder");
+        QTest::addColumn<QString>("call");
+        QTest::newRow("5") << "rocm5" << "hipGetDeviceProperties";
+        QTest::newRow("6") << "rocm6" << "hipGetDevicePropertiesR0600";
+        QTest::newRow("7") << "rocm7" << "hipGetDevicePropertiesR0600";
+    }
+
+    void oneBinaryReadsEachRocmsLayout()
+    {
+        QFETCH(QString, folder);
+        QFETCH(QString, call);
+        FakeMachine machine(0);
+        addRadeon(machine);
+        machine.useLibraries({buildPath("fakes/" + folder)});
+        const Snapshot snapshot = machine.snapshot({"--backends", "pci,amdgpu,hip"});
+        const Device& card = snapshot.devices[0];
+        QCOMPARE(snapshot.devices.size(), 1);
+        QCOMPARE(machine.calls().filter("Properties"), QStringList{call});
+        QCOMPARE(shownAll(card,
+                          {"name"_key, "uuid"_key, "memory.total"_key, "hip.target_features"_key,
+                           "hip.language_features"_key, "hip.version"_key}),
+                 "Radeon RX 7900 XTX | GPU-946d7e1ef9b172dd | 24 GiB | xnack- | double precision | 6.3.42134");
+        QCOMPARE(shownAll(card,
+                          {"compute.max_clock"_key, "hip.instruction_clock"_key, "memory.shared_per_block"_key,
+                           "memory.peak_bandwidth"_key}),
+                 "2.304 GHz | 1 GHz | 64 KiB | 959.2 GB/s");
+        QCOMPARE(noticesOf(card), QStringList());
+        QCOMPARE(machine.calls().filter("MemGetInfo"), QStringList());
+    }
+
+    void rdnasComputeUnitsComeFromTheKernelOrAreUnknown()
+    {
+        FakeMachine machine(0);
+        addRadeon(machine);
+        machine.useLibraries({buildPath("fakes/rocm6")});
+        QCOMPARE(shownAll(machine.snapshot({"--backends", "amdgpu,hip"}).devices[0],
+                          {"compute.units"_key, "hip.multiprocessors"_key}),
+                 "96 | 48");
+        QCOMPARE(shownAll(machine.snapshot({"--backends", "hip", "--deep"}).devices[0],
+                          {"compute.units"_key, "compute.peak_fp32"_key, "memory.free"_key}),
+                 "not available | not available | 23 GiB");
+    }
+
+    void anOverrideIsShownBesideTheRealTarget()
+    {
+        FakeMachine machine(0);
+        addRadeon(machine);
+        machine.useLibraries({buildPath("fakes/rocm6")});
+        machine.set("hip/devices/0/target", "gfx1030");
+        machine.setVariable("HSA_OVERRIDE_GFX_VERSION", "10.3.0");
+        const Device card = machine.snapshot({"--backends", "amdgpu,hip"}).devices[0];
+        QCOMPARE(shown(card, "compute.target"_key), "gfx1100");
+        VERIFY_CONTAINS(noticesOf(card).join(u' '), "HIP takes this gfx1100 for a gfx1030");
+        VERIFY_CONTAINS(detailOf(machine.snapshot({"--backends", "hip"}).devices[0], "compute.target"_key),
+                        "HSA_OVERRIDE_GFX_VERSION=10.3.0");
+    }
+
+    void gfx11MeetsAnOldRocm()
+    {
+        FakeMachine machine(0);
+        machine.useLibraries({buildPath("fakes/rocm5")});
+        const auto text = [&] { return machine.cli({"show", "0", "--backends", "amdgpu,hip"}).out; };
+        addRadeon(machine, 50530201);
+        QVERIFY(!text().contains("needs ROCm"));
+        addRadeon(machine, 50422801);
+        VERIFY_CONTAINS(text(), "gfx1100 needs ROCm 5.5 or later, and the HIP runtime here is 5.4.22801");
+        machine.set("hip/devices", QJsonArray()); // Such a runtime may not even list the card.
+        VERIFY_CONTAINS(text(), "needs ROCm 5.5");
+    }
+
+    void hipsPartitionsJoinTheKernels()
+    {
+        FakeMachine machine(0);
+        machine.useLibraries({buildPath("fakes/rocm6")});
+        machine.addPciFunction("0000:03:00.0", "1002:74A1", "120000", "amdgpu");
+        QJsonArray devices;
+        for (const int index : {0, 1}) {
+            machine.writeKfdNode(2 + index, "properties",
+                                 "simd_count 608, simd_per_cu 4, num_xcc 4, location_id "
+                                     + QByteArray::number(768 + index));
+            devices.prepend(QJsonObject{
+                {"bus_id", QString("0000:03:00.%1").arg(index)}, {"target", "gfx942"}, {"uuid", "1111111111111111"}});
+        }
+        machine.set("hip/devices", devices);
+        const Snapshot snapshot = machine.snapshot({"--backends", "pci,amdgpu,hip"});
+        QCOMPARE(snapshot.devices.size(), 3);
+        QCOMPARE(shownAll(snapshot.devices[1], {"partition.index"_key, "hip.index"_key, "compute.units"_key}),
+                 "0 | 1 | 152");
+        QCOMPARE(noticesOf(snapshot.devices[0]), QStringList());
+    }
+
+    void theRealHipLibraryWithoutACard()
+    {
+        FakeMachine machine(0);
+        const BackendStatus hip = machine.snapshot({"--backends", "hip"}).backends[0];
+        if (hip.state == BackendState::Ok)
+            QSKIP("This machine has an AMD GPU");
+        QCOMPARE(hip.state, BackendState::Absent);
+        VERIFY_CONTAINS(hip.detail, "hipError");
+        QVERIFY2(QVersionNumber::fromString(hip.version).majorVersion() >= 5, qPrintable(hip.version));
+    }
+
+    void hipOverCudaJoinsTheCardAndAgrees()
+    {
+        FakeMachine machine;
+        machine.useLibraries({buildPath("fakes/hip-over-cuda"), buildPath("fakes/nvidia")});
+        const Snapshot snapshot = machine.snapshot({"--backends", "nvml,cuda,hip"});
+        QCOMPARE(snapshot.devices.size(), 1);
+        const Properties& card = snapshot.devices[0].properties;
+        QCOMPARE(card.text("vendor"_key), "NVIDIA");
+        for (const Key& key :
+             {"name"_key, "memory.total"_key, "compute.units"_key, "compute.max_clock"_key, "cache.l2"_key})
+            QVERIFY2(card.find(key, "hip") && card.find(key, "hip")->outcome == card.find(key, "cuda")->outcome,
+                     qPrintable(key));
+    }
+
+    void levelZeroReadsEveryDriverCardAndTile()
+    {
+        FakeMachine machine(0);
+        addIntelDrivers(machine);
+        machine.setVariable("ZE_FLAT_DEVICE_HIERARCHY", "FLAT");
+        machine.setVariable("ZES_ENABLE_SYSMAN", "0");
+        const Snapshot snapshot = machine.snapshot({"--backends", "levelzero", "--deep"});
+        QStringList seen;
+        for (const Device& device : snapshot.devices) {
+            seen << shownAll(device,
+                             {"name"_key, "compute.units"_key, "compute.peak_fp32"_key, "memory.total"_key,
+                              "memory.used"_key, "memory.peak_bandwidth"_key, "power.draw"_key, "load.core"_key,
+                              "temperature.core"_key, "compute.clock"_key});
+            for (const auto& [key, readings] : device.properties.all().asKeyValueRange())
+                QVERIFY2(catalogIndex(key) && !readings.first().detail().contains("INVALID"),
+                         qPrintable(key + readings.first().detail()));
+        }
+        QCOMPARE(
+            seen,
+            QStringList(
+                {"Arc B580 | 160 | 14.59 TFLOP/s | 12 GiB | 1 GiB | not available | 250 W | 0% | 44 °C | not available",
+                 "Max 1550 | 1024 | 52.43 TFLOP/s | 128 GiB | 2 GiB | 3277 GB/s | 250 W | 25% | 46 °C | 1.5 GHz",
+                 "Max 1550, tile 0 | 512 | 26.21 TFLOP/s | 64 GiB | 1 GiB | 1638 GB/s | 100 W | 50% | 45 °C | 1.5 GHz",
+                 "Max 1550, tile 1 | 512 | 26.21 TFLOP/s | 64 GiB | 1 GiB | 1638 GB/s | 100 W | 0% | 46 °C | 1.5 "
+                 "GHz"}));
+        const Device& max = snapshot.devices[1];
+        QCOMPARE(snapshot.devices[3].parent, max.id);
+        QCOMPARE(shownAll(max,
+                          {"levelzero.timer_resolution"_key, "levelzero.queue_groups"_key,
+                           "levelzero.subgroup_sizes"_key, "levelzero.module_features"_key, "levelzero.caches"_key}),
+                 "52.08 ns | 4 × compute+copy | 16, 32 | FP16, DP4A | 18 MiB");
+        QCOMPARE(shownAll(max, {"serial"_key, "power.limit"_key, "throttle.reasons"_key, "memory.bus_width"_key}),
+                 "LQAC1234 | 600 W | power cap | not available");
+    }
+
+    void onXeSysmanStartsByItselfAndNeverGetsACoreHandle()
+    {
+        FakeMachine machine(0);
+        machine.useLibraries({buildPath("fakes/levelzero-loader")});
+        machine.addPciFunction("0000:03:00.0", "8086:E20B", "30000", "xe");
+        machine.setVariable("ZES_ENABLE_SYSMAN", "1");
+        const Snapshot snapshot = machine.snapshot({"--backends", "levelzero"});
+        QCOMPARE(snapshot.backends[0].state, BackendState::Ok);
+        QVERIFY(machine.calls().contains("zesInit"));
+        QCOMPARE(shown(snapshot.devices[0], "temperature.core"_key), "44 °C");
+
+        machine.set("levelzero/calls/zesTemperatureGetState", error(0x70000001));
+        QCOMPARE(shown(machine.snapshot({"--backends", "levelzero"}).devices[0], "status"_key), "lost");
+    }
+
+    void nothingFollowsAFailedZeInit()
+    {
+        FakeMachine machine(0);
+        machine.useLibraries({buildPath("fakes/levelzero-loader")});
+        machine.set("levelzero/calls/zeInit", error(0x78000001));
+        QCOMPARE(machine.snapshot({"--backends", "levelzero"}).backends[0].state, BackendState::Absent);
+        QCOMPARE(machine.calls(), QStringList{"zeInit"});
+    }
+
+    void aCardWithASmallBarIsListedWithTheCause()
+    {
+        FakeMachine machine(0);
+        machine.useLibraries({buildPath("fakes/levelzero-loader")});
+        machine.set("levelzero/calls/zeInit", error(0x78000001));
+        machine.addPciFunction("0000:07:00.0", "8086:E20B", "30000", "xe");
+        const auto notices = [&](const QByteArray& resource) {
+            machine.writePciFile("0000:07:00.0", "resource", resource);
+            return noticesOf(machine.snapshot({"--backends", "pci,intelgpu,levelzero"}).devices.value(0)).join(u' ');
+        };
+        VERIFY_CONTAINS(notices("0x00000000e0000000 0x00000000efffffff 0x000000000014220c"), "Resizable BAR");
+        QCOMPARE(notices("0x0000004000000000 0x00000043ffffffff 0x000000000014220c"), QString());
+    }
+
+    void twoPlatformsViewsOfOneCardAreBothKept()
+    {
+        FakeMachine machine(0);
+        addRadeon(machine);
+        machine.useLibraries({buildPath("fakes/opencl")});
+        // AMD's own extension gives the bus as a signed byte.
+        const QJsonObject rocm = openclGpu(0x1002, 48, "gfx1100", "16439", "01000000" + QString(34, u'0') + "c10000");
+        machine.set("opencl",
+                    QJsonArray{openclPlatform("rusticl", {openclGpuOnBus(0x1002, 96, "Radeon", "c1")}),
+                               openclPlatform("empty", {}), openclPlatform("ROCm", {rocm})});
+        const Snapshot snapshot = machine.snapshot({"--backends", "pci,opencl"});
+        QCOMPARE(snapshot.devices.size(), 1);
+        const Device& card = snapshot.devices[0];
+        QCOMPARE(propertyRow(card.properties, "opencl.platform"_key).remark, "opencl#2 says ROCm");
+        QCOMPARE(shownAll(card, {"opencl.compute_units"_key, "compute.units"_key}), "96 | not available");
+    }
+
+    void aRealCpuRuntimeBelongsToTheCpu()
+    {
+        const FakeMachine machine(0);
+        const Snapshot snapshot = machine.snapshot({"--backends", "host,opencl"});
+        QCOMPARE(snapshot.devicesOf(DeviceKind::Cpu).size(), 1);
+        const Device& cpu = snapshot.devices.last();
+        const auto isPocl
+            = [](const Reading& reading) { return reading.outcome == Value(QString("Portable Computing Language")); };
+        QVERIFY2(std::ranges::any_of(cpu.properties.readings("opencl.platform"_key), isPocl),
+                 qPrintable(snapshot.backends.last().detail));
+        QCOMPARE(sourceOf(cpu, "name"_key), "host");
+        QVERIFY(numberOf(cpu, "opencl.compute_units"_key) >= 1);
+        for (const Key& key : cpu.properties.all().keys())
+            QVERIFY2(catalogIndex(key), qPrintable(key));
+    }
+
+    void noRuntimeStartsWhileItsCardSleeps()
+    {
+        FakeMachine machine(0);
+        addRadeon(machine);
+        machine.useLibraries(
+            {buildPath("fakes/rocm6"), buildPath("fakes/opencl"), buildPath("fakes/levelzero-loader")});
+        machine.addPciFunction("0000:03:00.0", "8086:E20B", "30000", "xe");
+        for (const QString& address : {radeon, QString("0000:03:00.0")})
+            machine.writePciFile(address, "power/runtime_status", "suspended");
+        const Snapshot snapshot = machine.snapshot({"--backends", "pci,amdgpu,hip,intelgpu,levelzero,opencl"});
+        QCOMPARE(machine.calls(), QStringList());
+        QCOMPARE(shownAll(snapshot.devices[1], {"status"_key, "hip.index"_key, "compute.target"_key}),
+                 "asleep | asleep | gfx1100");
+    }
+
+    void oneCardOfEachVendorSeenByEveryBackendIsThreeGpus()
+    {
+        FakeMachine machine;
+        addRadeon(machine);
+        machine.addPciFunction("0000:03:00.0", "8086:E20B", "30000", "i915");
+        machine.useLibraries({buildPath("fakes/nvidia"), buildPath("fakes/rocm6"), buildPath("fakes/opencl")});
+        machine.setVariable("ZE_ENABLE_ALT_DRIVERS", buildPath("fakes/levelzero/libze_arc.so"));
+        machine.set("opencl",
+                    QJsonArray{openclPlatform("AMD", {openclGpuOnBus(0x1002, 48, "gfx1100", "c1")}),
+                               openclPlatform("Intel", {openclGpuOnBus(0x8086, 160, "Arc", "03")}),
+                               openclPlatform("NVIDIA", {openclGpuOnBus(0x10de, 132, "H200", "01")})});
+        const Snapshot snapshot = machine.snapshot({"--backends", backendNames().join(u',')});
+        QStringList seen;
+        for (const Device* gpu : snapshot.devicesOf(DeviceKind::Gpu)) {
+            QStringList sources;
+            for (const Reading& reading : gpu->properties.readings("pci.address"_key))
+                sources << reading.source;
+            seen << gpu->displayName() + ": " + sources.join(u' ');
+        }
+        QCOMPARE(seen,
+                 QStringList({"NVIDIA H200: nvml pci cuda opencl", "Arc B580: pci intelgpu levelzero opencl",
+                              "Radeon RX 7900 XTX: pci amdgpu hip opencl"}));
+        QCOMPARE(snapshot.devices.size(), 4);
+    }
+};
+
+DIESHOT_TEST(RuntimesTest)
+#include "runtimes_test.moc"

@@ -1,0 +1,110 @@
+// A stand-in for libamdhip64.so. It plays the scenario's `hip`: `version`, `calls` and `devices`.
+#include "core/backends/hip/hip_types.h"
+#include "tests/fakes/hip_struct.h"
+#include "tests/fakes/scenario.h"
+
+using namespace dieshot::hip;
+
+namespace {
+
+int currentDevice = 0;
+
+QJsonValue runtime()
+{
+    return fake::machine().value("hip");
+}
+
+QJsonValue facts(int device)
+{
+    return runtime()["devices"][device];
+}
+
+Status ask(const char* name, int device = -1)
+{
+    const QJsonObject reply
+        = fake::reply((device < 0 ? runtime() : facts(device))["calls"], QString::fromLatin1(name), device);
+    return static_cast<Status>(reply["error"].toInt());
+}
+
+void describe(void* out, int device, bool isRocm6)
+{
+    const QJsonValue all = facts(device);
+    fake::writeHipStruct(out,
+                         {all["name"].toString().toStdString(), all["target"].toString().toStdString(),
+                          static_cast<uint64_t>(all["memory"].toInteger())},
+                         isRocm6);
+}
+
+} // namespace
+
+extern "C" {
+
+#define HIP_FUNCTION(name, ...) Status name(__VA_ARGS__);
+#include "core/backends/hip/hip_functions.def"
+#undef HIP_FUNCTION
+
+Status hipInit(unsigned /*flags*/)
+{
+    return ask("hipInit");
+}
+
+Status hipRuntimeGetVersion(int* version)
+{
+    *version = runtime()["version"].toInt();
+    return ask("hipRuntimeGetVersion");
+}
+
+Status hipGetDeviceCount(int* count)
+{
+    *count = static_cast<int>(runtime()["devices"].toArray().size());
+    return *count == 0 ? Status::noDevice : ask("hipGetDeviceCount");
+}
+
+Status hipDeviceGetPCIBusId(char* buffer, int size, int device)
+{
+    fake::writeText(facts(device)["bus_id"], buffer, size);
+    return ask("hipDeviceGetPCIBusId", device);
+}
+
+Status hipDeviceGetUuid(Uuid* uuid, int device)
+{
+    facts(device)["uuid"].toString("XX").toStdString().copy(uuid->bytes.data(), uuid->bytes.size());
+    return ask("hipDeviceGetUuid", device);
+}
+
+Status hipDeviceGetAttribute(int* value, Attribute attribute, int device)
+{
+    const unsigned number = std::to_underlying(attribute);
+    if (number == 10005 || number == 10006) // The real library writes a pointer over the caller's int.
+        std::abort();
+    const QJsonValue answer = facts(device)["attributes"][QString::number(number)];
+    *value = answer.toInt();
+    return answer.isDouble() ? ask("hipDeviceGetAttribute", device) : Status::invalidValue;
+}
+
+Status hipSetDevice(int device)
+{
+    currentDevice = device;
+    return ask("hipSetDevice", device);
+}
+
+Status hipMemGetInfo(size_t* free, size_t* total)
+{
+    *free = facts(currentDevice)["free"].toInteger();
+    *total = facts(currentDevice)["memory"].toInteger();
+    return ask("hipMemGetInfo", currentDevice);
+}
+
+Status hipGetDeviceProperties(void* out, int device)
+{
+    describe(out, device, false);
+    return ask("hipGetDeviceProperties", device);
+}
+
+Status hipGetDevicePropertiesR0600(void* out, int device)
+{
+    describe(out, device, true);
+    return ask("hipGetDevicePropertiesR0600", device);
+}
+
+} // extern "C"
