@@ -3,6 +3,7 @@
 #include "core/analysis/amd_peaks.h"
 #include "core/analysis/intel_peaks.h"
 #include "core/analysis/nvidia_peaks.h"
+#include "core/analysis/runtime_notices.h"
 #include "core/model/vendors.h"
 
 namespace dieshot {
@@ -56,7 +57,7 @@ void explainSilence(Device& device)
                                    "power.limit"_key,
                                    "power.draw"_key,
                                    "temperature.core"_key};
-    const Missing why = device.whySilent();
+    const Missing why = whyLeftAsleep(device).value_or(device.whySilent());
     for (const Key& key : basics) {
         if (!device.properties.contains(key))
             Recorder(device.properties, derivedSource).missing(key, why);

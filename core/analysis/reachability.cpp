@@ -84,11 +84,13 @@ QStringList whyVendorsWereNotFound(const Snapshot& snapshot)
     QStringList lines;
     const BackendStatus* bus = snapshot.backend("pci");
     const QList<const Device*> gpus = snapshot.devicesOf(DeviceKind::Gpu);
+    // Beside a working GPU, the other vendors' absence is no news. A server's console does not count as one.
+    if (std::ranges::any_of(gpus, [](const Device* gpu) { return gpu->status() != DeviceStatus::Unread; }))
+        return lines;
     for (const QString& name : {vendor::nvidia, vendor::amd, vendor::intel}) {
         const QList<BackendStatus> asked = backendsFor(snapshot, name);
-        if (asked.isEmpty() || std::ranges::any_of(gpus, [&](const Device* gpu) {
-                return gpu->properties.text("vendor"_key).value_or(name) == name;
-            }))
+        if (asked.isEmpty()
+            || std::ranges::any_of(gpus, [&](const Device* gpu) { return gpu->properties.text("vendor"_key) == name; }))
             continue;
         QStringList causes;
         if (bus && bus->state == BackendState::Ok)

@@ -12,7 +12,7 @@ std::optional<QString> firstBrokenKernelLayer(const Device& device);
 /// Gives each device that no vendor backend described a `status` that names the first layer that failed.
 void explainUnreachableDevices(Snapshot& snapshot);
 
-/// A line for each vendor of which no card was found, with what its backends said.
+/// On a machine without a GPU, a line for each vendor with what its backends said.
 QStringList whyVendorsWereNotFound(const Snapshot& snapshot);
 
 } // namespace dieshot

@@ -44,7 +44,7 @@ bool hasSmallBarOnXe(const Device& card)
 {
     constexpr double smallBar = 256 * units::mebi;
     const auto bar = card.properties.number("pci.largest_bar"_key);
-    return card.properties.text("driver.kernel"_key) == "xe" && card.properties.flag("integrated"_key) == false && bar
+    return card.properties.text("driver.kernel"_key) == "xe" && card.properties.flag("integrated"_key) != true && bar
         && *bar <= smallBar;
 }
 
@@ -77,8 +77,11 @@ QStringList rocmNotices(const Properties& properties)
     const auto named = properties.text("hip.target"_key);
     const auto real = properties.text("compute.target"_key);
     const auto version = properties.text("hip.version"_key);
-    if (named && real && named->startsWith(u"gfx") && named != real)
-        notices << QString("HIP takes this %1 for a %2, as HSA_OVERRIDE_GFX_VERSION makes it do").arg(*real, *named);
+    if (named && real && named->startsWith(u"gfx") && named != real) {
+        const Reading* own = properties.find("compute.target"_key, "hip");
+        notices
+            << QString("HIP takes this %1 for a %2. %3").arg(*real, *named, own ? own->detail() : QString()).trimmed();
+    }
     if (version && real.value_or(QString()).startsWith(u"gfx11")
         && QVersionNumber::fromString(*version) < QVersionNumber(5, 5))
         notices << QString("%1 needs ROCm 5.5 or later, and the HIP runtime here is %2").arg(*real, *version);
@@ -109,12 +112,14 @@ void explainRuntimeViews(Snapshot& snapshot)
     }
 }
 
-bool needsWaking(const Device& device)
+std::optional<Missing> whyLeftAsleep(const Device& device)
 {
-    return std::ranges::any_of(runtimes(), [&](const Runtime& runtime) {
+    for (const Runtime& runtime : runtimes()) {
         const Reading* index = device.properties.find(runtime.indexKey);
-        return index && !index->outcome && index->outcome.error().reason == Absence::Asleep;
-    });
+        if (index && !index->outcome && index->outcome.error().reason == Absence::Asleep)
+            return index->outcome.error();
+    }
+    return std::nullopt;
 }
 
 QStringList runtimeNotices(const Device& device)

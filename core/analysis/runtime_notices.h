@@ -9,8 +9,12 @@ namespace dieshot {
 /// device the version of the HIP runtime.
 void explainRuntimeViews(Snapshot& snapshot);
 
-/// Whether a runtime was kept from the device, lest it or a neighbour wake up.
-bool needsWaking(const Device& device);
+/// Why a runtime was kept from the device, if that was lest it or a neighbour wake up.
+std::optional<Missing> whyLeftAsleep(const Device& device);
+inline bool needsWaking(const Device& device)
+{
+    return whyLeftAsleep(device).has_value();
+}
 
 /// What would surprise someone who runs a program on the device.
 QStringList runtimeNotices(const Device& device);

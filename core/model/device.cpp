@@ -6,7 +6,9 @@ QString Device::displayName() const
 {
     if (const auto name = properties.text("name"_key))
         return *name;
-    const QString what = kind == DeviceKind::Partition ? nameOf(kind) : nameOf(kind).toUpper();
+    QString what = kind == DeviceKind::Partition ? nameOf(kind) : nameOf(kind).toUpper();
+    if (properties.text("pci.class"_key).value_or(QString()).startsWith(u"12"))
+        what = "accelerator"; // Such as a processor's NPU.
     const QString vendor = properties.text("vendor"_key).value_or("Unknown");
     if (const auto index = properties.number("partition.index"_key))
         return QString("Partition %1").arg(*index);

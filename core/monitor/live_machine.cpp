@@ -1,6 +1,5 @@
 #include "core/monitor/live_machine.h"
 
-#include "core/analysis/reachability.h"
 #include "core/analysis/runtime_notices.h"
 
 namespace dieshot {
@@ -58,13 +57,17 @@ void LiveMachine::recordSample()
 {
     if (m_holdsOldView)
         return;
-    m_snapshot = m_prober->snapshot();
+    const Snapshot before = std::exchange(m_snapshot, m_prober->snapshot());
     m_history.record(m_snapshot, units::fromMilli(static_cast<double>(QDateTime::currentMSecsSinceEpoch())));
     Q_EMIT changed();
 
     // What was left unasked for a sleeping card's sake can be asked once something else has woken it.
+    const auto hasWoken = [&](const Device& device) {
+        const Device* earlier = before.device(device.id);
+        return earlier && earlier->status() == DeviceStatus::Asleep && device.status() == DeviceStatus::Ok;
+    };
     const QList<Device>& devices = m_snapshot.devices;
-    if (!isProbing() && std::ranges::any_of(devices, needsWaking) && std::ranges::none_of(devices, isSuspended))
+    if (!isProbing() && std::ranges::any_of(devices, needsWaking) && std::ranges::any_of(devices, hasWoken))
         QTimer::singleShot(0, this, [this] { refresh(m_options.deep); });
 }
 

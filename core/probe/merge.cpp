@@ -118,7 +118,7 @@ void placeByElimination(Cards& cards, const Cards& unplaced)
         if (unplaced.size() == 1 && candidates.size() == 1)
             absorb(*candidates.first(), view);
         else
-            (view.hasIdentity() ? cards : nameless).push_back(view);
+            (view.hasIdentity() || view.device.status() == DeviceStatus::Ok ? cards : nameless).push_back(view);
     }
     if (nameless.empty())
         return;

@@ -132,6 +132,7 @@ private Q_SLOTS:
         machine.setVariable("HSA_OVERRIDE_GFX_VERSION", "10.3.0"); // The kernel's target does not follow it.
         machine.writeKfdNode(1, "properties", "location_id 768, " + node);
         machine.writeKfdNode(1, "mem_banks/0/properties", memory);
+        machine.write({{"pp_dpm_sclk", "0: 615Mhz\n1: 1000Mhz"}}); // A table that ends too low.
         const Snapshot snapshot = machine.look();
         QCOMPARE(
             shownAll(snapshot.devices[0],
@@ -220,6 +221,9 @@ private Q_SLOTS:
         machine.addClient(20, 3, "drm-client-id:\t9\ndrm-memory-vram:\t4 KiB\n");
         machine.writeKfdNode(1, "properties", "simd_count 192, simd_per_cu 2, location_id 768");
         machine.writeKfdNode(1, "gpu_id", "4321");
+        machine.addClient(30, 3, "drm-client-id:\t10\n"); // A sibling of the worker.
+        for (const char* process : {"30", "self"})
+            writeFile(machine.path(QString("proc/%1/status").arg(QLatin1StringView(process))), "PPid:\t29\n");
         writeFile(machine.sysfs() + "/class/kfd/kfd/proc/20/vram_4321", "1073741824\n");
         QStringList rows;
         const Device card = machine.look().devices[0];

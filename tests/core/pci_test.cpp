@@ -36,7 +36,7 @@ private Q_SLOTS:
         const Snapshot snapshot = machine.snapshot();
         QCOMPARE(snapshot.devicesOf(DeviceKind::Gpu).size(), 4);
         QCOMPARE(snapshot.devices[0].displayName(), "GA102 [GeForce RTX 3090]");
-        QCOMPARE(snapshot.devices[2].displayName(), "AMD GPU (device fffe)");
+        QCOMPARE(snapshot.devices[2].displayName(), "AMD accelerator (device fffe)");
         VERIFY_CONTAINS(detailOf(snapshot.devices[0], "status"_key), "bound to nouveau");
         VERIFY_CONTAINS(detailOf(snapshot.devices[1], "status"_key), "virtual machine");
         VERIFY_CONTAINS(detailOf(snapshot.devices[2], "status"_key), "No kernel driver");

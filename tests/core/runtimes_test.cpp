@@ -164,6 +164,12 @@ private Q_SLOTS:
         QCOMPARE(shownAll(snapshot.devices[1], {"partition.index"_key, "hip.index"_key, "compute.units"_key}),
                  "0 | 1 | 152");
         QCOMPARE(noticesOf(snapshot.devices[0]), QStringList());
+
+        machine.set("hip/devices/0/bus_id", "0000:03:00.0"); // As older releases have it.
+        const Snapshot older = machine.snapshot({"--backends", "pci,amdgpu,hip"});
+        QCOMPARE(older.devices.size(), 3);
+        for (const Device* partition : older.devicesOf(DeviceKind::Partition))
+            VERIFY_CONTAINS(detailOf(*partition, "hip.index"_key), "cannot be told apart");
     }
 
     void theRealHipLibraryWithoutACard()
@@ -335,6 +341,47 @@ private Q_SLOTS:
                  QStringList({"NVIDIA H200: nvml pci cuda opencl", "Arc B580: pci intelgpu levelzero opencl",
                               "Radeon RX 7900 XTX: pci amdgpu hip opencl"}));
         QCOMPARE(snapshot.devices.size(), 4);
+    }
+
+    void hipsPlaceholdersAreNotShownAsFacts()
+    {
+        FakeMachine machine(0);
+        addRadeon(machine);
+        machine.useLibraries({buildPath("fakes/rocm6")});
+        for (const char* attribute : {"0", "6", "75"})
+            machine.set(QString("hip/devices/0/attributes/%1").arg(QLatin1StringView(attribute)), 0);
+        const QList<Key> keys{"ecc.enabled"_key, "compute.mode"_key, "memory.shared_per_block_max"_key};
+        QCOMPARE(shownAll(machine.snapshot({"--backends", "amdgpu,hip"}).devices[0], keys),
+                 "not available | default | not available");
+        machine.writePciFile(radeon, "ras/umc_err_count", "ue: 0\nce: 0");
+        QCOMPARE(shown(machine.snapshot({"--backends", "amdgpu,hip"}).devices[0], "ecc.enabled"_key), "yes");
+    }
+
+    void aViewWithoutAnAddressNeverAddsACard()
+    {
+        FakeMachine machine(0);
+        addRadeon(machine);
+        machine.addPciFunction("0000:00:02.0", "8086:7D55", "30000", "i915");
+        machine.addPciFunction("0000:00:0b.0", "8086:FFFE", "120000", "intel_vpu");
+        machine.writePciFile("0000:00:0b.0", "power/runtime_status", "suspended"); // An NPU's sleep holds nothing up.
+        machine.useLibraries({buildPath("fakes/opencl")});
+        const auto nowhere = [](int vendorId, int type) {
+            return QJsonObject{{"4096", type}, {"4097", vendorId}, {"4139", "a view"}};
+        };
+        machine.set("opencl",
+                    QJsonArray{openclPlatform("ROCm", {openclGpuOnBus(0x1002, 48, "gfx1100", "c1")}),
+                               openclPlatform("Clover", {nowhere(0x1002, 4), nowhere(0x8086, 4)}),
+                               openclPlatform("FPGA emulation", {nowhere(0x1172, 8)})});
+        Snapshot snapshot = machine.snapshot({"--backends", "pci,opencl"});
+        QCOMPARE(snapshot.devices.size(), 3);
+        QCOMPARE(shown(snapshot.devices[0], "opencl.platform"_key), "Clover");
+        QCOMPARE(snapshot.devices[1].displayName(), "Intel accelerator (device fffe)");
+        QCOMPARE(snapshot.devices[2].properties.readings("opencl.platform"_key).size(), 2);
+
+        machine.addPciFunction("0000:c2:00.0", "1002:744C", "30000", "amdgpu");
+        snapshot = machine.snapshot({"--backends", "pci,opencl"});
+        QCOMPARE(snapshot.devices.size(), 4);
+        VERIFY_CONTAINS(snapshot.backend("opencl")->detail, "Left out");
     }
 };
 

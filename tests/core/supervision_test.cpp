@@ -350,6 +350,17 @@ private Q_SLOTS:
         machine.reply(0, "nvmlDeviceGetEccMode", value(QJsonArray{1, 0}));
         QTRY_COMPARE(shown(cardOf(live, 0), "ecc.pending"_key), "no");
     }
+
+    void aSleepingCardCausesNoRefresh()
+    {
+        FakeMachine machine(2);
+        machine.writePciFile("0000:01:00.0", "power/runtime_status", "suspended");
+        LiveMachine live({.backends = {"nvml", "cuda"}, .sysfs = machine.sysfs()}, 50ms);
+        awaitProbe(live);
+        QTRY_VERIFY(live.history().of("0000:02:00.0").size() > 5);
+        QCOMPARE(machine.calls().count("nvmlInit_v2"), 1);
+        QCOMPARE(shown(cardOf(live, 1), "cache.l2"_key), "asleep");
+    }
 };
 
 DIESHOT_TEST(SupervisionTest)

@@ -161,12 +161,12 @@ ze_result_t zesInit(uint32_t /*flags*/)
     return ask("zesInit");
 }
 
-ze_result_t zesDriverGet(uint32_t* count, void** drivers)
+ze_result_t zesDriverGet(uint32_t* count, ze_driver_handle_t* drivers)
 {
     return list({&driver}, count, drivers);
 }
 
-ze_result_t zesDeviceGet(void* /*driver*/, uint32_t* count, zes_device_handle_t* devices)
+ze_result_t zesDeviceGet(ze_driver_handle_t /*driver*/, uint32_t* count, zes_device_handle_t* devices)
 {
     return list({&managedCard}, count, devices);
 }

@@ -30,14 +30,16 @@ void MachinePage::present(const Subject& subject)
 {
     const Snapshot& snapshot = subject.document.snapshot;
     m_notices->setMessages(machineNotices(snapshot));
-    resizeRun(m_cards, snapshot.devices.size(), [this] {
+    QList<Device> devices = snapshot.devices;
+    devices.removeIf([](const Device& device) { return device.kind == DeviceKind::Partition; });
+    resizeRun(m_cards, devices.size(), [this] {
         auto* card = new DeviceCard;
         connect(card, &DeviceCard::clicked, this, &MachinePage::deviceChosen, Qt::QueuedConnection);
         m_cardColumn->addWidget(card);
         return card;
     });
     for (qsizetype i = 0; i < m_cards.size(); ++i)
-        m_cards[i]->setDevice(snapshot.devices[i]);
+        m_cards[i]->setDevice(devices[i]);
 
     PropertyGroup machine = groupedRows(snapshot.host).value(0);
     machine.rows.removeIf([](const PropertyRow& row) { return row.isMissing; });

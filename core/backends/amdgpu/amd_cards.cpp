@@ -71,12 +71,16 @@ QList<AmdCard> findAmdCards(const SysFolder& sysfs)
     return cards;
 }
 
-AmdPlace placeOf(PciAddress stated, const QList<AmdCard>& cards)
+AmdPlace placeOf(PciAddress stated, bool statedTwice, const QList<AmdCard>& cards)
 {
     for (const AmdCard& card : cards) {
-        const auto isThere = [&](const kfd::Node& node) { return node.location() == stated; };
-        if (card.isPartitioned() && std::ranges::any_of(card.nodes, isThere))
+        if (!card.isPartitioned())
+            continue;
+        if (!statedTwice
+            && std::ranges::any_of(card.nodes, [&](const kfd::Node& node) { return node.location() == stated; }))
             return {card.address, stated.function};
+        if (card.address == stated)
+            return {card.address, std::nullopt, true};
     }
     return {stated, std::nullopt};
 }

@@ -26,9 +26,12 @@ struct AmdPlace
 {
     PciAddress card;
     std::optional<quint32> partition;
+    /// It is one of the card's partitions, but which one cannot be told.
+    bool isInDoubt = false;
 };
 
 /// What an address from ROCm stands for: it gives a partition's number as a function that does not exist.
-AmdPlace placeOf(PciAddress stated, const QList<AmdCard>& cards);
+/// Older releases give them all function 0, which shows as the same address being `statedTwice`.
+AmdPlace placeOf(PciAddress stated, bool statedTwice, const QList<AmdCard>& cards);
 
 } // namespace dieshot

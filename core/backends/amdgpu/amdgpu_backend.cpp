@@ -119,6 +119,9 @@ private:
         }
         out.put("compute.units"_key, card.computeUnits());
         fillGaps(properties, view);
+        // Some cards' tables of clock levels end far below the real maximum.
+        if (view.number("compute.max_clock"_key) > properties.number("compute.max_clock"_key))
+            properties.set("compute.max_clock"_key, *view.find("compute.max_clock"_key));
     }
 
     void describeBoard(const Recorder& out, const AmdCard& card) const

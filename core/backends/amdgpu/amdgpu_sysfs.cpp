@@ -99,7 +99,7 @@ void readFacts(const Recorder& out, const SysFolder& card, const Hwmon& sensors)
     out.put("memory.maker"_key, statedText(card, "mem_info_vram_vendor"));
     out.put("compute.max_clock"_key, clockLevels(card, "pp_dpm_sclk").highest);
     out.put("memory.max_clock"_key, clockLevels(card, "pp_dpm_mclk").highest);
-    out.put("amd.performance_level"_key, card.text("power_dpm_force_performance_level"));
+
     out.put("amd.compute_partitioning"_key, card.text("current_compute_partition"));
     out.put("amd.memory_partitioning"_key, card.text("current_memory_partition"));
 
@@ -118,6 +118,7 @@ void readFacts(const Recorder& out, const SysFolder& card, const Hwmon& sensors)
 void readState(const Recorder& out, const SysFolder& card, const Hwmon& sensors)
 {
     readMemory(out, card);
+    out.put("amd.performance_level"_key, card.text("power_dpm_force_performance_level"));
     out.put("load.core"_key, card.integer("gpu_busy_percent"), fromPercent);
     out.put("load.memory"_key, card.integer("mem_busy_percent"), fromPercent);
     out.put("load.video"_key, card.integer("vcn_busy_percent"), fromPercent);
@@ -151,7 +152,8 @@ void readErrorCounters(const Recorder& out, const SysFolder& card)
         if (!counts.contains("ce") || !counts.contains("ue"))
             continue;
         const QString block = file.name().chopped(suffix.size());
-        if (block == "umc") { // The memory controller.
+        if (block == "umc") { // The memory controller, which has counters only with ECC on.
+            out.value("ecc.enabled"_key, true);
             out.value("ecc.corrected"_key, counts["ce"].toLongLong());
             out.value("ecc.uncorrected"_key, counts["ue"].toLongLong());
         }

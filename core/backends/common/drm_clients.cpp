@@ -83,8 +83,14 @@ void DrmClients::scan()
 void DrmClients::scanProcess(const SysFolder& process, QSet<QString>& clientsSeen)
 {
     const SysFolder descriptors = process / "fd";
+    const auto parentOf = [](const SysFolder& any) { return any.fields("status", u':').value("PPid"); };
+    const QStringList open = platform::descriptorsOpenOn(process.path(), "/dev/dri/");
+    // Our sibling workers open cards just to ask about them.
+    if (const QString parent = open.isEmpty() ? QString() : parentOf(process);
+        !parent.isEmpty() && parent == parentOf(m_proc / "self"))
+        return;
     m_someAreHidden = m_someAreHidden || (descriptors.exists() && !QFileInfo(descriptors.path()).isReadable());
-    for (const QString& descriptor : platform::descriptorsOpenOn(process.path(), "/dev/dri/")) {
+    for (const QString& descriptor : open) {
         const auto fields = (process / "fdinfo").fields(descriptor, u':');
         const auto card = PciAddress::parse(fields.value("drm-pdev"));
         // Duplicated and inherited descriptors repeat one client.

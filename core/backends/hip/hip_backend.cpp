@@ -28,8 +28,9 @@ public:
 
         const Called<> started = m_api->hipInit(0);
         const Called<int> count = started ? m_api->hipGetDeviceCount.get() : std::unexpected(started.error());
+        m_count = count.value_or(0);
         if (count)
-            return CardCount{.count = *count, .version = m_api->version()};
+            return CardCount{.count = m_count, .version = m_api->version()};
         // Without a card ROCm 5 says "invalid device", and later releases "no device".
         const auto status = static_cast<Status>(count.error().code.value_or(0));
         const bool seesNone = status == Status::noDevice || status == Status::invalidDevice;
@@ -41,10 +42,15 @@ public:
     {
         if (!m_api)
             return;
-        const Maybe<QString> busId
-            = readText([&](char* buffer, int size) { return m_api->hipDeviceGetPCIBusId(buffer, size, ordinal); });
-        const auto stated = PciAddress::parse(busId.value_or(QString()));
-        const auto place = stated ? std::optional(placeOf(*stated, m_cards)) : std::nullopt;
+        const auto stated = addressOf(ordinal);
+        int sharers = 0;
+        for (int other = 0; other < m_count; ++other)
+            sharers += addressOf(other) == stated ? 1 : 0;
+        const auto place = stated ? std::optional(placeOf(*stated, sharers > 1, m_cards)) : std::nullopt;
+        if (place && place->isInDoubt) {
+            send(doubtAbout(place->card));
+            return;
+        }
 
         Report report{{Device{.id = protocol::cardId}}};
         const Recorder card(report.devices.first().properties, source);
@@ -72,6 +78,27 @@ public:
     }
 
 private:
+    std::optional<PciAddress> addressOf(int device) const
+    {
+        const Maybe<QString> busId
+            = readText([&](char* buffer, int size) { return m_api->hipDeviceGetPCIBusId(buffer, size, device); });
+        return PciAddress::parse(busId.value_or(QString()));
+    }
+
+    Report doubtAbout(PciAddress address) const
+    {
+        Report report{{Device{.id = protocol::cardId}}};
+        Recorder(report.devices.first().properties, source).value("pci.address"_key, address.toString());
+        for (const kfd::Node& node : std::ranges::find(m_cards, address, &AmdCard::address)->nodes) {
+            report.devices << partitionView(node.location().function, source);
+            Recorder(report.devices.last().properties, source)
+                .missing("hip.index"_key,
+                         {Absence::Unsupported,
+                          "This ROCm gives all of a card's partitions one address, so they cannot be told apart"});
+        }
+        return report;
+    }
+
     Maybe<size_t> freeMemory(int device) const
     {
         size_t total = 0;
@@ -82,6 +109,7 @@ private:
 
     BackendOptions m_options;
     QList<AmdCard> m_cards;
+    int m_count = 0;
     std::unique_ptr<Api> m_api;
 };
 

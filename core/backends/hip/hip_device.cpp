@@ -2,6 +2,8 @@
 
 #include "core/backends/common/attributes.h"
 
+#include "core/model/catalog.h"
+
 #include <QtEndian>
 
 namespace dieshot::hip {
@@ -17,6 +19,13 @@ const QMap<Key, Attribute>& attributes()
 #undef HIP_ATTRIBUTE
     };
     return all;
+}
+
+/// HIP answers 0 for the limits and sizes that it has not filled in.
+Maybe<Value> interpret(const Key& key, int answer)
+{
+    const bool isAmount = describe(key).unit != Unit::Flag && !key.startsWith(u"hip.") && key != "compute.mode"_key;
+    return isAmount && answer == 0 ? Maybe<Value>(positive(0)) : interpretAttribute(key, answer);
 }
 
 Maybe<QString> textAt(const PropertyBytes& properties, size_t offset)
@@ -52,7 +61,7 @@ void readStruct(const Recorder& out, const PropertyBytes& properties, const Layo
     for (const Key& key :
          {"texture.1d_layered.width"_key, "texture.1d_layered.layers"_key, "texture.2d_layered.width"_key,
           "texture.2d_layered.height"_key, "texture.2d_layered.layers"_key}) {
-        out.put(key, interpretAttribute(key, numberAt<int>(properties, offset)));
+        out.put(key, interpret(key, numberAt<int>(properties, offset)));
         offset += sizeof(int);
     }
 }
@@ -64,7 +73,7 @@ bool readDevice(const Recorder& out, const Api& api, int device)
     const auto ask
         = [&](const Key& key) { return api.hipDeviceGetAttribute.getFirst(attributes().value(key), device); };
     for (const Key& key : attributes().keys())
-        out.put(key, ask(key), [&](int answer) { return interpretAttribute(key, answer); });
+        out.put(key, ask(key), [&](int answer) { return interpret(key, answer); });
 
     const Called<PropertyBytes> properties = api.getProperties.getFirst(device);
     if (!properties) {
@@ -84,6 +93,9 @@ bool readDevice(const Recorder& out, const Api& api, int device)
                     {Absence::Unsupported, "HIP's answer is set by HSA_OVERRIDE_GFX_VERSION=" + forced});
     else if (isAmd)
         out.value("compute.target"_key, parts.first());
+
+    if (isAmd)
+        out.missing("ecc.enabled"_key, {Absence::Unsupported, "ROCm answers no even where ECC is on"});
 
     // An override changes the name, but not the width of a wavefront.
     if (isAmd && ask("compute.warp_size"_key) != 64)

@@ -66,7 +66,7 @@ Maybe<QString> IntelCard::boardSensor(const QString& kind) const
 void IntelCard::readFacts(const Recorder& out) const
 {
     out.put("compute.max_clock"_key, clock("rp0", "RP0"));
-    out.put("intel.clock_limit"_key, clock("max", "max"));
+
     out.put("power.default_limit"_key, m_sensors.limit(boardSensor("power"), {"rated_max"}));
     out.put("temperature.shutdown"_key, m_sensors.limit(m_sensors.channel("temp", {"pkg"}), {"emergency"}));
     out.put("temperature.slowdown"_key, m_sensors.limit(m_sensors.channel("temp", {"pkg"}), {"crit"}));
@@ -76,6 +76,7 @@ void IntelCard::readFacts(const Recorder& out) const
 void IntelCard::readState(const Recorder& out) const
 {
     out.put("compute.clock"_key, clock("act", "act")); // "cur" is only what the driver asks for.
+    out.put("intel.clock_limit"_key, clock("max", "max"));
     out.put("throttle.reasons"_key, throttleReasons());
     out.put("temperature.core"_key, m_sensors.read(m_sensors.channel("temp", {"pkg"}, "temp1")));
     out.put("temperature.memory"_key, m_sensors.read(m_sensors.channel("temp", {"vram"})));

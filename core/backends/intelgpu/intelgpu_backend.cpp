@@ -38,7 +38,11 @@ public:
         const Recorder out(device.properties, source);
         out.value("vendor"_key, vendor::intel);
         out.value("pci.address"_key, function.address().toString());
-        out.value("integrated"_key, function.address() == integratedAddress);
+        PciAddress physical = function.address();
+        physical.function = 0;
+        // Only discrete cards have a monitor. One passed to a virtual machine may be either kind at any address.
+        if (const bool isDiscrete = function.folder().has("hwmon"); isDiscrete || physical == integratedAddress)
+            out.value("integrated"_key, !isDiscrete);
         send({{device}});
 
         if (function.isSuspended() && !m_isDeep) {

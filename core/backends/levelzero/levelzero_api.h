@@ -11,7 +11,7 @@ namespace dieshot::levelzero {
 inline const QString source = QStringLiteral("levelzero");
 
 /// Debian 12's header predates Sysman's own start, so its functions are declared here.
-using SysmanDriver = struct OpaqueSysmanDriver*;
+using SysmanDriver = ze_driver_handle_t;
 using SysmanInit = ze_result_t(uint32_t);
 using SysmanDriverGet = ze_result_t(uint32_t*, SysmanDriver*);
 using SysmanDeviceGet = ze_result_t(SysmanDriver, uint32_t*, zes_device_handle_t*);

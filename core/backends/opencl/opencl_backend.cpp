@@ -34,7 +34,10 @@ public:
         if (!library)
             return std::unexpected(library.error());
 
-        if (!m_mayWake && std::ranges::any_of(findGpuFunctions(m_sysfs), &PciFunction::isSuspended))
+        m_onBus = findGpuFunctions(m_sysfs, vendor::nvidia, {"nvidia", "nouveau"})
+            + findGpuFunctions(m_sysfs, vendor::amd, {"amdgpu", "radeon"})
+            + findGpuFunctions(m_sysfs, vendor::intel, {"i915", "xe"});
+        if (!m_mayWake && std::ranges::any_of(m_onBus, &PciFunction::isSuspended))
             return notStartedForASleeper("OpenCL"); // The loader starts every vendor's platform.
         m_api = std::make_unique<Api>(*library);
         const auto platforms = m_api->platforms();
@@ -46,7 +49,10 @@ public:
         m_amdCards = findAmdCards(m_sysfs);
         for (cl_platform_id platform : *platforms)
             addPlatform(platform);
-        return CardCount{static_cast<int>(m_entries.size())};
+        const QString remark = m_leftOut.isEmpty()
+            ? QString()
+            : "Left out, since OpenCL does not tell which card they are: " + m_leftOut.join(", ");
+        return CardCount{static_cast<int>(m_entries.size()), remark};
     }
 
     void read(int ordinal, const Send& send) override
@@ -90,43 +96,64 @@ public:
 private:
     void addPlatform(cl_platform_id platform)
     {
-        std::vector<Entry> found;
+        std::vector<Entry> stated;
         for (cl_device_id device : m_api->devices(platform).value_or(std::vector<cl_device_id>())) {
             const View view(*m_api, platform, device);
-            found.push_back(view.isCpu() ? Entry{view, true} : locate(view));
+            if (view.isOfType(CL_DEVICE_TYPE_CPU))
+                m_entries.push_back({view, true});
+            else if (const auto address = view.pciAddress(); address || view.isOfType(CL_DEVICE_TYPE_GPU))
+                stated.push_back({view, false, address});
         }
-        // Intel's platform may list each tile of a card as a device, all at the card's address.
-        for (auto entry = found.begin(); entry != found.end(); ++entry) {
-            const auto isOnSameCard = [&](const Entry& other) { return entry->card && other.card == entry->card; };
-            if (entry->view.vendor() == vendor::intel && std::ranges::count_if(found, isOnSameCard) > 1)
-                entry->partition = static_cast<quint32>(std::count_if(found.begin(), entry, isOnSameCard));
+        for (auto entry = stated.begin(); entry != stated.end(); ++entry) {
+            const auto isAtSameAddress = [&](const Entry& other) { return entry->card && other.card == entry->card; };
+            const bool statedTwice = std::ranges::count_if(stated, isAtSameAddress) > 1;
+            auto placed = place(*entry, statedTwice);
+            if (!placed) {
+                m_leftOut << entry->view.name().value_or("a device");
+                continue;
+            }
+            // Intel's platform may list each tile of a card as a device, all at the card's address.
+            if (statedTwice && entry->view.vendor() == vendor::intel)
+                placed->partition = static_cast<quint32>(std::count_if(stated.begin(), entry, isAtSameAddress));
+            m_entries.push_back(*placed);
         }
-        m_entries.insert(m_entries.end(), found.begin(), found.end());
     }
 
-    Entry locate(const View& view) const
+    /// Unset where the view could be of several cards or partitions.
+    std::optional<Entry> place(Entry entry, bool statedTwice) const
     {
-        auto address = view.pciAddress();
-        if (!address || view.vendor() != vendor::amd)
-            return {view, false, address};
-        // AMD's extension has no domain. It can be supplied where only one card fits the rest.
-        QList<AmdCard> alike = m_amdCards;
-        alike.removeIf([&](const AmdCard& card) {
-            return card.address.bus != address->bus || card.address.device != address->device;
-        });
-        if (address->domain == 0 && alike.size() == 1)
-            address->domain = alike.first().address.domain;
-        else if (address->domain == 0 && alike.size() > 1
-                 && alike.first().address.domain != alike.last().address.domain)
-            return {view};
-        const AmdPlace place = placeOf(*address, m_amdCards);
-        return {view, false, place.card, place.partition};
+        const auto maker = entry.view.vendor();
+        const bool lacksDomain
+            = maker == vendor::amd && entry.card && entry.card->domain == 0; // AMD's extension has none.
+        const bool lacksAll = !entry.card && (maker != vendor::nvidia || !entry.view.uuid());
+        if (lacksDomain || lacksAll) {
+            QList<PciFunction> alike = m_onBus;
+            alike.removeIf([&](const PciFunction& gpu) {
+                const PciAddress address = gpu.address();
+                const bool fits = lacksAll
+                    || (address.bus == entry.card->bus && address.device == entry.card->device
+                        && address.function == 0);
+                return vendor::withPciId(gpu.vendorId().value_or(0)) != maker || !fits;
+            });
+            if (alike.size() > 1)
+                return std::nullopt;
+            if (alike.size() == 1 && lacksAll)
+                entry.card = alike.first().address();
+            else if (alike.size() == 1)
+                entry.card->domain = alike.first().address().domain;
+        }
+        if (maker != vendor::amd || !entry.card)
+            return entry;
+        const AmdPlace within = placeOf(*entry.card, statedTwice, m_amdCards);
+        return within.isInDoubt ? std::nullopt : std::optional(Entry{entry.view, false, within.card, within.partition});
     }
 
     SysFolder m_sysfs;
     bool m_mayWake;
 
+    QList<PciFunction> m_onBus;
     QList<AmdCard> m_amdCards;
+    QStringList m_leftOut;
     std::unique_ptr<Api> m_api;
     std::vector<Entry> m_entries;
 };

@@ -11,6 +11,18 @@ constexpr cl_device_info nvidiaBus = 0x4008;
 constexpr cl_device_info nvidiaSlot = 0x4009;
 constexpr cl_device_info nvidiaDomain = 0x400a;
 
+/// The answer to CL_DEVICE_TOPOLOGY_AMD, which newer Khronos headers do not declare. It has no domain.
+struct AmdTopology
+{
+    static constexpr cl_uint pcie = 1;
+
+    cl_uint type;
+    std::array<quint8, 17> unused;
+    quint8 bus;
+    quint8 device;
+    quint8 function;
+};
+
 Maybe<double> megahertz(cl_uint clock)
 {
     return positive(units::fromMega(clock));
@@ -28,9 +40,9 @@ QStringList words(const QString& text)
 
 } // namespace
 
-bool View::isCpu() const
+bool View::isOfType(cl_device_type type) const
 {
-    return (m_api->info<cl_device_type>(m_device, CL_DEVICE_TYPE).value_or(0) & CL_DEVICE_TYPE_CPU) != 0;
+    return (m_api->info<cl_device_type>(m_device, CL_DEVICE_TYPE).value_or(0) & type) != 0;
 }
 
 std::optional<QString> View::vendor() const
@@ -50,11 +62,9 @@ std::optional<PciAddress> View::pciAddress() const
     PciAddress address;
     if (const auto bus = m_api->info<cl_device_pci_bus_info_khr>(m_device, CL_DEVICE_PCI_BUS_INFO_KHR)) {
         address = {bus->pci_domain, bus->pci_bus & 0xffU, bus->pci_device, bus->pci_function};
-    } else if (const auto amd = m_api->info<cl_device_topology_amd>(m_device, CL_DEVICE_TOPOLOGY_AMD);
-               amd && amd->pcie.type == CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD) {
-        // These are signed bytes, and have no domain.
-        address = {0, static_cast<quint8>(amd->pcie.bus), static_cast<quint8>(amd->pcie.device),
-                   static_cast<quint8>(amd->pcie.function)};
+    } else if (const auto amd = m_api->info<AmdTopology>(m_device, CL_DEVICE_TOPOLOGY_AMD);
+               amd && amd->type == AmdTopology::pcie) {
+        address = {0, amd->bus, amd->device, amd->function};
     } else if (const auto slot = m_api->info<cl_uint>(m_device, nvidiaSlot); slot && vendor() == vendor::nvidia) {
         address = {m_api->info<cl_uint>(m_device, nvidiaDomain).value_or(0),
                    m_api->info<cl_uint>(m_device, nvidiaBus).value_or(0), *slot >> 3U, *slot & 7U};
@@ -91,7 +101,8 @@ void View::readOwnTerms(const Recorder& out) const
     out.put("opencl.work_group_size"_key, api.info<size_t>(m_device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
     out.put("opencl.address_bits"_key, api.info<cl_uint>(m_device, CL_DEVICE_ADDRESS_BITS));
     out.put("opencl.unified_memory"_key, api.info<cl_bool>(m_device, CL_DEVICE_HOST_UNIFIED_MEMORY), isTrue);
-    out.put("opencl.ecc"_key, api.info<cl_bool>(m_device, CL_DEVICE_ERROR_CORRECTION_SUPPORT), isTrue);
+    if (vendor() != vendor::amd) // ROCm answers no even where ECC is on.
+        out.put("opencl.ecc"_key, api.info<cl_bool>(m_device, CL_DEVICE_ERROR_CORRECTION_SUPPORT), isTrue);
     out.put("opencl.images"_key, api.info<cl_bool>(m_device, CL_DEVICE_IMAGE_SUPPORT), isTrue);
     out.put("opencl.compiler"_key, api.info<cl_bool>(m_device, CL_DEVICE_COMPILER_AVAILABLE), isTrue);
     out.put("opencl.intermediate_languages"_key, api.text(m_device, CL_DEVICE_IL_VERSION), words);

@@ -13,7 +13,7 @@ public:
     {
     }
 
-    bool isCpu() const;
+    bool isOfType(cl_device_type type) const;
     std::optional<QString> vendor() const;
     Maybe<QString> name() const;
     /// Through whichever extension the platform has for it.
