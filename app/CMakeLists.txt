@@ -7,12 +7,15 @@ add_executable(dieshot-cli
     cli/bench.cpp
     cli/benchmarking.cpp
     cli/input.cpp
+    cli/limits.cpp
     cli/list.cpp
     cli/main.cpp
     cli/output.cpp
     cli/report.cpp
     cli/show.cpp
-    cli/snapshot.cpp)
+    cli/snapshot.cpp
+    cli/stack.cpp
+    cli/topology.cpp)
 dieshot_target(dieshot-cli)
 target_link_libraries(dieshot-cli PRIVATE dieshot_app_common dieshot_backends)
 

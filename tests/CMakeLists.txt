@@ -6,6 +6,7 @@ add_subdirectory(fakes)
 
 add_library(dieshot_test_support STATIC
     support/fake_machine.cpp
+    support/other_vendors.cpp
     support/program.cpp
     support/testing.cpp)
 dieshot_target(dieshot_test_support)
@@ -17,6 +18,7 @@ add_executable(core_tests
     app/comparison_script_test.cpp
     core/bench_test.cpp
     core/kernel_backends_test.cpp
+    core/limits_test.cpp
     core/main.cpp
     core/model_test.cpp
     core/nvidia_readings_test.cpp
@@ -25,8 +27,10 @@ add_executable(core_tests
     core/report_test.cpp
     core/runtimes_test.cpp
     core/snapshot_test.cpp
+    core/stack_test.cpp
     core/supervision_test.cpp
-    core/sysfs_corpus_test.cpp)
+    core/sysfs_corpus_test.cpp
+    core/topology_test.cpp)
 dieshot_target(core_tests)
 target_link_libraries(core_tests PRIVATE dieshot_test_support dieshot_backends)
 

@@ -19,6 +19,8 @@ add_library(dieshot_ui STATIC
     pages/benchmarks_page.h
     pages/device_page.cpp
     pages/device_page.h
+    pages/limits_page.cpp
+    pages/limits_page.h
     pages/machine_page.cpp
     pages/machine_page.h
     pages/monitor_page.cpp
@@ -27,6 +29,10 @@ add_library(dieshot_ui STATIC
     pages/page.h
     pages/properties_page.cpp
     pages/properties_page.h
+    pages/software_page.cpp
+    pages/software_page.h
+    pages/topology_page.cpp
+    pages/topology_page.h
     theme.cpp
     widgets/banner.cpp
     widgets/banner.h
@@ -38,6 +44,10 @@ add_library(dieshot_ui STATIC
     widgets/gauge_row.h
     widgets/panel.cpp
     widgets/panel.h
+    widgets/table_panel.cpp
+    widgets/table_panel.h
+    widgets/topology_view.cpp
+    widgets/topology_view.h
     widgets/tree_view.cpp
     widgets/tree_view.h
     workspace.cpp

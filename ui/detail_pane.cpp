@@ -3,9 +3,12 @@
 #include "core/analysis/summary.h"
 #include "ui/pages/benchmarks_page.h"
 #include "ui/pages/device_page.h"
+#include "ui/pages/limits_page.h"
 #include "ui/pages/machine_page.h"
 #include "ui/pages/monitor_page.h"
 #include "ui/pages/properties_page.h"
+#include "ui/pages/software_page.h"
+#include "ui/pages/topology_page.h"
 #include "ui/theme.h"
 
 #include <QLabel>
@@ -25,8 +28,16 @@ DetailPane::DetailPane(Workspace& workspace)
 {
     auto* machine = new MachinePage;
     connect(machine, &MachinePage::deviceChosen, this, &DetailPane::deviceChosen);
-    m_pages = {machine, new DevicePage(workspace.live().history()), m_properties,
-               new MonitorPage(workspace.live().history()), new BenchmarksPage(workspace)};
+    auto* topology = new TopologyPage;
+    connect(topology, &TopologyPage::deviceChosen, this, &DetailPane::deviceChosen);
+    m_pages = {machine,
+               new DevicePage(workspace.live().history()),
+               m_properties,
+               new MonitorPage(workspace.live().history()),
+               new BenchmarksPage(workspace),
+               new LimitsPage(workspace),
+               new SoftwarePage,
+               topology};
     for (Page* page : std::as_const(m_pages))
         m_stack->addWidget(page);
 

@@ -37,6 +37,7 @@ public:
     const QList<Document>& documents() const { return m_documents; }
     const Document* document(const QString& path) const;
     const LiveMachine& live() const { return m_live; }
+    const WorkerSettings& workerSettings() const { return m_workers; }
 
     void refresh(bool deep);
     /// Adds the snapshot that was read from a file, in place of an earlier reading. Returns the document's path.

@@ -9,6 +9,9 @@ namespace dieshot::cli {
 ExitStatus list(const CliArguments& arguments);
 ExitStatus show(const CliArguments& arguments);
 ExitStatus snapshot(const CliArguments& arguments);
+ExitStatus software(const CliArguments& arguments);
+ExitStatus limits(const CliArguments& arguments);
+ExitStatus topology(const CliArguments& arguments);
 ExitStatus bench(const CliArguments& arguments);
 ExitStatus report(const CliArguments& arguments);
 

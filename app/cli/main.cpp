@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/common/console.h"
 #include "core/backends/serve.h"
+#include "core/backends/stack/library_query.h"
 
 #include <QCoreApplication>
 
@@ -11,6 +12,8 @@ int main(int argc, char** argv)
     // Before Qt starts: a worker needs no event loop, and must stay in the C locale.
     if (!words.empty() && QByteArrayView(words.front()) == "worker")
         serveSupervisor(words.subspan(1));
+    if (!words.empty() && QByteArrayView(words.front()) == "library-version")
+        stack::answerLibraryQuery(words.subspan(1));
 
     return runMain([&] {
         const auto arguments = parseCliArguments(words);
@@ -19,8 +22,8 @@ int main(int argc, char** argv)
         int onlyTheName = 1;
         const QCoreApplication application(onlyTheName, argv);
         const QMap<QString, ExitStatus (*)(const CliArguments&)> commands{
-            {"list", cli::list},   {"show", cli::show},     {"snapshot", cli::snapshot},
-            {"bench", cli::bench}, {"report", cli::report},
+            {"list", cli::list},     {"show", cli::show},      {"snapshot", cli::snapshot}, {"bench", cli::bench},
+            {"report", cli::report}, {"stack", cli::software}, {"limits", cli::limits},     {"topology", cli::topology},
         };
         return commands.value(arguments->command)(*arguments);
     });

@@ -75,6 +75,19 @@ void addSeconds(CLI::App& app, const std::string& name, const std::function<void
     app.add_option_function<std::string>(name, parse, help)->type_name("S");
 }
 
+void addLimit(CLI::App& app, const std::string& name, LimitRequests& requests, ContextLimit limit,
+              const std::string& help)
+{
+    const auto parse = [&requests, limit, name](const std::string& text) {
+        const auto bytes = parseSize(QString::fromStdString(text));
+        if (!bytes)
+            reject(QString("%1: \"%2\" is not a size such as 4096, 64K or 1.5GiB")
+                       .arg(QString::fromStdString(name), QString::fromStdString(text)));
+        requests.insert(limit, *bytes);
+    };
+    app.add_option_function<std::string>(name, parse, help)->type_name("SIZE");
+}
+
 void addProbeOptions(CLI::App& app, ProbeOptions& probe)
 {
     app.add_flag("--deep", probe.deep, "Also the dear readings, those that need a context, and sleeping cards");
@@ -130,12 +143,32 @@ std::optional<CliArguments> parseCliArguments(std::span<char*> words)
     CliArguments arguments;
     CLI::App app("Tells which GPUs this machine has, what they are doing and how fast they are.", "dieshot-cli");
     app.require_subcommand(1);
-    const std::string deviceHelp = "A number from `list`, a UUID or its start, a PCI address, or cpu";
+    const std::string deviceHelp = "A number from `list`, a UUID or its start, a PCI address, cpu, or rank";
 
     addCommand(app, arguments, "list", "A line per device; the default", "list --from ws07.json");
     CLI::App& show = addCommand(app, arguments, "show", "Every property, grouped", "show 0 --deep");
     addList(show, "DEVICE", arguments.devices, "", deviceHelp + "; by default the machine and all its devices");
     addCommand(app, arguments, "snapshot", "The whole machine as JSON", "snapshot --output ws07.json");
+    addCommand(app, arguments, "stack", "Drivers, toolkits, libraries, compilers and the environment",
+               "stack --markdown --redact")
+        .add_flag("--markdown", arguments.markdown, "Print Markdown, for a bug report");
+
+    CLI::App& limits
+        = addCommand(app, arguments, "limits", "A context's limits; tries new ones in a throw-away context",
+                     "limits 0 --stack 16K --heap 1G");
+    addList(limits, "DEVICE", arguments.devices, "", deviceHelp)->required()->expected(1)->allow_extra_args(false);
+    addLimit(limits, "--stack", arguments.limits, ContextLimit::Stack, "Try this much stack per thread");
+    addLimit(limits, "--heap", arguments.limits, ContextLimit::Heap, "Try this much heap for kernels' malloc");
+    addLimit(limits, "--printf", arguments.limits, ContextLimit::PrintfBuffer,
+             "Try this large a buffer for kernels' printf");
+    limits.add_flag("--force", arguments.force, "Also try them on a card that someone is computing on");
+
+    addCommand(app, arguments, "topology", "Links, NUMA nodes, peer access, and each runtime's indices",
+               "topology --ranks 8")
+        .add_option("--ranks", arguments.ranks, "Say which GPU and cores each of N ranks on this machine should take")
+        ->type_name("N")
+        ->check(CLI::Range(1, 4096));
+
     CLI::App& bench = addCommand(app, arguments, "bench", "Measure memory bandwidth beside the card's limit",
                                  "bench 0 --only memory.read,memory.copy");
     addList(bench, "DEVICE", arguments.devices, "", deviceHelp + "; by default every GPU");
@@ -160,6 +193,8 @@ std::optional<CliArguments> parseCliArguments(std::span<char*> words)
         return std::nullopt;
 
     checkProbeOptions(arguments.probe);
+    arguments.probe.listsSoftware = QStringList{"snapshot", "stack", "report"}.contains(arguments.command)
+        || (arguments.command == "bench" && arguments.json);
     if (!arguments.from.isEmpty()
         && (!arguments.probe.sysfs.isEmpty() || !arguments.probe.backends.isEmpty() || arguments.withBenchmarks))
         reject("--from reads a file, so it cannot go with --sysfs, --backends or --bench");

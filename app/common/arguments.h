@@ -19,6 +19,10 @@ struct CliArguments
     QStringList benchmarks;
     bool force = false;
     bool withBenchmarks = false;
+    bool markdown = false;
+    LimitRequests limits;
+    /// 0 without --ranks.
+    int ranks = 0;
 };
 
 struct WindowArguments

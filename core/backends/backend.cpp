@@ -12,6 +12,19 @@ std::unexpected<Missing> needsAContext(const QString& runtime)
     return unsupported(runtime + " tells it only inside a context, which a deep look (--deep) creates");
 }
 
+Maybe<QStringList> accessiblePeers(int own, int count, const std::function<Maybe<int>(int peer)>& canAccess)
+{
+    QStringList peers;
+    for (int peer = 0; peer < count; ++peer) {
+        const Maybe<int> answer = peer != own ? canAccess(peer) : 0;
+        if (!answer)
+            return std::unexpected(answer.error());
+        if (*answer != 0)
+            peers << QString::number(peer);
+    }
+    return peers;
+}
+
 Device partitionView(quint32 index, const QString& source)
 {
     Device partition{

@@ -8,6 +8,7 @@
 namespace dieshot {
 
 class ComputeDevice;
+class LimitedContext;
 
 using protocol::BackendOptions;
 using protocol::Report;
@@ -37,6 +38,9 @@ std::unexpected<Missing> needsAContext(const QString& runtime);
 /// The start of a report on an AMD partition or an Intel tile of the card that is being read.
 Device partitionView(quint32 index, const QString& source);
 
+/// The indices from 0 to `count`, other than `own`, of which `canAccess` is not 0; or the first failure.
+Maybe<QStringList> accessiblePeers(int own, int count, const std::function<Maybe<int>(int peer)>& canAccess);
+
 /// One source of readings. It lives in a worker process and may block or crash.
 class Backend
 {
@@ -48,6 +52,9 @@ public:
     /// Reports who the card is first, then the rest. After the first time, fixed facts may be left out;
     /// a live reading or counter that is left out counts as missing.
     virtual void read(int ordinal, const Send& send) = 0;
+
+    /// Reports which of the other cards it can reach. Every card has been read by then.
+    virtual void readPeers(int /*ordinal*/, const Send& /*send*/) {}
 };
 
 /// Null for an unknown name.
@@ -55,5 +62,8 @@ std::unique_ptr<Backend> makeBackend(const QString& name, const BackendOptions& 
 
 /// Creates a context on the device with this bare UUID or PCI address. Throws ComputeError.
 std::unique_ptr<ComputeDevice> openComputeDevice(const QString& backend, const QString& device);
+
+/// Reads the limits of a new context on such a device, and tries the requested ones. Throws ComputeError.
+QList<LimitFinding> tryContextLimits(const protocol::TryLimits& trial);
 
 } // namespace dieshot

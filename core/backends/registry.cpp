@@ -1,5 +1,6 @@
 #include "core/backends/amdgpu/amdgpu_backend.h"
 #include "core/backends/backend.h"
+#include "core/backends/common/limited_context.h"
 #include "core/backends/cuda/cuda_backend.h"
 #include "core/backends/hip/hip_backend.h"
 #include "core/backends/host/host_backend.h"
@@ -8,6 +9,7 @@
 #include "core/backends/nvml/nvml_backend.h"
 #include "core/backends/opencl/opencl_backend.h"
 #include "core/backends/pci/pci_backend.h"
+#include "core/backends/stack/stack_backend.h"
 #include "core/bench/compute.h"
 
 namespace dieshot {
@@ -19,6 +21,7 @@ std::unique_ptr<Backend> makeBackend(const QString& name, const BackendOptions& 
         {"pci", makePciBackend},           {"host", makeHostBackend},           {"nvml", makeNvmlBackend},
         {"cuda", makeCudaBackend},         {"amdgpu", makeAmdgpuBackend},       {"hip", makeHipBackend},
         {"intelgpu", makeIntelgpuBackend}, {"levelzero", makeLevelzeroBackend}, {"opencl", makeOpenclBackend},
+        {"stack", makeStackBackend},
     };
     const Factory factory = factories.value(name);
     return factory ? factory(options) : nullptr;
@@ -29,6 +32,13 @@ std::unique_ptr<ComputeDevice> openComputeDevice(const QString& backend, const Q
     if (backend == "cuda")
         return openCudaDevice(device);
     throw ComputeError({Absence::Unsupported, backend + " cannot run kernels"});
+}
+
+QList<LimitFinding> tryContextLimits(const protocol::TryLimits& trial)
+{
+    if (trial.backend != "cuda" && trial.backend != "hip")
+        throw ComputeError({Absence::Unsupported, trial.backend + " has no such limits"});
+    return examineLimits(*(trial.backend == "cuda" ? openCudaContext : openHipContext)(trial.device), trial.requests);
 }
 
 } // namespace dieshot

@@ -51,6 +51,21 @@ private:
             m_backend->read(read.ordinal, [this](const Report& report) { send(report); });
     }
 
+    void handle(const protocol::ReadPeers& read)
+    {
+        if (m_backend)
+            m_backend->readPeers(read.ordinal, [this](const Report& report) { send(report); });
+    }
+
+    void handle(const protocol::TryLimits& trial)
+    {
+        try {
+            send(protocol::LimitsTried{tryContextLimits(trial)});
+        } catch (const ComputeError& error) {
+            send(protocol::LimitsTried{std::unexpected(error.why())});
+        }
+    }
+
     void handle(const protocol::Measure& measure)
     {
         try {

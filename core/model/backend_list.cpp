@@ -10,12 +10,13 @@ std::span<const BackendInfo> allBackends()
         {.name = "pci", .isLive = true},
         {.name = "host", .isLive = true},
         {.name = "nvml", .vendor = vendor::nvidia, .loadsVendorLibrary = true, .isLive = true},
-        {.name = "cuda", .vendor = vendor::nvidia, .loadsVendorLibrary = true, .deepAfter = "nvml"},
+        {.name = "cuda", .vendor = vendor::nvidia, .loadsVendorLibrary = true, .knowsPeers = true, .deepAfter = "nvml"},
         {.name = "amdgpu", .vendor = vendor::amd, .isLive = true},
-        {.name = "hip", .vendor = vendor::amd, .loadsVendorLibrary = true, .deepAfter = "amdgpu"},
+        {.name = "hip", .vendor = vendor::amd, .loadsVendorLibrary = true, .knowsPeers = true, .deepAfter = "amdgpu"},
         {.name = "intelgpu", .vendor = vendor::intel, .isLive = true},
-        {.name = "levelzero", .vendor = vendor::intel, .loadsVendorLibrary = true, .isLive = true},
+        {.name = "levelzero", .vendor = vendor::intel, .loadsVendorLibrary = true, .isLive = true, .knowsPeers = true},
         {.name = "opencl", .loadsVendorLibrary = true},
+        {.name = "stack", .loadsVendorLibrary = true},
     };
     return all;
 }

@@ -15,6 +15,8 @@ struct BackendInfo
     bool loadsVendorLibrary = false;
     /// Whether it has readings worth sampling again.
     bool isLive = false;
+    /// Whether it can tell how its cards reach each other.
+    bool knowsPeers = false;
     /// In a deep look it starts after this backend, so that its own context stays out of that one's
     /// figures, and so that it learns whether a context is needed at all.
     QString deepAfter = {};

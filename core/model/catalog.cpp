@@ -30,6 +30,7 @@ constexpr std::array groups{
     GroupInfo{Group::LevelZero, "Level Zero", rows::levelZero},
     GroupInfo{Group::OpenCl, "OpenCL", rows::openCl},
     GroupInfo{Group::Process, "Process", rows::process},
+    GroupInfo{Group::Software, "Software", rows::software},
 };
 
 } // namespace

@@ -22,6 +22,7 @@ enum class Group {
     LevelZero,
     OpenCl,
     Process,
+    Software,
     Other
 };
 

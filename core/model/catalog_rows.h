@@ -25,6 +25,7 @@ Rows hip();
 Rows levelZero();
 Rows openCl();
 Rows process();
+Rows software();
 
 /// Literals only: a table of them costs the compiler and the program's start next to nothing.
 struct Row

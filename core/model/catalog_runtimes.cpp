@@ -8,6 +8,7 @@ Rows hip()
     // clang-format off
     Rows all = table({
         {"hip.index", "HIP index", Count, Fact, Neither, "The device's number in HIP programs started with this environment."},
+        {"hip.bus_id", "Bus id", Text, Fact, Neither, "The PCI address as HIP states it, with a partition's number as the function."},
         {"hip.version", "ROCm's HIP runtime", Text, Fact, Neither, "The release of the HIP library that was loaded."},
         {"hip.target", "Target as HIP names it", Text, Fact, Neither, "It follows HSA_OVERRIDE_GFX_VERSION, so it may not be the chip's own."},
         {"hip.target_features", "Target features", List, Fact, Neither, "Modes that code must be built to match, such as xnack and sramecc; + is on."},
@@ -103,6 +104,7 @@ Rows openCl()
 {
     // clang-format off
     return table({
+        {"opencl.index", "OpenCL index", Text, Fact, Neither, "The platform's number, and the device's number within it."},
         {"opencl.platform", "Platform", Text, Fact, Neither, "The OpenCL implementation whose view this is."},
         {"opencl.platform_version", "Platform version", Text, Fact, Neither, "That implementation's own description of its release."},
         {"opencl.name", "Name", Text, Fact, Neither, "What the platform calls the device."},

@@ -44,6 +44,7 @@ Rows host()
         {"host.cpu", "Processor", Text, Fact, Neither, "The processor's model name."},
         {"host.memory", "Memory", Bytes, Fact, Higher, "The main memory that the kernel can use."},
         {"host.numa_nodes", "NUMA nodes", Count, Fact, Neither, "The number of memory nodes."},
+        {"host.allowed_cpus", "Processors allowed", Text, Live, Neither, "Those that dieshot was allowed to run on, such as a job's share."},
     });
 }
 
@@ -187,6 +188,8 @@ Rows bus()
         {"pci.revision", "Revision", Text, Fact, Neither, "The chip's revision, in hexadecimal."},
         {"pci.class", "Class", Text, Fact, Neither, "The kind of PCI function: 03 is display and 12 is accelerator."},
         {"pci.name", "Name in pci.ids", Text, Fact, Neither, "What this machine's PCI database calls the chip."},
+        {"pci.host_bridge", "Host bridge", Text, Fact, Neither, "The domain and bus of the processor's bridge that the device hangs on."},
+        {"pci.bridges", "Bridges", List, Fact, Neither, "The ports between the host bridge and the device, from the top down."},
         {"pci.largest_bar", "Largest BAR", Bytes, Fact, Higher, "The widest window that the host has on the device's memory."},
         {"pcie.generation", "Link generation", Count, Live, Higher, "The link's generation now; an idle link may drop to save power."},
         {"pcie.width", "Link width", Count, Live, Higher, "The lanes in use now; an idle link may narrow."},
@@ -198,8 +201,15 @@ Rows bus()
         {"pcie.slot_width", "Slot width", Count, Fact, Higher, "The lanes that the port above the card has."},
         {"pcie.sent", "Traffic from the card", BytesPerSecond, Live, Neither, "Sampled over 20 ms; read only in a deep look."},
         {"pcie.received", "Traffic to the card", BytesPerSecond, Live, Neither, "Sampled over 20 ms; read only in a deep look."},
+        {"nvlink.peers", "NVLink peers", List, Fact, Neither, "What each active link leads to: a card's address, a switch or the CPU."},
+        {"nvlink.inactive", "Inactive NVLinks", Count, Fact, Lower, "Links that the card has and that are down or lead nowhere."},
+        {"nvlink.speed", "NVLink speed", BytesPerSecond, Fact, Higher, "Of each link, one way, as the driver states it."},
         {"xgmi.hive", "XGMI hive", Text, Fact, Neither, "Equal on the AMD cards that are joined by direct links."},
         {"xgmi.peers", "XGMI peers", List, Fact, Neither, "The cards that this one reaches over such links."},
+        {"xelink.peers", "Xe Link peers", List, Fact, Neither, "The card that each working port leads to."},
+        {"cuda.peers", "Peer access in CUDA", List, Fact, Neither, "The CUDA indices of the devices whose memory this one can access."},
+        {"hip.peers", "Peer access in HIP", List, Fact, Neither, "The HIP indices of the devices whose memory this one can access."},
+        {"levelzero.peers", "Peer access in Level Zero", List, Fact, Neither, "The Level Zero indices of the cards whose memory this one can access."},
     });
 }
 
@@ -237,6 +247,21 @@ Rows limits()
         {"limits.grid_x", "Grid size, x", Count, Fact, Higher, "The most blocks along a grid's first dimension."},
         {"limits.grid_y", "Grid size, y", Count, Fact, Higher, "The most blocks along a grid's second dimension."},
         {"limits.grid_z", "Grid size, z", Count, Fact, Higher, "The most blocks along a grid's third dimension."},
+    });
+}
+
+Rows software()
+{
+    return table({
+        {"software.soname", "Loaded as", Text, Fact, Neither, "The file name by which programs ask for it."},
+        {"software.package", "Package", Text, Fact, Neither, "The system's package that installed it, with its version."},
+        {"software.release", "Driver release", Text, Fact, Neither, "The release of the driver that the library belongs to."},
+        {"software.built_for_cuda", "Built for CUDA", Text, Fact, Neither, "The CUDA release that the library was compiled with."},
+        {"software.llvm_version", "LLVM", Text, Fact, Neither, "The LLVM release that the compiler is made of."},
+        {"software.ptx_versions", "PTX ISA", List, Fact, Neither, "The PTX versions that it supports."},
+        {"software.newest_ptx", "Newest PTX ISA", Text, Fact, Neither, "From a compiler that is too old to list them all."},
+        {"software.nvidia_targets", "NVIDIA targets", List, Fact, Neither, "The NVIDIA chips that it can compile for."},
+        {"software.amd_targets", "AMD targets", List, Fact, Neither, "The AMD chips that it can compile for."},
     });
 }
 

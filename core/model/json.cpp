@@ -3,23 +3,6 @@
 namespace dieshot {
 namespace {
 
-void insertIfAny(QJsonObject& object, const QString& member, const QString& text)
-{
-    if (!text.isEmpty())
-        object.insert(member, text);
-}
-
-void insertIfAny(QJsonObject& object, const QString& member, const QJsonArray& list)
-{
-    if (!list.isEmpty())
-        object.insert(member, list);
-}
-
-QJsonValue numberOrNull(std::optional<double> number)
-{
-    return number ? QJsonValue(*number) : QJsonValue();
-}
-
 QJsonValue valueToJson(const Value& value)
 {
     return std::visit(
@@ -47,11 +30,6 @@ Value readValue(const JsonNode& node)
     }
 }
 
-std::unexpected<Missing> readMissing(const JsonNode& node)
-{
-    return std::unexpected(Missing{node["missing"].named<Absence>(), node["detail"].textOrEmpty()});
-}
-
 QJsonObject readingToJson(const Reading& reading)
 {
     QJsonObject object{{"source", reading.source}};
@@ -73,6 +51,33 @@ Reading readReading(const JsonNode& node)
 }
 
 } // namespace
+
+void insertIfAny(QJsonObject& object, const QString& member, const QString& text)
+{
+    if (!text.isEmpty())
+        object.insert(member, text);
+}
+
+void insertIfAny(QJsonObject& object, const QString& member, const QJsonArray& list)
+{
+    if (!list.isEmpty())
+        object.insert(member, list);
+}
+
+QJsonValue numberOrNull(std::optional<double> number)
+{
+    return number ? QJsonValue(*number) : QJsonValue();
+}
+
+QJsonObject toJson(const Missing& why)
+{
+    return {{"missing", nameOf(why.reason)}, {"detail", why.detail}};
+}
+
+std::unexpected<Missing> readMissing(const JsonNode& node)
+{
+    return std::unexpected(Missing{node["missing"].named<Absence>(), node["detail"].textOrEmpty()});
+}
 
 QJsonObject toJson(const Properties& properties)
 {
@@ -157,6 +162,34 @@ Environment readEnvironment(const JsonNode& node)
     for (const QString& name : node.members())
         environment.insert(name, node[name].text());
     return environment;
+}
+
+QJsonObject toJson(const NumaNode& node)
+{
+    QJsonArray cores;
+    for (const CpuList& core : node.cores)
+        cores << formatCpuList(core);
+    return {{"node", node.index},
+            {"socket", numberOrNull(node.socket)},
+            {"memory", numberOrNull(node.memoryBytes)},
+            {"cores", cores}};
+}
+
+NumaNode readNumaNode(const JsonNode& node)
+{
+    NumaNode numa{static_cast<int>(node["node"].integer())};
+    if (node["socket"].isPresent())
+        numa.socket = static_cast<int>(node["socket"].integer());
+    if (node["memory"].isPresent())
+        numa.memoryBytes = node["memory"].integer();
+    numa.cores = readList(node["cores"], [](const JsonNode& core) {
+        constexpr qsizetype mostThreads = 64;
+        const auto threads = parseCpuList(core.text());
+        if (!threads || threads->isEmpty() || threads->size() > mostThreads)
+            core.fail("should list a core's threads, such as \"0,64\"");
+        return *threads;
+    });
+    return numa;
 }
 
 QJsonObject toJson(const Maybe<Measurement>& outcome)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/context_limits.h"
 #include "core/model/json_node.h"
 #include "core/model/snapshot.h"
 
@@ -14,8 +15,19 @@ QJsonObject toJson(const Process& process);
 QJsonObject toJson(const Device& device);
 QJsonObject toJson(const BackendStatus& status);
 QJsonObject toJson(const Environment& environment);
+QJsonObject toJson(const NumaNode& node);
+QJsonObject toJson(const Software& software);
+QJsonObject toJson(const LimitFinding& finding);
 QJsonObject toJson(const Maybe<Measurement>& outcome);
 QJsonObject toJson(const BenchmarkResult& result);
+
+/// The members `missing` and `detail`.
+QJsonObject toJson(const Missing& why);
+std::unexpected<Missing> readMissing(const JsonNode& node);
+
+void insertIfAny(QJsonObject& object, const QString& member, const QString& text);
+void insertIfAny(QJsonObject& object, const QString& member, const QJsonArray& list);
+QJsonValue numberOrNull(std::optional<double> number);
 
 template<class T>
 QJsonArray toJsonArray(const QList<T>& items)
@@ -30,6 +42,9 @@ Properties readProperties(const JsonNode& node);
 Device readDevice(const JsonNode& node);
 BackendStatus readBackendStatus(const JsonNode& node);
 Environment readEnvironment(const JsonNode& node);
+NumaNode readNumaNode(const JsonNode& node);
+Software readSoftware(const JsonNode& node);
+LimitFinding readLimitFinding(const JsonNode& node);
 Maybe<Measurement> readMeasurement(const JsonNode& node);
 BenchmarkResult readBenchmarkResult(const JsonNode& node);
 

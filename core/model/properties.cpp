@@ -65,6 +65,13 @@ std::optional<QString> Properties::text(const Key& key) const
     return value ? value->text() : std::nullopt;
 }
 
+std::optional<QStringList> Properties::texts(const Key& key) const
+{
+    const Value* value = valueOf(find(key));
+    const auto* list = value ? std::get_if<QStringList>(&value->storage()) : nullptr;
+    return list ? std::optional(*list) : std::nullopt;
+}
+
 std::optional<bool> Properties::flag(const Key& key) const
 {
     const Value* value = valueOf(find(key));

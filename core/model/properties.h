@@ -38,6 +38,7 @@ public:
     std::optional<double> number(const Key& key) const;
     std::optional<QString> text(const Key& key) const;
     std::optional<bool> flag(const Key& key) const;
+    std::optional<QStringList> texts(const Key& key) const;
 
     bool operator==(const Properties&) const = default;
 

@@ -16,6 +16,14 @@ QString maskText(QString text)
     return text.replace(uuid, mask).replace(homeFolder, mask);
 }
 
+/// Clusters keep users' folders anywhere, such as /scratch/alice, so only the system's own folders stay.
+QString maskPaths(const QString& text)
+{
+    static const QRegularExpression ownFolder(
+        R"((?<![\w./-])/(?!(usr|opt|lib|lib64|bin|sys|proc|dev|etc)\b)[^\s:]*?(?=/bin/[^/\s:]+(\s|:|$)|/lib[^/\s:]*\.so|\s|:|$))");
+    return maskText(text).replace(ownFolder, u'/' + mask);
+}
+
 Properties maskProperties(const Properties& properties)
 {
     static const QList<Key> personal{"host.name"_key, "process.user"_key, "serial"_key, "uuid"_key, "xgmi.hive"_key};
@@ -23,7 +31,7 @@ Properties maskProperties(const Properties& properties)
     for (const auto& [key, readings] : properties.all().asKeyValueRange()) {
         for (Reading reading : readings) {
             if (!reading.outcome)
-                reading.outcome.error().detail = maskText(reading.detail());
+                reading.outcome.error().detail = maskPaths(reading.detail());
             else if (personal.contains(key))
                 reading.outcome = mask;
             else if (const auto text = reading.outcome->text())
@@ -43,9 +51,18 @@ Snapshot redacted(const Snapshot& snapshot)
     masked.otherMembers = {};
     masked.host = maskProperties(snapshot.host);
     for (QString& value : masked.environment)
-        value = maskText(value);
+        value = maskPaths(value);
+    for (Software& software : masked.stack) {
+        for (Installation& copy : software.copies) {
+            copy.path = maskPaths(copy.path);
+            copy.note = maskPaths(copy.note);
+            copy.properties = maskProperties(copy.properties);
+            if (!copy.version)
+                copy.version.error().detail = maskPaths(copy.version.error().detail);
+        }
+    }
     for (BackendStatus& backend : masked.backends)
-        backend.detail = maskText(backend.detail);
+        backend.detail = maskPaths(backend.detail);
 
     QMap<QString, QString> newIds;
     for (Device& device : masked.devices) {

@@ -1,5 +1,7 @@
 #include "core/model/selection.h"
 
+#include "core/model/vendors.h"
+
 namespace dieshot {
 namespace {
 
@@ -27,6 +29,32 @@ QString numbersOf(const QList<ListedDevice>& devices)
     return numbers.isEmpty() ? QString("none") : numbers.join(", ");
 }
 
+/// A launcher that runs inside another comes before it: all of torchrun's ranks inherit one task's SLURM_LOCALID.
+QStringList rankVariables()
+{
+    return {"LOCAL_RANK",        "OMPI_COMM_WORLD_LOCAL_RANK",
+            "MPI_LOCALRANKID",   "MV2_COMM_WORLD_LOCAL_RANK",
+            "PALS_LOCAL_RANKID", "SLURM_LOCALID"};
+}
+
+std::expected<ListedDevice, QString> deviceOfThisRank(const QList<ListedDevice>& devices)
+{
+    QStringList given = rankVariables();
+    given.removeIf([](const QString& name) { return qEnvironmentVariableIsEmpty(qPrintable(name)); });
+    if (given.isEmpty())
+        return std::unexpected(QString("\"rank\" needs a local rank from srun, mpirun or torchrun; none of %1 is set")
+                                   .arg(rankVariables().join(", ")));
+    const QString text = qEnvironmentVariable(qPrintable(given.first()));
+    bool isNumber = false;
+    const uint rank = text.toUInt(&isNumber);
+    if (!isNumber)
+        return std::unexpected(QString("%1 is \"%2\", which is no rank").arg(given.first(), text));
+    const QList<ListedDevice> gpus = gpusForRanks(devices);
+    if (gpus.isEmpty())
+        return std::unexpected(QString("there is no GPU for rank %1").arg(rank));
+    return gpus[rank % gpus.size()];
+}
+
 } // namespace
 
 QList<ListedDevice> listDevices(const QList<Snapshot>& snapshots)
@@ -49,8 +77,35 @@ QList<ListedDevice> listDevices(const QList<Snapshot>& snapshots)
     return listed;
 }
 
+QList<ListedDevice> gpusForRanks(QList<ListedDevice> devices)
+{
+    const auto narrow = [&](const auto& isWanted) {
+        QList<ListedDevice> wanted = devices;
+        wanted.removeIf([&](const ListedDevice& listed) { return !isWanted(*listed.device); });
+        if (!wanted.isEmpty())
+            devices = wanted;
+    };
+    devices.removeIf([](const ListedDevice& listed) { return listed.device->kind == DeviceKind::Cpu; });
+    narrow([](const Device& device) {
+        return std::ranges::any_of(std::array{"cuda.index"_key, "hip.index"_key, "levelzero.index"_key},
+                                   [&](const Key& key) { return device.properties.number(key).has_value(); });
+    });
+    narrow([](const Device& device) {
+        return device.kind == DeviceKind::Gpu || device.properties.number("cuda.index"_key)
+            || device.properties.number("hip.index"_key);
+    });
+    narrow([](const Device& device) {
+        return QStringList{vendor::nvidia, vendor::amd, vendor::intel}.contains(
+            device.properties.text("vendor"_key).value_or(QString()));
+    });
+    narrow([](const Device& device) { return device.properties.flag("integrated"_key) != true; });
+    return devices;
+}
+
 std::expected<ListedDevice, QString> selectDevice(const QList<ListedDevice>& devices, const QString& selector)
 {
+    if (selector.toLower() == "rank")
+        return deviceOfThisRank(devices);
     const auto numbered = std::ranges::find(devices, selector.toLower(), &ListedDevice::number);
     if (numbered != devices.end())
         return *numbered;

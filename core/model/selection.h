@@ -16,7 +16,11 @@ struct ListedDevice
 /// Every device, each card followed by its partitions, with the GPUs numbered across all snapshots.
 QList<ListedDevice> listDevices(const QList<Snapshot>& snapshots);
 
-/// Resolves a DEVICE argument: a number from `listDevices`, a UUID or its start, or a PCI address.
+/// The GPUs that a parallel job takes turns over: those of `devices` that it can compute on. A server's console,
+/// a hidden card or an integrated GPU counts only where there is nothing better.
+QList<ListedDevice> gpusForRanks(QList<ListedDevice> devices);
+
+/// Resolves a DEVICE argument: a number from `listDevices`, a UUID or its start, a PCI address, or `rank`.
 std::expected<ListedDevice, QString> selectDevice(const QList<ListedDevice>& devices, const QString& selector);
 
 } // namespace dieshot

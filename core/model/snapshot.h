@@ -2,6 +2,8 @@
 
 #include "core/model/benchmark.h"
 #include "core/model/device.h"
+#include "core/model/numa.h"
+#include "core/model/software.h"
 
 #include <QDateTime>
 #include <QJsonObject>
@@ -37,6 +39,8 @@ struct Snapshot
     QList<BackendStatus> backends;
     /// Each GPU followed by its partitions, then the CPU.
     QList<Device> devices;
+    QList<NumaNode> numaNodes;
+    QList<Software> stack;
     Environment environment;
     QList<BenchmarkResult> benchmarks;
     /// Top-level members of a file that this release does not interpret. They are written back as they came.

@@ -82,16 +82,16 @@ Snapshot readVersion1(const JsonNode& root)
     snapshot.host = readProperties(root["host"]["properties"]);
     snapshot.backends = readList(root["backends"], readBackendStatus);
     snapshot.devices = readList(root["devices"], readDevice);
+    snapshot.numaNodes = readList(root["numa_nodes"], readNumaNode);
+    snapshot.stack = readList(root["stack"], readSoftware);
     snapshot.environment = readEnvironment(root["environment"]);
     snapshot.benchmarks = readList(root["benchmarks"], readBenchmarkResult);
     checkReferences(snapshot, root);
 
     snapshot.otherMembers = root.value().toObject();
-    for (const char* known :
-         {"format", "version", "taken_at", "host", "backends", "devices", "environment", "benchmarks"})
+    for (const char* known : {"format", "version", "taken_at", "host", "backends", "devices", "numa_nodes", "stack",
+                              "environment", "benchmarks"})
         snapshot.otherMembers.remove(QLatin1StringView(known));
-    if (root["stack"].items().isEmpty())
-        snapshot.otherMembers.remove("stack");
     return snapshot;
 }
 
@@ -106,8 +106,8 @@ QByteArray writeSnapshot(const Snapshot& snapshot)
     root.insert("host", QJsonObject{{"properties", toJson(snapshot.host)}});
     root.insert("backends", toJsonArray(snapshot.backends));
     root.insert("devices", toJsonArray(snapshot.devices));
-    if (!root.contains("stack"))
-        root.insert("stack", QJsonArray());
+    insertIfAny(root, "numa_nodes", toJsonArray(snapshot.numaNodes));
+    root.insert("stack", toJsonArray(snapshot.stack));
     root.insert("environment", toJson(snapshot.environment));
     root.insert("benchmarks", toJsonArray(snapshot.benchmarks));
     return QJsonDocument(root).toJson();

@@ -1,5 +1,7 @@
 #include "core/model/units.h"
 
+#include <QRegularExpression>
+
 #include <cmath>
 
 namespace dieshot {
@@ -120,6 +122,19 @@ QString formatReading(const Reading& reading, Unit unit)
 QString formatAbsence(Absence reason)
 {
     return reason == Absence::Unsupported ? QString("not available") : nameOf(reason);
+}
+
+std::optional<qint64> parseSize(const QString& text)
+{
+    static const QRegularExpression form(R"(^\s*(\d+(?:\.\d+)?)\s*(?:([kmgt])i?)?b?\s*$)",
+                                         QRegularExpression::CaseInsensitiveOption);
+    const auto match = form.match(text);
+    const auto power = match.captured(2).isEmpty() ? 0 : QString("kmgt").indexOf(match.captured(2).toLower()) + 1;
+    const double bytes = match.captured(1).toDouble() * std::pow(units::kibi, power);
+    constexpr double largestExact = 1ULL << 53U;
+    if (!match.hasMatch() || bytes >= largestExact || (power == 0 && std::trunc(bytes) != bytes))
+        return std::nullopt;
+    return std::llround(bytes);
 }
 
 } // namespace dieshot

@@ -75,4 +75,7 @@ QString formatValue(const Value& value, Unit unit);
 QString formatReading(const Reading& reading, Unit unit);
 QString formatAbsence(Absence reason);
 
+/// Reads "4096", "64K", "1.5 GiB" or "8MB", all in powers of 1024. Unset for anything else.
+std::optional<qint64> parseSize(const QString& text);
+
 } // namespace dieshot

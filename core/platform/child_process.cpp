@@ -1,5 +1,6 @@
 #include "core/platform/child_process.h"
 
+#include "core/platform/child_setup.h"
 #include "core/platform/parent_link.h"
 
 #include <QCoreApplication>
@@ -8,12 +9,7 @@
 #include <QSocketNotifier>
 #include <QTimer>
 
-#include <csignal>
-#include <cstring>
-#include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 
 namespace dieshot::platform {
@@ -54,29 +50,6 @@ void bury(QProcess* child)
     child->kill();
 }
 
-/// Runs between fork and exec.
-void prepareChild(pid_t parent, int channel, int callPage)
-{
-    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (::getppid() != parent) // The parent died before that took effect.
-        ::_exit(1);
-    ::fcntl(channel, F_SETFD, 0);
-    ::fcntl(callPage, F_SETFD, 0);
-    const rlimit noCoreFile{0, 0}; // A driver's crash is expected, and its dump is huge.
-    ::setrlimit(RLIMIT_CORE, &noCoreFile);
-}
-
-QString describeExit(int code, QProcess::ExitStatus status)
-{
-    if (status == QProcess::NormalExit)
-        return QString("exited with status %1").arg(code);
-    // For a crash Qt passes the signal's number as the code.
-    static const QMap<int, QString> names{{SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},
-                                          {SIGILL, "SIGILL"},   {SIGFPE, "SIGFPE"},   {SIGKILL, "SIGKILL"},
-                                          {SIGTERM, "SIGTERM"}};
-    return names.contains(code) ? "died of " + names[code] : QString("died of a signal");
-}
-
 } // namespace
 
 ChildProcess::ChildProcess(const QString& program, QStringList arguments, QObject* parent)
@@ -102,14 +75,7 @@ ChildProcess::ChildProcess(const QString& program, QStringList arguments, QObjec
             finishLater(QString("%1 could not start: %2").arg(program, m_process->errorString()), false);
     });
 
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    environment.insert("LC_ALL", "C");
-    m_process->setProcessEnvironment(environment);
-    m_process->setProcessChannelMode(QProcess::MergedChannels);
-    m_process->setStandardInputFile(QProcess::nullDevice());
-    m_process->setChildProcessModifier([self = ::getpid(), channel = childEnd.number(), page = m_callPage.number()] {
-        prepareChild(self, channel, page);
-    });
+    confine(*m_process, {childEnd.number(), m_callPage.number()});
     arguments << QString::number(childEnd.number()) << QString::number(m_callPage.number());
     m_process->start(program, arguments);
 }

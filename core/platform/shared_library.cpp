@@ -5,6 +5,7 @@
 #include <QFileInfo>
 
 #include <dlfcn.h>
+#include <gnu/libc-version.h>
 #include <link.h>
 
 namespace dieshot::platform {
@@ -17,6 +18,30 @@ std::expected<SharedLibrary, SharedLibrary::Error> SharedLibrary::load(const QSt
     // Workers run in the C locale. The message starts with the file at fault, which may be a dependency.
     const QString message = QString::fromUtf8(::dlerror());
     return std::unexpected(Error{message.startsWith(name + u':') && message.contains("No such file"), message});
+}
+
+QStringList SharedLibrary::systemFolders()
+{
+    QStringList folders;
+    Dl_info libc{};
+    if (::dladdr(reinterpret_cast<void*>(&::gnu_get_libc_version), &libc) != 0)
+        folders << QFileInfo(QFile::decodeName(libc.dli_fname)).path();
+    return folders << "/lib" << "/usr/lib";
+}
+
+bool SharedLibrary::suitsThisProcess(const QString& path)
+{
+    const auto kindOf = [](const QString& name) {
+        QFile file(name);
+        const QByteArray header = file.open(QIODevice::ReadOnly) ? file.read(sizeof(Elf32_Ehdr)) : QByteArray();
+        return header.startsWith(ELFMAG) ? header.mid(EI_CLASS, 1) + header.mid(offsetof(Elf32_Ehdr, e_machine), 2)
+                                         : QByteArray();
+    };
+    static const QByteArray own = kindOf("/proc/self/exe");
+    if (!QFileInfo(path).isFile())
+        return false;
+    const QByteArray kind = kindOf(path); // A damaged file stops the loader, so it counts.
+    return kind.isEmpty() || kind == own;
 }
 
 void* SharedLibrary::symbol(const char* name) const

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
 
 #include <expected>
 
@@ -18,6 +18,12 @@ public:
     };
 
     static std::expected<SharedLibrary, Error> load(const QString& name);
+
+    /// The folders that the loader searches last, after its cache.
+    static QStringList systemFolders();
+
+    /// False for a broken link, and for a library for another kind of processor, which the loader passes over.
+    static bool suitsThisProcess(const QString& path);
 
     /// Null where the library lacks it.
     void* symbol(const char* name) const;

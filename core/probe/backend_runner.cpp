@@ -97,11 +97,15 @@ void BackendRunner::handle(Lane& lane, const protocol::Answer& answer)
         opened(lane, *counted);
     } else if (const auto* report = std::get_if<protocol::Report>(&answer); report && lane.current) {
         m_ledger.add(*lane.current, *report);
+    } else if (report && lane.isReadingPeers) {
+        m_ledger.add(lane.awaitingPeers.first(), *report);
     } else if (std::holds_alternative<protocol::Done>(answer)) {
         if (lane.current) {
             m_ledger.complete(*lane.current);
             lane.failuresInARow = 0;
             Q_EMIT changed();
+        } else if (std::exchange(lane.isReadingPeers, false)) {
+            lane.awaitingPeers.removeFirst();
         }
         readNext(lane);
     }
@@ -120,6 +124,8 @@ void BackendRunner::opened(Lane& lane, const protocol::Opened& answer)
         lane.waiting.resize(answer.count);
         std::iota(lane.waiting.begin(), lane.waiting.end(), 0);
         lane.ordinals = lane.waiting;
+        if (m_backend.knowsPeers && answer.count > 1)
+            lane.awaitingPeers = lane.waiting;
     }
 }
 
@@ -142,6 +148,12 @@ void BackendRunner::renumber(Lane& survivor)
 
 void BackendRunner::readNext(Lane& lane)
 {
+    if (lane.waiting.isEmpty() && !lane.awaitingPeers.isEmpty() && m_lanes.size() == 1) {
+        lane.current.reset();
+        lane.isReadingPeers = true;
+        lane.worker->request(protocol::ReadPeers{lane.awaitingPeers.first()});
+        return;
+    }
     if (lane.waiting.isEmpty()) {
         if (!m_keepsWorkers)
             lane.worker.reset();
@@ -181,8 +193,10 @@ void BackendRunner::giveUp(Lane& lane, const BackendStatus& status)
     lane.worker.reset();
     lane.status = status;
     lane.waiting.clear();
+    lane.awaitingPeers.clear();
+    const bool cardsHaveAnswered = std::exchange(lane.isReadingPeers, false);
     for (const int ordinal : lane.ordinals.value_or(QList<int>())) {
-        if (m_ledger.cards().contains(ordinal))
+        if (!cardsHaveAnswered && m_ledger.cards().contains(ordinal))
             m_ledger.markUnresponsive(ordinal, m_backend.vendor, status.detail);
     }
     // What is not installed is looked for again only on a refresh.

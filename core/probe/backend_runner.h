@@ -16,6 +16,7 @@ namespace dieshot {
 /// One worker reads every card in turn. When it stalls or dies on a card, that card keeps the worker's
 /// lane to itself and a new lane takes the others, so a sick card costs only its own data. Each lane has
 /// at most one request in flight, and restarts a dead worker with a growing delay.
+/// Questions about two cards come last, and only once each card has answered for itself.
 class BackendRunner : public QObject
 {
     Q_OBJECT
@@ -48,6 +49,9 @@ private:
         std::optional<QList<int>> ordinals;
         QList<int> waiting;
         std::optional<int> current;
+        /// The cards whose peers are yet to be read; the first is being read once `waiting` is empty.
+        QList<int> awaitingPeers;
+        bool isReadingPeers = false;
         QElapsedTimer sinceRequest;
         bool isBusy = false;
         std::optional<BackendStatus> status;

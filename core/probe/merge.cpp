@@ -203,6 +203,8 @@ Snapshot mergeFindings(QList<BackendFindings> findings)
         for (const protocol::Report& report : each.cards) {
             snapshot.host.update(report.host);
             snapshot.environment.insert(report.environment);
+            snapshot.numaNodes << report.numaNodes;
+            snapshot.stack << report.stack;
         }
     }
 

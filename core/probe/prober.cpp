@@ -12,7 +12,8 @@ bool isChosen(const BackendInfo& backend, const ProbeOptions& options)
 {
     if (!options.backends.isEmpty())
         return options.backends.contains(backend.name);
-    return options.sysfs.isEmpty() || !backend.loadsVendorLibrary;
+    return (options.sysfs.isEmpty() || !backend.loadsVendorLibrary)
+        && (options.listsSoftware || backend.name != "stack");
 }
 
 QStringList devicesWithFreeMemory(const Snapshot& snapshot)
@@ -28,7 +29,8 @@ QStringList devicesWithFreeMemory(const Snapshot& snapshot)
 
 } // namespace
 
-Prober::Prober(const ProbeOptions& options, Mode mode) : m_options{.deep = options.deep}
+Prober::Prober(const ProbeOptions& options, Mode mode)
+    : m_options{.deep = options.deep, .timeout = options.workers.timeout}
 {
     if (!options.sysfs.isEmpty())
         m_options.sysfs = QDir(options.sysfs).absolutePath();

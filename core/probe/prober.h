@@ -15,6 +15,8 @@ struct ProbeOptions
     /// Read in place of /sys; empty for /sys itself.
     QString sysfs = {};
     bool deep = false;
+    /// Whether the default includes `stack`, for callers that do not show it.
+    bool listsSoftware = true;
     WorkerSettings workers = {};
 };
 

@@ -16,12 +16,34 @@ QJsonObject members(const Open& open)
             {"backend", open.backend},
             {"sysfs", open.options.sysfs},
             {"deep", open.options.deep},
+            {"timeout_ms", static_cast<qint64>(open.options.timeout.count())},
             {"free_memory_known", QJsonArray::fromStringList(open.options.freeMemoryKnown)}};
 }
 
 QJsonObject members(const Read& read)
 {
     return {{"type", "read"}, {"ordinal", read.ordinal}};
+}
+
+QJsonObject members(const ReadPeers& read)
+{
+    return {{"type", "read_peers"}, {"ordinal", read.ordinal}};
+}
+
+QJsonObject members(const TryLimits& trial)
+{
+    QJsonArray requests;
+    for (const auto& [limit, bytes] : trial.requests.asKeyValueRange())
+        requests << QJsonObject{{"limit", nameOf(limit)}, {"bytes", bytes}};
+    return {{"type", "try_limits"}, {"backend", trial.backend}, {"device", trial.device}, {"requests", requests}};
+}
+
+QJsonObject members(const LimitsTried& tried)
+{
+    QJsonObject object
+        = tried.findings ? QJsonObject{{"limits", toJsonArray(*tried.findings)}} : toJson(tried.findings.error());
+    object.insert("type", "limits_tried");
+    return object;
 }
 
 QJsonObject members(const Measure& measure)
@@ -42,7 +64,9 @@ QJsonObject members(const Report& report)
     return {{"type", "report"},
             {"devices", toJsonArray(report.devices)},
             {"host", toJson(report.host)},
-            {"environment", toJson(report.environment)}};
+            {"environment", toJson(report.environment)},
+            {"numa_nodes", toJsonArray(report.numaNodes)},
+            {"stack", toJsonArray(report.stack)}};
 }
 
 QJsonObject members(const Progress& progress)
@@ -80,9 +104,18 @@ Request readRequest(const JsonNode& node)
     const QString type = node["type"].text();
     if (type == "open")
         return Open{node["backend"].text(),
-                    {node["sysfs"].text(), node["deep"].flag(), node["free_memory_known"].texts()}};
+                    {node["sysfs"].text(), node["deep"].flag(), node["free_memory_known"].texts(),
+                     std::chrono::milliseconds(node["timeout_ms"].integer())}};
     if (type == "read")
         return Read{cardNumber(node["ordinal"])};
+    if (type == "read_peers")
+        return ReadPeers{cardNumber(node["ordinal"])};
+    if (type == "try_limits") {
+        TryLimits trial{node["backend"].text(), node["device"].text(), {}};
+        for (const JsonNode& request : node["requests"].items())
+            trial.requests.insert(request["limit"].named<ContextLimit>(), request["bytes"].integer());
+        return trial;
+    }
     if (type == "measure")
         return Measure{node["backend"].text(), node["device"].text(), node["benchmark"].text()};
     node["type"].fail("is no request");
@@ -95,7 +128,11 @@ Answer readAnswer(const JsonNode& node)
         return Opened{readBackendStatus(node["status"]), cardNumber(node["count"])};
     if (type == "report")
         return Report{readList(node["devices"], readDevice), readProperties(node["host"]),
-                      readEnvironment(node["environment"])};
+                      readEnvironment(node["environment"]), readList(node["numa_nodes"], readNumaNode),
+                      readList(node["stack"], readSoftware)};
+    if (type == "limits_tried")
+        return LimitsTried{node["missing"].isPresent() ? readMissing(node)
+                                                       : LimitFindings(readList(node["limits"], readLimitFinding))};
     if (type == "progress")
         return Progress{node["fraction"].number()};
     if (type == "measured")
@@ -127,6 +164,10 @@ void Report::add(const Report& later)
 {
     host.update(later.host);
     environment.insert(later.environment);
+    if (!later.numaNodes.isEmpty())
+        numaNodes = later.numaNodes;
+    if (!later.stack.isEmpty())
+        stack = later.stack;
     for (const Device& device : later.devices) {
         const auto known = std::ranges::find(devices, device.id, &Device::id);
         if (known == devices.end()) {

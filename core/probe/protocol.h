@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/context_limits.h"
 #include "core/model/json_node.h"
 #include "core/model/snapshot.h"
 
@@ -16,6 +17,8 @@ struct BackendOptions
     bool deep = false;
     /// The bare UUIDs and addresses of the devices whose free memory another backend has read.
     QStringList freeMemoryKnown = {};
+    /// How long the supervisor lets the worker stay silent.
+    std::chrono::milliseconds timeout = std::chrono::seconds(30);
 
     bool operator==(const BackendOptions&) const = default;
 };
@@ -31,6 +34,21 @@ struct Open
 struct Read
 {
     int ordinal = 0;
+};
+
+/// Reads how a card that has been read reaches the others. Answered by `Report`s.
+struct ReadPeers
+{
+    int ordinal = 0;
+};
+
+/// Creates a context, reads its limits and tries new ones. Answered by `LimitsTried`.
+struct TryLimits
+{
+    QString backend;
+    /// As in `Measure`.
+    QString device;
+    LimitRequests requests;
 };
 
 /// Runs one benchmark. Answered by `Progress` and one `Measured`.
@@ -59,6 +77,9 @@ struct Report
     QList<Device> devices = {};
     Properties host = {};
     Environment environment = {};
+    /// Each of these two, unless it is empty, takes the place of an earlier one.
+    QList<NumaNode> numaNodes = {};
+    QList<Software> stack = {};
 
     void add(const Report& later);
 };
@@ -73,12 +94,17 @@ struct Measured
     Maybe<Measurement> outcome;
 };
 
+struct LimitsTried
+{
+    LimitFindings findings;
+};
+
 struct Done
 {
 };
 
-using Request = std::variant<Open, Read, Measure>;
-using Answer = std::variant<Opened, Report, Progress, Measured, Done>;
+using Request = std::variant<Open, Read, ReadPeers, TryLimits, Measure>;
+using Answer = std::variant<Opened, Report, Progress, Measured, LimitsTried, Done>;
 
 QByteArray encode(const Request& request);
 QByteArray encode(const Answer& answer);

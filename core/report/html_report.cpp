@@ -1,5 +1,6 @@
 #include "core/report/html_report.h"
 
+#include "core/analysis/software_rows.h"
 #include "core/analysis/summary.h"
 #include "core/report/svg_charts.h"
 
@@ -112,6 +113,24 @@ Data deviceData(const Snapshot& snapshot, const Device& device, const History& h
     return data;
 }
 
+Data softwareData(SoftwareGroup group)
+{
+    QStringList missing;
+    for (const SoftwareRow& row : std::as_const(group.rows)) {
+        if (!row.isInstalled)
+            missing << row.name;
+    }
+    group.rows.removeIf([](const SoftwareRow& row) { return !row.isInstalled; });
+    Data data = fields({{"title", group.title}, {"absent", missing.join(", ")}});
+    setList(data, "rows", group.rows, [](const SoftwareRow& row) {
+        Data line = fields({{"label", row.name}, {"value", row.version}, {"path", row.path}, {"remark", row.remark}});
+        setList(line, "details", row.details,
+                [](const auto& detail) { return lineData(detail.first + ": " + detail.second); });
+        return line;
+    });
+    return data;
+}
+
 Data backendData(const BackendStatus& backend)
 {
     return fields({{"name", backend.name}, {"state", nameOf(backend.state)}, {"remark", backend.detail}});
@@ -133,6 +152,9 @@ QByteArray htmlReport(const QList<Snapshot>& snapshots, const History& history)
         setList(host, "absences", machineNotices(snapshot), lineData);
         setList(host, "devices", snapshot.devices,
                 [&](const Device& device) { return deviceData(snapshot, device, memory, anchor++); });
+        setList(host, "software", softwareGroups(snapshot), softwareData);
+        setList(host, "variables", snapshot.environment.keys(),
+                [&](const QString& name) { return fields({{"label", name}, {"value", snapshot.environment[name]}}); });
         setList(host, "backends", snapshot.backends, backendData);
         setList(host, "groups", groupedRows(snapshot.host), groupData);
         return host;

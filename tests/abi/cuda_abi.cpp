@@ -15,6 +15,10 @@ SAME_TYPE(Module, CUmodule)
 SAME_TYPE(Stream, CUstream)
 SAME_TYPE(Status, CUresult)
 SAME_TYPE(Attribute, CUdevice_attribute)
+SAME_TYPE(dieshot::ContextLimit, CUlimit)
+static_assert(proof::sameValue(dieshot::ContextLimit::Stack, CU_LIMIT_STACK_SIZE));
+static_assert(proof::sameValue(dieshot::ContextLimit::PrintfBuffer, CU_LIMIT_PRINTF_FIFO_SIZE));
+static_assert(proof::sameValue(dieshot::ContextLimit::Heap, CU_LIMIT_MALLOC_HEAP_SIZE));
 SAME_TYPE(Uuid, CUuuid)
 SAME_FIELD(Uuid, bytes, bytes)
 

@@ -10,6 +10,14 @@ using namespace dieshot::hip;
 SAME_TYPE(Status, hipError_t)
 SAME_TYPE(Attribute, hipDeviceAttribute_t)
 SAME_TYPE(Uuid, hipUUID)
+SAME_TYPE(dieshot::ContextLimit, hipLimit_t)
+static_assert(proof::sameValue(dieshot::ContextLimit::PrintfBuffer, hipLimitPrintfFifoSize));
+static_assert(proof::sameValue(dieshot::ContextLimit::Heap, hipLimitMallocHeapSize));
+#if HIP_VERSION_MAJOR >= 6
+static_assert(proof::sameValue(dieshot::ContextLimit::Stack, hipLimitStackSize));
+#else
+#define HIP6_FUNCTION(name, ...)
+#endif
 
 #define HIP_FUNCTION(name, ...) static_assert(proof::sameSignature<Status(__VA_ARGS__), decltype(name)>);
 #include "core/backends/hip/hip_functions.def"

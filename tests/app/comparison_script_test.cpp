@@ -13,6 +13,7 @@ class ComparisonScriptTest : public QObject
 private Q_SLOTS:
     void agreesWithTheRecordedNvidiaSmiAndNoticesADifference()
     {
+        SKIP_UNDER_SANITIZER();
         const QString recordings = sharedPath("recordings/h200");
         if (recordings.isEmpty())
             QSKIP("../shared/recordings is absent");

@@ -45,6 +45,8 @@ target_link_options(fake_rocm5_amdhip64 PRIVATE LINKER:--version-script=${CMAKE_
 fake_library(hip-over-cuda amdhip64 6 "${CMAKE_DL_LIBS}" hip_over_cuda.cpp)
 dieshot_target(fake_hip-over-cuda_amdhip64)
 fake_library(opencl OpenCL 1 fake_opencl)
+fake_library(stack versioned 1 "${CMAKE_DL_LIBS}" versioned_library.cpp)
+dieshot_target(fake_stack_versioned)
 
 # The real loader asks a driver for every table of functions. Those that the stand-in does not define stay empty.
 file(GLOB table_headers ${LEVEL_ZERO_INCLUDE_DIR}/level_zero/ze*_ddi.h)

@@ -24,6 +24,9 @@ struct Driver
     std::deque<QByteArray> kernelNames;
     QByteArray module;
     QMap<Address, size_t> allocations;
+    QMap<dieshot::ContextLimit, size_t> limits{{dieshot::ContextLimit::Stack, 1024},
+                                               {dieshot::ContextLimit::PrintfBuffer, 1U << 20U},
+                                               {dieshot::ContextLimit::Heap, 8U << 20U}};
 };
 
 Driver& driver()
@@ -185,6 +188,37 @@ Status cuDeviceGetAttribute(int* value, Attribute attribute, Ordinal device)
     });
 }
 
+Status cuDeviceCanAccessPeer(int* canAccess, Ordinal device, Ordinal peer)
+{
+    return call("cuDeviceCanAccessPeer", device,
+                [&] { *canAccess = facts(device)["peers"].toArray().contains(peer) ? 1 : 0; });
+}
+
+Status cuCtxGetLimit(size_t* bytes, dieshot::ContextLimit limit)
+{
+    return inContext("cuCtxGetLimit", [&] { *bytes = driver().limits[limit]; });
+}
+
+/// As on the real driver, stacks are rounded and taken at once, here for 1000 threads, and the heap at its first use.
+Status cuCtxSetLimit(dieshot::ContextLimit limit, size_t bytes)
+{
+    return inContext("cuCtxSetLimit", [&] {
+        if (limit == dieshot::ContextLimit::Stack) {
+            if (bytes > 512 * 1024)
+                return Status::invalidValue;
+            bytes = (bytes + 15) / 16 * 16;
+            driver().allocations.insert(1, 1000 * (bytes - 1024));
+        }
+        driver().limits[limit] = bytes;
+        return Status::success;
+    });
+}
+
+Status cuStreamSynchronize(Stream /*stream*/)
+{
+    return inContext("cuStreamSynchronize", [] {});
+}
+
 Status cuDevicePrimaryCtxRetain(Context* context, Ordinal device)
 {
     return call("cuDevicePrimaryCtxRetain", device, [&] { *context = std::bit_cast<Context>(qint64{device} + 1); });
@@ -263,6 +297,13 @@ Status cuLaunchKernel(Function function, unsigned groups, unsigned /*gridY*/, un
 {
     const QByteArray& name = *reinterpret_cast<QByteArray*>(function);
     return inContext(("cuLaunchKernel(" + name + ')').constData(), [&] {
+        if (name == "use_limit") {
+            const size_t heap = driver().module.contains("malloc") ? driver().limits[dieshot::ContextLimit::Heap] : 0;
+            if (heap > freeBytes())
+                return Status::outOfMemory;
+            driver().allocations[2] += heap;
+            return Status::success;
+        }
         if (sharedBytes > 48 * 1024 || runHostKernel(name.constData(), groups, threads, arguments) == 0)
             return Status::invalidValue;
         if (const QJsonValue output = contextFacts()["wrong_output"][QString::fromLatin1(name)]; output.isDouble())

@@ -8,6 +8,7 @@ using namespace dieshot::hip;
 namespace {
 
 int currentDevice = 0;
+size_t stackBytes = 1024;
 
 QJsonValue runtime()
 {
@@ -93,6 +94,26 @@ Status hipMemGetInfo(size_t* free, size_t* total)
     *free = facts(currentDevice)["free"].toInteger();
     *total = facts(currentDevice)["memory"].toInteger();
     return ask("hipMemGetInfo", currentDevice);
+}
+
+Status hipDeviceCanAccessPeer(int* canAccess, int device, int peer)
+{
+    *canAccess = facts(device)["peers"].toArray().contains(peer) ? 1 : 0;
+    return ask("hipDeviceCanAccessPeer", device);
+}
+
+Status hipDeviceGetLimit(size_t* bytes, dieshot::ContextLimit limit)
+{
+    *bytes = stackBytes;
+    return limit == dieshot::ContextLimit::Stack ? ask("hipDeviceGetLimit", currentDevice) : Status::unsupportedLimit;
+}
+
+Status hipDeviceSetLimit(dieshot::ContextLimit limit, size_t bytes)
+{
+    if (limit != dieshot::ContextLimit::Stack)
+        return Status::unsupportedLimit;
+    stackBytes = bytes;
+    return ask("hipDeviceSetLimit", currentDevice);
 }
 
 Status hipGetDeviceProperties(void* out, int device)

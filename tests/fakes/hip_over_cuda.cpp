@@ -111,6 +111,21 @@ Status hipMemGetInfo(size_t* free, size_t* total)
     return FORWARD(cuMemGetInfo_v2, free, total);
 }
 
+Status hipDeviceCanAccessPeer(int* canAccess, int device, int peer)
+{
+    return FORWARD(cuDeviceCanAccessPeer, canAccess, cudaDevice(device), cudaDevice(peer));
+}
+
+Status hipDeviceGetLimit(size_t* bytes, dieshot::ContextLimit limit)
+{
+    return FORWARD(cuCtxGetLimit, bytes, limit);
+}
+
+Status hipDeviceSetLimit(dieshot::ContextLimit limit, size_t bytes)
+{
+    return FORWARD(cuCtxSetLimit, limit, bytes);
+}
+
 Status hipGetDevicePropertiesR0600(void* out, int device)
 {
     std::array<char, 256> name{};

@@ -24,6 +24,8 @@ struct Part
 Part driver;
 Part card;
 Part managedCard;
+/// A second card of the same driver, linked to the first, if the scenario has `levelzero.twin`.
+Part twin;
 std::array<Part, 2> tiles{{{0}, {1}}};
 bool hasSysmanStarted = false;
 
@@ -51,6 +53,12 @@ ze_result_t list(const std::vector<Part*>& parts, uint32_t* count, Handle* handl
 std::vector<Part*> allTiles()
 {
     return hasTiles ? std::vector{&tiles.front(), &tiles.back()} : std::vector<Part*>();
+}
+
+template<class Handle>
+uint32_t busOf(Handle device)
+{
+    return (hasTiles ? 0x29U : 3U) + (reinterpret_cast<Part*>(device) == &twin ? 1 : 0);
 }
 
 template<class Struct, class Type, class Fill>
@@ -120,6 +128,8 @@ ze_result_t zeDriverGet(uint32_t* count, ze_driver_handle_t* drivers)
 
 ze_result_t zeDeviceGet(ze_driver_handle_t /*driver*/, uint32_t* count, ze_device_handle_t* devices)
 {
+    if (hasTiles && fake::machine().value("levelzero")["twin"].toBool())
+        return list({&card, &twin}, count, devices);
     return list(hasTiles && qgetenv("ZE_FLAT_DEVICE_HIERARCHY") != "COMPOSITE" ? allTiles() : std::vector{&card}, count,
                 devices);
 }
@@ -141,6 +151,7 @@ ze_result_t zeDeviceGetProperties(ze_device_handle_t device, ze_device_propertie
                       facts.numSlices = 20; // Maxima, whose product is too high.
                       facts.timerResolution = 19'200'000;
                       facts.uuid.id[0] = 0x86;
+                      facts.uuid.id[2] = reinterpret_cast<Part*>(device) == &twin ? 1 : 0;
                       facts.uuid.id[1] = static_cast<uint8_t>(TILES * 16 + tileOf(device) + 1);
                       qstrncpy(facts.name, hasTiles ? "Max 1550" : "Arc B580", sizeof(facts.name));
                       if (auto* count = static_cast<ze_eu_count_ext_t*>(facts.pNext);
@@ -149,10 +160,10 @@ ze_result_t zeDeviceGetProperties(ze_device_handle_t device, ze_device_propertie
                   });
 }
 
-ze_result_t zeDevicePciGetPropertiesExt(ze_device_handle_t /*device*/, ze_pci_ext_properties_t* out)
+ze_result_t zeDevicePciGetPropertiesExt(ze_device_handle_t device, ze_pci_ext_properties_t* out)
 {
     return answer("zeDevicePciGetPropertiesExt", out, ZE_STRUCTURE_TYPE_PCI_EXT_PROPERTIES,
-                  [](auto& pci) { pci.address = {0, hasTiles ? 0x29U : 3U, 0, 0}; });
+                  [&](auto& pci) { pci.address = {0, busOf(device), 0, 0}; });
 }
 
 ze_result_t zesInit(uint32_t /*flags*/)
@@ -176,7 +187,7 @@ ze_result_t zesDevicePciGetProperties(zes_device_handle_t device, zes_pci_proper
     if (const ze_result_t mode = checkMode(device); mode != ZE_RESULT_SUCCESS)
         return mode;
     return answer("zesDevicePciGetProperties", out, ZES_STRUCTURE_TYPE_PCI_PROPERTIES,
-                  [](auto& pci) { pci.address = {0, hasTiles ? 0x29U : 3U, 0, 0}; });
+                  [&](auto& pci) { pci.address = {0, busOf(device), 0, 0}; });
 }
 
 ze_result_t zesDeviceEnumTemperatureSensors(zes_device_handle_t device, uint32_t* count, zes_temp_handle_t* sensors)
@@ -221,6 +232,10 @@ ze_result_t zeGetDeviceProcAddrTable(ze_api_version_t /*version*/, ze_device_ddi
     table->pfnGet = zeDeviceGet;
     table->pfnGetProperties = zeDeviceGetProperties;
     table->pfnPciGetPropertiesExt = zeDevicePciGetPropertiesExt;
+    table->pfnCanAccessPeer = [](ze_device_handle_t, ze_device_handle_t, ze_bool_t* canAccess) {
+        *canAccess = 1;
+        return ask("zeDeviceCanAccessPeer");
+    };
     table->pfnGetSubDevices = [](ze_device_handle_t, uint32_t* count, ze_device_handle_t* devices) {
         return list(allTiles(), count, devices);
     };
@@ -266,6 +281,9 @@ ze_result_t zeGetDeviceProcAddrTable(ze_api_version_t /*version*/, ze_device_ddi
 ze_result_t zesGetDeviceProcAddrTable(ze_api_version_t /*version*/, zes_device_dditable_t* table)
 {
     table->pfnPciGetProperties = zesDevicePciGetProperties;
+    table->pfnEnumFabricPorts = [](zes_device_handle_t device, uint32_t* count, zes_fabric_port_handle_t* ports) {
+        return list(std::vector(hasTiles ? 2 : 0, reinterpret_cast<Part*>(device)), count, ports);
+    };
     table->pfnEnumTemperatureSensors = zesDeviceEnumTemperatureSensors;
     table->pfnEnumFrequencyDomains = listSensors<zes_freq_handle_t>;
     table->pfnEnumMemoryModules = listSensors<zes_mem_handle_t>;
@@ -274,6 +292,21 @@ ze_result_t zesGetDeviceProcAddrTable(ze_api_version_t /*version*/, zes_device_d
     table->pfnGetProperties = [](zes_device_handle_t, zes_device_properties_t* out) {
         return answer("zesDeviceGetProperties", out, ZES_STRUCTURE_TYPE_DEVICE_PROPERTIES, [](auto& board) {
             qstrncpy(board.serialNumber, hasTiles ? "LQAC1234" : "unknown", sizeof(board.serialNumber));
+        });
+    };
+    return ZE_RESULT_SUCCESS;
+}
+
+ze_result_t zesGetFabricPortProcAddrTable(ze_api_version_t /*version*/, zes_fabric_port_dditable_t* table)
+{
+    table->pfnGetProperties = [](zes_fabric_port_handle_t port, zes_fabric_port_properties_t* out) {
+        return answer("zesFabricPortGetProperties", out, ZES_STRUCTURE_TYPE_FABRIC_PORT_PROPERTIES,
+                      [&](auto& about) { about.portId.fabricId = busOf(port); });
+    };
+    table->pfnGetState = [](zes_fabric_port_handle_t port, zes_fabric_port_state_t* out) {
+        return answer("zesFabricPortGetState", out, ZES_STRUCTURE_TYPE_FABRIC_PORT_STATE, [&](auto& state) {
+            state.status = ZES_FABRIC_PORT_STATUS_HEALTHY;
+            state.remotePortId.fabricId = busOf(&card) + busOf(&twin) - busOf(port);
         });
     };
     return ZE_RESULT_SUCCESS;

@@ -105,8 +105,8 @@ Status answer(const QString& name, Arguments... arguments)
     [[maybe_unused]] const auto note = [&]<class T>(T argument) {
         if constexpr (std::same_as<T, Handle>)
             place = placeOf(argument);
-        else if constexpr (std::is_enum_v<T>)
-            selectors << QString::number(std::to_underlying(argument));
+        else if constexpr (std::is_enum_v<T> || std::is_integral_v<T>)
+            selectors << QString::number(static_cast<unsigned>(argument));
     };
     (note(arguments), ...);
 

@@ -38,8 +38,34 @@ FakeMachine::FakeMachine(int cards)
         addCard(PciAddress{.bus = static_cast<quint32>(card)}.toString());
 }
 
-void FakeMachine::addCard(const QString& address)
+void FakeMachine::addNvLinks(int card, int first, int count, const QString& farEnd)
 {
+    for (int link = first; link < first + count; ++link) {
+        reply(card, QString("nvmlDeviceGetNvLinkState(%1)").arg(link), value(1));
+        reply(card, QString("nvmlDeviceGetNvLinkRemoteDeviceType(%1)").arg(link), value(farEnd == "switch" ? 2 : 0));
+        reply(card, QString("nvmlDeviceGetNvLinkRemotePciInfo_v2(%1)").arg(link),
+              value(QJsonObject{{"busId", "0000" + farEnd}}));
+    }
+}
+
+void FakeMachine::addSocket(int socket) const
+{
+    const QString system = sysfs() + "/devices/system";
+    CpuList cpus;
+    for (int core = 4 * socket; core < 4 * socket + 4; ++core) {
+        cpus << core << core + 8;
+        writeFile(QString("%1/cpu/cpu%2/topology/thread_siblings_list").arg(system).arg(core),
+                  formatCpuList({core, core + 8}).toLatin1());
+        writeFile(QString("%1/cpu/cpu%2/topology/physical_package_id").arg(system).arg(core),
+                  QByteArray::number(socket));
+    }
+    writeFile(QString("%1/node/node%2/cpulist").arg(system).arg(socket), formatCpuList(cpus).toLatin1());
+    writeFile(QString("%1/node/node%2/meminfo").arg(system).arg(socket), "Node 0 MemTotal:       67108864 kB\n");
+}
+
+void FakeMachine::addCard(const QString& location)
+{
+    const QString address = location.section(u'/', -1);
     const auto card = static_cast<int>(m_scenario["cards"].toArray().size());
     const QString prefix = QString("cards/%1").arg(card);
     set(prefix, QJsonDocument::fromJson(readFile(sourcePath("tests/data/h200-answers.json"))).object());
@@ -47,7 +73,7 @@ void FakeMachine::addCard(const QString& address)
     set(prefix + "/nvml/calls/nvmlDeviceGetPciInfo_v3/value/busId", address.toUpper().rightJustified(16, u'0'));
     reply(card, "nvmlDeviceGetUUID", value("GPU-a" + QString::number(card) + "000200-1111-2222-3333-444444444444"));
     reply(card, "nvmlDeviceGetSerial", value(QString("165000000020%1").arg(card)));
-    addPciFunction(address, "10DE:2335", "30200", "nvidia");
+    addPciFunction(location, "10DE:2335", "30200", "nvidia");
 }
 
 void FakeMachine::set(const QString& path, const QJsonValue& value)
@@ -80,7 +106,8 @@ void FakeMachine::addPciFunction(const QString& location, const QString& ids, co
                                  const QString& driver)
 {
     const QString address = location.section(u'/', -1);
-    const QString folder = sysfs() + "/devices/pci0000:00/" + location;
+    const QString folder
+        = sysfs() + (location.startsWith(u"pci") ? QString("/devices/") : QString("/devices/pci0000:00/")) + location;
     const QString bound = driver.isEmpty() ? QString() : "DRIVER=" + driver + u'\n';
     writeFile(folder + "/uevent",
               QString("%1PCI_CLASS=%2\nPCI_ID=%3\nPCI_SLOT_NAME=%4\n").arg(bound, classCode, ids, address).toLatin1());

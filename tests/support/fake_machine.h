@@ -17,7 +17,14 @@ public:
     /// Starts with that many H200s, at 0000:01:00.0, 0000:02:00.0 and so on.
     explicit FakeMachine(int cards = 1);
 
-    void addCard(const QString& address);
+    /// `location` is as for `addPciFunction`.
+    void addCard(const QString& location);
+
+    /// Gives a card that many active NVLinks to `farEnd`, an address or "switch", from its link `first` on.
+    void addNvLinks(int card, int first, int count, const QString& farEnd);
+
+    /// A socket with one NUMA node of four cores. Core n has the threads n and n + 8.
+    void addSocket(int socket) const;
     /// Sets a member of the scenario, such as "cards/0/cuda/name". Undefined removes it.
     void set(const QString& path, const QJsonValue& value);
     /// Sets a card's reply to one call, which goes to NVML or CUDA by its name; `nvml*` and `cu*` stand for all.
@@ -26,7 +33,8 @@ public:
     /// Shrinks a card's free memory and cache, so that the benchmarks are quick on the CPU.
     void makeSmall(int card);
 
-    /// Adds a PCI function to the tree; `location` is its address, after those of any bridges above it.
+    /// Adds a PCI function to the tree; `location` is its address, after those of any bridges above it,
+    /// and optionally after a host bridge such as "pci0000:80".
     void addPciFunction(const QString& location, const QString& ids, const QString& classCode, const QString& driver);
     void writePciFile(const QString& address, const QString& file, const QByteArray& content) const;
     /// A file of AMD's compute topology. `fields` are "name value" pairs, separated by commas.

@@ -36,5 +36,12 @@ QString sourceOf(const Device& device, const Key& key);
     [[maybe_unused]] static const bool isRegistered                                                                    \
         = dieshot::test::registerTest(Class::staticMetaObject, [] { return new (Class); });
 
+/// For a test that puts our code and a foreign program or runtime into one process.
+#ifdef __SANITIZE_ADDRESS__
+#define SKIP_UNDER_SANITIZER() QSKIP("AddressSanitizer cannot share a process with this foreign code")
+#else
+#define SKIP_UNDER_SANITIZER() static_cast<void>(0)
+#endif
+
 /// QVERIFY for a part of a text, which shows the whole text when it fails.
 #define VERIFY_CONTAINS(text, part) QVERIFY2(QString(text).contains(part), qPrintable(text))

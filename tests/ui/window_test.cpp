@@ -7,9 +7,11 @@
 #include "ui/main_window.h"
 #include "ui/pages/monitor_page.h"
 #include "ui/widgets/device_card.h"
+#include "ui/widgets/topology_view.h"
 
 #include <QAbstractItemModelTester>
 #include <QCheckBox>
+#include <QClipboard>
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
@@ -130,6 +132,49 @@ private Q_SLOTS:
         QTest::keyClicks(session.named<QLineEdit>("Filter devices"), "0000:02");
         QCOMPARE(session.rows("Devices"), QStringList({"This machine", "NVIDIA H200 0%"}));
         QVERIFY(!readFile("/proc/self/maps").contains("fakes/nvidia")); // Only workers load the libraries.
+    }
+
+    void theTopologyLeadsToEachCard()
+    {
+        FakeMachine machine(2);
+        machine.addSocket(0);
+        machine.addNvLinks(0, 0, 4, "0000:02:00.0");
+        Session session(machine);
+        QVERIFY(session.becomesReady() && session.window().details().showPage("topology"));
+        QTRY_VERIFY(session.visibleText().contains("NVLink ×4"));
+        auto* picture = session.named<TopologyView>("Topology");
+        QTest::mouseClick(picture, Qt::LeftButton, {}, picture->placeOfCard("0000:02:00.0").center().toPoint());
+        QTRY_COMPARE(session.window().selection().deviceId, "0000:02:00.0");
+    }
+
+    void aFilesSoftwareIsListedAndCopied()
+    {
+        const FakeMachine machine(0);
+        Snapshot saved = machine.snapshot();
+        saved.stack = {{"cuBLAS", SoftwareKind::Library, {{.version = QString("13.1.0")}}}, {"cuTENSOR"}};
+        Session session(machine);
+        session.window().select({session.workspace().add("saved.json", saved)});
+        QVERIFY(session.window().details().showPage("software"));
+        QCOMPARE(session.rows("Software").mid(0, 3), QStringList({"Libraries", "cuBLAS 13.1.0", "cuTENSOR missing"}));
+        session.named<QPushButton>("Copy for a bug report")->click();
+        VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "| cuBLAS | 13.1.0 |");
+    }
+
+    void limitsAreReadOnlyOnRequest()
+    {
+        const FakeMachine machine;
+        Session session(machine);
+        QVERIFY(session.becomesReady());
+        session.window().select(firstCard);
+        QVERIFY(session.window().details().showPage("limits"));
+        QCOMPARE(machine.calls().filter("Ctx"), QStringList());
+
+        QTest::keyClicks(session.named<QLineEdit>("Heap for malloc"), "lots\r");
+        QTRY_VERIFY(session.visibleText().contains("\"lots\" is not a size"));
+        session.named<QLineEdit>("Heap for malloc")->setText("1G");
+        session.named<QPushButton>("Read and try")->click();
+        QTRY_COMPARE(session.rows("Context limits").value(1), "Heap for malloc 8 MiB");
+        QVERIFY(machine.calls().contains("cuCtxSetLimit"));
     }
 
     void withoutAGpuItShowsTheCpuAndSaysWhy()

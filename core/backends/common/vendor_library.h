@@ -28,6 +28,18 @@ struct CallError : Missing
 template<class T = void>
 using Called = std::expected<T, CallError>;
 
+/// The answer without its error's code.
+template<class T>
+Maybe<T> asMaybe(const Called<T>& answer)
+{
+    if (!answer)
+        return std::unexpected<Missing>(answer.error());
+    if constexpr (std::is_void_v<T>)
+        return {};
+    else
+        return *answer;
+}
+
 /// A vendor's library, loaded at run time. An API derives from it and lists its VendorFunctions.
 class VendorLibrary
 {

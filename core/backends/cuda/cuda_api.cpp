@@ -1,6 +1,7 @@
 #include "core/backends/cuda/cuda_api.h"
 
 #include "core/backends/common/nvidia.h"
+#include "core/bench/compute.h"
 
 namespace dieshot::cuda {
 namespace {
@@ -39,6 +40,18 @@ Maybe<PciAddress> Api::pciAddress(Ordinal device) const
     return address ? Maybe<PciAddress>(*address) : unsupported("This GPU is not on the PCI bus");
 }
 
+Ordinal Api::find(const QString& identity) const
+{
+    const auto address = PciAddress::parse(identity);
+    const int count = orThrow(cuDeviceGetCount.get());
+    for (int index = 0; index < count; ++index) {
+        const Called<Ordinal> device = cuDeviceGet.getFirst(index);
+        if (device && (address ? pciAddress(*device) == *address : uuid(*device) == identity))
+            return *device;
+    }
+    throw ComputeError({Absence::Failed, "CUDA no longer lists the device"});
+}
+
 Called<> Api::enterContext(Ordinal device) const
 {
     const Called<Context> context = cuDevicePrimaryCtxRetain.getFirst(device);
@@ -72,6 +85,14 @@ std::expected<std::unique_ptr<Api>, Unavailable> start(const QString& sysfs)
     default:
         return std::unexpected(Unavailable{BackendState::Failed, error.detail});
     }
+}
+
+std::unique_ptr<Api> startOrThrow()
+{
+    auto api = start(BackendOptions().sysfs);
+    if (!api)
+        throw ComputeError({Absence::Failed, api.error().detail});
+    return *std::move(api);
 }
 
 } // namespace dieshot::cuda

@@ -18,6 +18,9 @@ struct Api : VendorLibrary
     /// The bare UUID of the card that holds it.
     Maybe<QString> cardUuid(Ordinal device) const;
     Maybe<PciAddress> pciAddress(Ordinal device) const;
+    /// The device with this bare UUID or PCI address. Throws ComputeError.
+    Ordinal find(const QString& identity) const;
+
     /// Creates the device's context and makes it this thread's.
     Called<> enterContext(Ordinal device) const;
     Called<size_t> freeBytes() const;
@@ -25,5 +28,8 @@ struct Api : VendorLibrary
 
 /// Loads and initialises the driver API, which wakes every visible card but creates no context.
 std::expected<std::unique_ptr<Api>, Unavailable> start(const QString& sysfs);
+
+/// The same for work that needs a context. Throws ComputeError.
+std::unique_ptr<Api> startOrThrow();
 
 } // namespace dieshot::cuda

@@ -28,7 +28,8 @@ public:
         const Called<int> count = m_api->cuDeviceGetCount.get();
         if (!count)
             return std::unexpected(Unavailable{BackendState::Failed, count.error().detail});
-        return CardCount{*count};
+        m_count = *count;
+        return CardCount{m_count};
     }
 
     void read(int ordinal, const Send& send) override
@@ -59,6 +60,7 @@ public:
             recordStatus(card, DeviceStatus::Ok);
             report.devices << Device{.id = "slice", .kind = DeviceKind::Partition, .parent = protocol::cardId};
         }
+        m_views.insert(ordinal, {.id = report.devices.last().id});
         const Recorder out(report.devices.last().properties, source);
         if (hasOwnUuid)
             out.value("uuid"_key, "MIG-" + *uuid);
@@ -76,6 +78,20 @@ public:
             readFreeMemory(out, *device);
             send(report);
         }
+    }
+
+    void readPeers(int ordinal, const Send& send) override
+    {
+        if (!m_views.contains(ordinal))
+            return;
+        Device view = m_views[ordinal];
+        Recorder(view.properties, source)
+            .put("cuda.peers"_key, accessiblePeers(ordinal, m_count, [&](int peer) -> Maybe<int> {
+                     const Called<Ordinal> from = m_api->cuDeviceGet.getFirst(ordinal);
+                     const Called<Ordinal> to = m_api->cuDeviceGet.getFirst(peer);
+                     return from && to ? asMaybe(m_api->cuDeviceCanAccessPeer.getFirst(*from, *to)) : 0;
+                 }));
+        send({{view}});
     }
 
 private:
@@ -103,6 +119,9 @@ private:
 
     BackendOptions m_options;
     std::unique_ptr<Api> m_api;
+    int m_count = 0;
+    /// By ordinal, the card or slice that CUDA's device is, with nothing read.
+    QMap<int, Device> m_views;
 };
 
 } // namespace

@@ -9,5 +9,6 @@ std::unique_ptr<Backend> makeCudaBackend(const BackendOptions& options);
 
 /// See `openComputeDevice`.
 std::unique_ptr<ComputeDevice> openCudaDevice(const QString& identity);
+std::unique_ptr<LimitedContext> openCudaContext(const QString& identity);
 
 } // namespace dieshot

@@ -9,18 +9,6 @@ namespace {
 
 using namespace cuda;
 
-Ordinal findDevice(const Api& api, const QString& identity)
-{
-    const auto address = PciAddress::parse(identity);
-    const int count = orThrow(api.cuDeviceGetCount.get());
-    for (int index = 0; index < count; ++index) {
-        const Called<Ordinal> device = api.cuDeviceGet.getFirst(index);
-        if (device && (address ? api.pciAddress(*device) == *address : api.uuid(*device) == identity))
-            return *device;
-    }
-    throw ComputeError({Absence::Failed, "CUDA no longer lists the device"});
-}
-
 class CudaDevice : public ComputeDevice
 {
 public:
@@ -112,11 +100,9 @@ private:
 
 std::unique_ptr<ComputeDevice> openCudaDevice(const QString& identity)
 {
-    auto api = start(BackendOptions().sysfs);
-    if (!api)
-        throw ComputeError({Absence::Failed, api.error().detail});
-    const Ordinal device = findDevice(**api, identity);
-    return std::make_unique<CudaDevice>(*std::move(api), device);
+    auto api = startOrThrow();
+    const Ordinal device = api->find(identity);
+    return std::make_unique<CudaDevice>(std::move(api), device);
 }
 
 } // namespace dieshot

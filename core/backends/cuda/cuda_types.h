@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/context_limit_kind.h"
+
 #include <array>
 #include <cstddef>
 

@@ -1,5 +1,7 @@
 #include "core/backends/hip/hip_api.h"
 
+#include "core/bench/compute.h"
+
 namespace dieshot::hip {
 namespace {
 
@@ -35,6 +37,32 @@ QString Api::version() const
     if (encoded < 10'000'000) // Not of the form that ROCm 5 and later use.
         return {};
     return QString("%1.%2.%3").arg(encoded / 10'000'000).arg(encoded / 100'000 % 100).arg(encoded % 100'000);
+}
+
+std::optional<PciAddress> Api::pciAddress(int device) const
+{
+    const Maybe<QString> busId
+        = readText([&](char* buffer, int size) { return hipDeviceGetPCIBusId(buffer, size, device); });
+    return PciAddress::parse(busId.value_or(QString()));
+}
+
+int Api::find(const QString& address) const
+{
+    const int count = orThrow(hipGetDeviceCount.get());
+    for (int device = 0; device < count; ++device) {
+        if (pciAddress(device) == PciAddress::parse(address))
+            return device;
+    }
+    throw ComputeError({Absence::Failed, "HIP no longer lists the device"});
+}
+
+std::unique_ptr<Api> startOrThrow()
+{
+    auto api = load();
+    if (!api)
+        throw ComputeError({Absence::Failed, api.error().detail});
+    orThrow((*api)->hipInit(0));
+    return *std::move(api);
 }
 
 std::expected<std::unique_ptr<Api>, Unavailable> load()

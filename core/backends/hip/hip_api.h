@@ -19,9 +19,18 @@ struct Api : VendorLibrary
 
     /// Such as "6.3.42134"; empty if it does not tell. It needs no device.
     QString version() const;
+
+    /// As the runtime states it: a partition's number stands in for the function.
+    std::optional<PciAddress> pciAddress(int device) const;
+
+    /// The index of the device at this address. Throws ComputeError.
+    int find(const QString& address) const;
 };
 
 /// Loads the newest HIP runtime that is installed, without starting it.
 std::expected<std::unique_ptr<Api>, Unavailable> load();
+
+/// Loads and starts it, for work that needs a context. Throws ComputeError.
+std::unique_ptr<Api> startOrThrow();
 
 } // namespace dieshot::hip

@@ -42,10 +42,10 @@ public:
     {
         if (!m_api)
             return;
-        const auto stated = addressOf(ordinal);
+        const auto stated = m_api->pciAddress(ordinal);
         int sharers = 0;
         for (int other = 0; other < m_count; ++other)
-            sharers += addressOf(other) == stated ? 1 : 0;
+            sharers += m_api->pciAddress(other) == stated ? 1 : 0;
         const auto place = stated ? std::optional(placeOf(*stated, sharers > 1, m_cards)) : std::nullopt;
         if (place && place->isInDoubt) {
             send(doubtAbout(place->card));
@@ -66,6 +66,9 @@ public:
             report.devices << partitionView(*place->partition, source);
         const Recorder out(report.devices.last().properties, source);
         out.value("hip.index"_key, ordinal);
+        if (stated)
+            out.value("hip.bus_id"_key, stated->toString());
+        m_views.insert(ordinal, {.id = report.devices.last().id});
         if (readDevice(out, *m_api, ordinal))
             Recorder(report.devices.first().properties, source).value("vendor"_key, vendor::amd);
         send(report);
@@ -77,14 +80,19 @@ public:
         }
     }
 
-private:
-    std::optional<PciAddress> addressOf(int device) const
+    void readPeers(int ordinal, const Send& send) override
     {
-        const Maybe<QString> busId
-            = readText([&](char* buffer, int size) { return m_api->hipDeviceGetPCIBusId(buffer, size, device); });
-        return PciAddress::parse(busId.value_or(QString()));
+        if (!m_views.contains(ordinal))
+            return;
+        Device view = m_views[ordinal];
+        Recorder(view.properties, source)
+            .put("hip.peers"_key, accessiblePeers(ordinal, m_count, [&](int peer) -> Maybe<int> {
+                     return asMaybe(m_api->hipDeviceCanAccessPeer.getFirst(ordinal, peer));
+                 }));
+        send({{view}});
     }
 
+private:
     Report doubtAbout(PciAddress address) const
     {
         Report report{{Device{.id = protocol::cardId}}};
@@ -110,6 +118,8 @@ private:
     BackendOptions m_options;
     QList<AmdCard> m_cards;
     int m_count = 0;
+    /// By ordinal, the card or partition that HIP's device is, with nothing read.
+    QMap<int, Device> m_views;
     std::unique_ptr<Api> m_api;
 };
 

@@ -7,4 +7,6 @@ namespace dieshot {
 /// AMD's compute runtime, of ROCm 5, 6 or 7: what programs see of each card or partition.
 std::unique_ptr<Backend> makeHipBackend(const BackendOptions& options);
 
+std::unique_ptr<LimitedContext> openHipContext(const QString& address);
+
 } // namespace dieshot

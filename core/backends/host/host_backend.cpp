@@ -1,7 +1,8 @@
 #include "core/backends/host/host_backend.h"
 
-#include "core/backends/common/sys_folder.h"
+#include "core/backends/common/gpu_variables.h"
 #include "core/backends/host/cpu_layout.h"
+#include "core/backends/host/numa_layout.h"
 
 #include <QRegularExpression>
 #include <QSysInfo>
@@ -72,19 +73,6 @@ void readMemory(const Recorder& cpu, const Recorder& host)
         cpu.put("memory.used"_key, available, [&](double free) { return *total - free; });
 }
 
-/// Only those that hide or disguise devices, so that no secret is recorded.
-Environment gpuVariables()
-{
-    Environment environment;
-    for (const char* name :
-         {"CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "NVIDIA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
-          "ROCR_VISIBLE_DEVICES", "HSA_OVERRIDE_GFX_VERSION", "ZE_AFFINITY_MASK"}) {
-        if (qEnvironmentVariableIsSet(name))
-            environment.insert(QString::fromLatin1(name), qEnvironmentVariable(name));
-    }
-    return environment;
-}
-
 class HostBackend : public Backend
 {
 public:
@@ -100,8 +88,13 @@ public:
         if (!std::exchange(m_isDescribed, true)) {
             readFacts(cpu, host);
             report.environment = gpuVariables();
+            report.numaNodes = readNumaNodes(m_sysfs);
         }
         recordStatus(cpu, DeviceStatus::Ok);
+        // It would not fit the processors of another machine's tree.
+        if (const QString allowed = procFolder().fields("self/status", u':').value("Cpus_allowed_list");
+            !allowed.isEmpty() && m_sysfs.path() == BackendOptions().sysfs)
+            host.value("host.allowed_cpus"_key, allowed);
         readMemory(cpu, host);
         readLoad(cpu);
         send(report);

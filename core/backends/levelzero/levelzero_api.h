@@ -33,6 +33,7 @@ struct Api : VendorLibrary
     VENDOR_FUNCTION(zeDeviceGetCacheProperties);
     VENDOR_FUNCTION(zeDeviceGetCommandQueueGroupProperties);
     VENDOR_FUNCTION(zeDevicePciGetPropertiesExt);
+    VENDOR_FUNCTION(zeDeviceCanAccessPeer);
 
     VendorFunction<SysmanInit> zesInit{*this, "zesInit"};
     VendorFunction<SysmanDriverGet> zesDriverGet{*this, "zesDriverGet"};
@@ -56,6 +57,9 @@ struct Api : VendorLibrary
     VENDOR_FUNCTION(zesDeviceEnumEngineGroups);
     VENDOR_FUNCTION(zesEngineGetProperties);
     VENDOR_FUNCTION(zesEngineGetActivity);
+    VENDOR_FUNCTION(zesDeviceEnumFabricPorts);
+    VENDOR_FUNCTION(zesFabricPortGetProperties);
+    VENDOR_FUNCTION(zesFabricPortGetState);
 };
 
 /// A zeroed struct that states its type, as every call requires.

@@ -77,6 +77,26 @@ public:
         send(report);
     }
 
+    void readPeers(int ordinal, const Send& send) override
+    {
+        if (std::cmp_greater_equal(ordinal, m_cards.size()))
+            return;
+        const Card& card = m_cards[ordinal];
+        Device view{.id = protocol::cardId};
+        const Recorder out(view.properties, source);
+        out.put("levelzero.peers"_key,
+                accessiblePeers(ordinal, static_cast<int>(m_cards.size()), [&](int peer) -> Maybe<int> {
+                    const Card& other = m_cards[peer]; // A handle means nothing to another driver.
+                    if (other.driver != card.driver)
+                        return 0;
+                    return asMaybe(m_api->zeDeviceCanAccessPeer.get(card.handle, other.handle));
+                }));
+        if (card.sysman)
+            out.put("xelink.peers"_key, card.sysman->links(),
+                    [&](const QList<Sysman::Link>& links) { return farEnds(card, links); });
+        send({{view}});
+    }
+
 private:
     struct Card
     {
@@ -121,6 +141,23 @@ private:
             }
         }
         return unsupported("Sysman does not list the card");
+    }
+
+    QStringList farEnds(const Card& card, const QList<Sysman::Link>& links) const
+    {
+        QMap<uint32_t, const Card*> owners;
+        for (const Card& each : m_cards) {
+            for (const Sysman::Link& link :
+                 each.sysman ? each.sysman->links().value_or(QList<Sysman::Link>()) : QList<Sysman::Link>())
+                owners.insert(link.own, &each);
+        }
+        QStringList ends;
+        for (const Sysman::Link& link : links) {
+            const Card* owner = link.remote ? owners.value(*link.remote) : &card;
+            if (owner != &card)
+                ends << (owner && owner->address ? owner->address->toString() : QString("unseen"));
+        }
+        return ends;
     }
 
     /// The card and its tiles, with nothing read yet.

@@ -90,6 +90,25 @@ Sysman::Sysman(const Api& api, zes_device_handle_t card)
 {
 }
 
+Maybe<QList<Sysman::Link>> Sysman::links() const
+{
+    const auto ports = find<zes_fabric_port_handle_t, zes_fabric_port_properties_t>(
+        m_api->zesDeviceEnumFabricPorts, m_api->zesFabricPortGetProperties, ZES_STRUCTURE_TYPE_FABRIC_PORT_PROPERTIES);
+    if (!ports)
+        return std::unexpected<Missing>(ports.error());
+    QList<Link> all;
+    for (const auto& port : *ports) {
+        const auto state = m_api->zesFabricPortGetState.fill(
+            typed<zes_fabric_port_state_t>(ZES_STRUCTURE_TYPE_FABRIC_PORT_STATE), port.handle);
+        if (!state)
+            return std::unexpected<Missing>(state.error());
+        const bool works
+            = state->status == ZES_FABRIC_PORT_STATUS_HEALTHY || state->status == ZES_FABRIC_PORT_STATUS_DEGRADED;
+        all << Link{port.about.portId.fabricId, works ? std::optional(state->remotePortId.fabricId) : std::nullopt};
+    }
+    return all;
+}
+
 std::optional<PciAddress> Sysman::pciAddressOf(const Api& api, zes_device_handle_t card)
 {
     const auto pci

@@ -20,6 +20,15 @@ public:
     void readPeakBandwidth(const Recorder& out, Tile tile) const;
     void readState(const Recorder& out, Tile tile);
 
+    /// An Xe Link port, by the fabric's ids of the tiles at its ends.
+    struct Link
+    {
+        uint32_t own;
+        /// Unset unless the link works.
+        std::optional<uint32_t> remote;
+    };
+    Maybe<QList<Link>> links() const;
+
     static std::optional<PciAddress> pciAddressOf(const Api& api, zes_device_handle_t card);
 
 private:

@@ -126,6 +126,7 @@ private:
             out.put("driver.version"_key, readText(std::cref(m_api->nvmlSystemGetDriverVersion)));
             out.put("driver.cuda_version"_key, m_api->nvmlSystemGetCudaDriverVersion.get(), nvidia::cudaVersionText);
             card.readFacts();
+            card.readLinks();
 
             send({{device}});
         }

@@ -31,6 +31,9 @@ public:
     /// PCIe traffic takes 21 ms each way, and energy 2 ms.
     void readDearState() const;
 
+    // nvml_links.cpp
+    void readLinks() const;
+
     // nvml_processes.cpp
     void readProcesses() const;
 
@@ -53,6 +56,7 @@ private:
     }
 
     Maybe<double> field(unsigned id) const;
+    QString farEnd(unsigned link) const;
     void readPciIdentity() const;
     void readLimits() const;
 

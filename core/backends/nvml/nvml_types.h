@@ -22,6 +22,7 @@ enum class Clock : unsigned {};
 enum class ComputeMode : unsigned {};
 enum class EccError : unsigned {};
 enum class EccSpan : unsigned {};
+enum class LinkEnd : unsigned {};
 enum class PerformanceState : unsigned {};
 enum class RetirementCause : unsigned {};
 enum class Sensor : unsigned {};

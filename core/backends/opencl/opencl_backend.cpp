@@ -13,6 +13,8 @@ using namespace opencl;
 struct Entry
 {
     View view;
+    /// The platform's number, and the device's within it.
+    QString index;
     bool isCpu = false;
     std::optional<PciAddress> card = {};
     std::optional<quint32> partition = {};
@@ -47,8 +49,8 @@ public:
                 Unavailable{hasNone ? BackendState::Absent : BackendState::Failed, platforms.error().detail});
         }
         m_amdCards = findAmdCards(m_sysfs);
-        for (cl_platform_id platform : *platforms)
-            addPlatform(platform);
+        for (size_t number = 0; number < platforms->size(); ++number)
+            addPlatform((*platforms)[number], number);
         const QString remark = m_leftOut.isEmpty()
             ? QString()
             : "Left out, since OpenCL does not tell which card they are: " + m_leftOut.join(", ");
@@ -66,7 +68,9 @@ public:
 
         Report report{{Device{.id = protocol::cardId, .kind = entry.isCpu ? DeviceKind::Cpu : DeviceKind::Gpu}}};
         if (entry.isCpu) {
-            entry.view.readOwnTerms(Recorder(report.devices.first().properties, source));
+            const Recorder cpu(report.devices.first().properties, source);
+            cpu.value("opencl.index"_key, entry.index);
+            entry.view.readOwnTerms(cpu);
             send(report);
             return;
         }
@@ -88,21 +92,24 @@ public:
         if (maker == vendor::nvidia) // Only there is it the one that the vendor's other tools show.
             out.put("uuid"_key, entry.view.uuid(),
                     [&](const QString& uuid) { return (isMigSlice ? QString("MIG-") : QString("GPU-")) + uuid; });
+        out.value("opencl.index"_key, entry.index);
         entry.view.readSharedTerms(out);
         entry.view.readOwnTerms(out);
         send(report);
     }
 
 private:
-    void addPlatform(cl_platform_id platform)
+    void addPlatform(cl_platform_id platform, size_t number)
     {
         std::vector<Entry> stated;
+        int devices = 0;
         for (cl_device_id device : m_api->devices(platform).value_or(std::vector<cl_device_id>())) {
             const View view(*m_api, platform, device);
+            const QString index = QString("%1:%2").arg(number).arg(devices++);
             if (view.isOfType(CL_DEVICE_TYPE_CPU))
-                m_entries.push_back({view, true});
+                m_entries.push_back({view, index, true});
             else if (const auto address = view.pciAddress(); address || view.isOfType(CL_DEVICE_TYPE_GPU))
-                stated.push_back({view, false, address});
+                stated.push_back({view, index, false, address});
         }
         for (auto entry = stated.begin(); entry != stated.end(); ++entry) {
             const auto isAtSameAddress = [&](const Entry& other) { return entry->card && other.card == entry->card; };
@@ -145,7 +152,8 @@ private:
         if (maker != vendor::amd || !entry.card)
             return entry;
         const AmdPlace within = placeOf(*entry.card, statedTwice, m_amdCards);
-        return within.isInDoubt ? std::nullopt : std::optional(Entry{entry.view, false, within.card, within.partition});
+        return within.isInDoubt ? std::nullopt
+                                : std::optional(Entry{entry.view, entry.index, false, within.card, within.partition});
     }
 
     SysFolder m_sysfs;

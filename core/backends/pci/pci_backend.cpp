@@ -4,6 +4,7 @@
 #include "core/backends/pci/pcie_link.h"
 #include "core/model/vendors.h"
 
+#include <QRegularExpression>
 #include <QSet>
 
 namespace dieshot {
@@ -49,6 +50,20 @@ void readIdentity(const Recorder& out, const PciFunction& gpu)
         out.value("driver.render_node"_key, "/dev/dri/" + node.name());
 }
 
+/// The folders above the device's own tell its way to the processor. A copy of sysfs without its links has none.
+void readPlace(const Recorder& out, const PciFunction& gpu)
+{
+    QStringList bridges;
+    SysFolder above = gpu.folder().resolved().parent();
+    for (; PciAddress::parse(above.name()); above = above.parent())
+        bridges.prepend(above.name());
+    static const QRegularExpression hostBridge("^pci([0-9a-f]+:[0-9a-f]+)$");
+    if (const auto match = hostBridge.match(above.name()); match.hasMatch()) {
+        out.value("pci.host_bridge"_key, match.captured(1));
+        out.value("pci.bridges"_key, bridges);
+    }
+}
+
 class PciBackend : public Backend
 {
 public:
@@ -75,6 +90,7 @@ public:
             m_described << ordinal;
             readIdentity(out, gpu);
             readNames(out, gpu);
+            readPlace(out, gpu);
             send({{device}});
         }
         if (const auto state = gpu.folder().text("power/runtime_status"))

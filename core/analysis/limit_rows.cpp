@@ -1,0 +1,41 @@
+#include "core/analysis/limit_rows.h"
+
+#include "core/model/units.h"
+
+namespace dieshot {
+
+QString limitLabel(ContextLimit limit)
+{
+    if (limit == ContextLimit::Stack)
+        return "Stack per thread";
+    return limit == ContextLimit::Heap ? QString("Heap for malloc") : QString("Buffer for printf");
+}
+
+QStringList limitRow(const LimitFinding& finding)
+{
+    QStringList reasons;
+    const auto size = [&](const Maybe<qint64>& bytes) {
+        if (bytes)
+            return formatNumber(static_cast<double>(*bytes), Unit::Bytes);
+        reasons << bytes.error().detail;
+        return formatAbsence(bytes.error().reason);
+    };
+    QStringList cells{limitLabel(finding.limit), size(finding.initial), {}, {}, {}};
+    if (const auto& trial = finding.trial) {
+        cells[2] = size(trial->requested);
+        if (!trial->granted) {
+            cells[3] = "refused";
+            reasons << trial->granted.error().detail;
+        } else {
+            const QString changed
+                = (*trial->granted < trial->requested ? QString("capped at ") : QString("granted as "))
+                + size(trial->granted);
+            cells[3] = *trial->granted == trial->requested ? QString("granted") : changed;
+            cells[4] = size(trial->cost);
+        }
+    }
+    reasons.removeDuplicates();
+    return cells << reasons.join("; ");
+}
+
+} // namespace dieshot

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "core/model/selection.h"
+
+#include <vector>
+
+/// How a machine's cards are wired to its processors and to each other.
+namespace dieshot {
+
+/// A partition's is its card's. On a machine with one node, the firmware often names none.
+std::optional<int> numaNodeOf(const Snapshot& snapshot, const Device& device);
+
+struct TopologyNode
+{
+    enum class Kind { Socket, NumaNode, HostBridge, Bridges, Card, Unplaced };
+
+    Kind kind;
+    QString title;
+    QString detail = {};
+    /// For a card: its device, and its PCIe link in words.
+    QString deviceId = {};
+    QString link = {};
+    std::vector<TopologyNode> children = {};
+
+    bool operator==(const TopologyNode&) const = default;
+};
+
+template<>
+struct Names<TopologyNode::Kind>
+{
+    static constexpr std::array all{"socket", "numa_node", "host_bridge", "bridges", "card", "unplaced"};
+};
+
+/// From the sockets down to the cards. A run of bridges at which nothing branches off is one node.
+/// `devices` are those of one snapshot, with their numbers.
+std::vector<TopologyNode> topologyTree(const Snapshot& snapshot, const QList<ListedDevice>& devices);
+
+/// The links of one kind from a card to one other end.
+struct DirectLink
+{
+    /// "NVLink", "XGMI" or "Xe Link".
+    QString technology;
+    QString from;
+    /// A device's id; or "switch", "cpu", "unseen" or an address for what is no card of the snapshot.
+    QString to;
+    /// Unset where the driver tells only that there is a way.
+    std::optional<int> count;
+
+    QString label() const;
+
+    bool operator==(const DirectLink&) const = default;
+};
+
+/// Words for a link's `to` that is no card.
+QString nameOfFarEnd(const QString& end);
+
+/// Links between two cards are listed once.
+QList<DirectLink> directLinks(const Snapshot& snapshot);
+
+/// The shortest way between two devices in a few words, such as "NVLink ×4" or "same switch".
+QString wayBetween(const Snapshot& snapshot, const Device& from, const Device& to);
+
+/// One runtime's view of the machine.
+struct RuntimeView
+{
+    QString backend;
+    QString title;
+    /// In the runtime's order, so the first is the one that a program gets by default.
+    QList<ListedDevice> devices;
+
+    QString indexOf(const Device& device) const;
+    bool hasPeerAccess() const { return backend != "opencl" && backend != "nvml" && devices.size() > 1; }
+    Maybe<bool> canAccess(const Device& from, const Device& to) const;
+};
+
+/// The runtimes that see a GPU.
+QList<RuntimeView> runtimeViews(const QList<ListedDevice>& devices);
+
+struct TextTable
+{
+    QString title;
+    /// The first is the header.
+    QList<QStringList> rows;
+    QString note = {};
+
+    bool operator==(const TextTable&) const = default;
+};
+
+/// Each runtime's indices and default, the ways between the cards, and each runtime's peer access.
+QList<TextTable> topologyTables(const Snapshot& snapshot, const QList<ListedDevice>& devices);
+
+} // namespace dieshot

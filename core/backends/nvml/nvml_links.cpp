@@ -1,0 +1,48 @@
+#include "core/backends/common/nvidia.h"
+#include "core/backends/nvml/nvml_card.h"
+
+namespace dieshot::nvml {
+
+QString Card::farEnd(unsigned link) const
+{
+    const Called<LinkEnd> kind = m_api->nvmlDeviceGetNvLinkRemoteDeviceType.get(m_handle, link);
+    if (kind == switchEnd)
+        return "switch";
+    if (kind == cpuEnd)
+        return "cpu";
+    // A guest gets all ones for a device that it was not given.
+    const Called<PciInfo> pci = m_api->nvmlDeviceGetNvLinkRemotePciInfo_v2.get(m_handle, link);
+    const auto address = pci
+        ? nvidia::realAddress(QString::fromLatin1(pci->busId.data(), qstrnlen(pci->busId.data(), pci->busId.size())))
+        : std::nullopt;
+    return address && address->domain != ~0U ? address->toString() : QString("unseen");
+}
+
+void Card::readLinks() const
+{
+    constexpr unsigned mostLinks = 72; // Four times what a card has so far; the driver's error ends the list.
+    QStringList ends;
+    int inactive = 0;
+    for (unsigned link = 0; link < mostLinks; ++link) {
+        const Called<Switch> state = m_api->nvmlDeviceGetNvLinkState.get(m_handle, link);
+        const bool isPastTheLast
+            = !state && (is(state.error(), Status::invalidArgument) || state.error().reason == Absence::Unsupported);
+        if (!state && (link == 0 || !isPastTheLast)) {
+            m_out.missing("nvlink.peers"_key, state.error());
+            return;
+        }
+        if (!state)
+            break;
+        if (isOn(*state))
+            ends << farEnd(link);
+        else
+            ++inactive;
+    }
+    m_out.value("nvlink.peers"_key, ends);
+    m_out.value("nvlink.inactive"_key, inactive);
+    if (!ends.isEmpty())
+        m_out.put("nvlink.speed"_key, field(linkSpeedField),
+                  [](double speed) { return positive(units::fromMega(speed)); });
+}
+
+} // namespace dieshot::nvml

@@ -1,0 +1,42 @@
+#include "core/platform/child_setup.h"
+
+#include <QMap>
+
+#include <csignal>
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+namespace dieshot::platform {
+
+void confine(QProcess& child, const QList<int>& inherited)
+{
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.insert("LC_ALL", "C");
+    child.setProcessEnvironment(environment);
+    child.setProcessChannelMode(QProcess::MergedChannels);
+    child.setStandardInputFile(QProcess::nullDevice());
+    child.setChildProcessModifier([parent = ::getpid(), inherited] {
+        ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (::getppid() != parent) // The parent died before that took effect.
+            ::_exit(1);
+        for (const int descriptor : inherited)
+            ::fcntl(descriptor, F_SETFD, 0);
+        const rlimit noCoreFile{0, 0}; // A driver's crash is expected, and its dump is huge.
+        ::setrlimit(RLIMIT_CORE, &noCoreFile);
+    });
+}
+
+QString describeExit(int code, QProcess::ExitStatus status)
+{
+    if (status == QProcess::NormalExit)
+        return QString("exited with status %1").arg(code);
+    // For a crash Qt passes the signal's number as the code.
+    static const QMap<int, QString> names{{SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},
+                                          {SIGILL, "SIGILL"},   {SIGFPE, "SIGFPE"},   {SIGKILL, "SIGKILL"},
+                                          {SIGTERM, "SIGTERM"}};
+    return names.contains(code) ? "died of " + names[code] : QString("died of a signal");
+}
+
+} // namespace dieshot::platform

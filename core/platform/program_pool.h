@@ -1,0 +1,48 @@
+#pragma once
+
+#include <QStringList>
+
+#include <chrono>
+#include <deque>
+#include <expected>
+#include <functional>
+
+namespace dieshot::platform {
+
+/// Runs short programs side by side, each under a deadline. It needs no event loop.
+class ProgramPool
+{
+public:
+    struct Command
+    {
+        QString program;
+        QStringList arguments;
+        /// Searched for libraries before all others.
+        QString libraryFolder = {};
+    };
+
+    struct Failure
+    {
+        /// Completes "it …", as in "died of SIGSEGV".
+        QString how;
+        QString output;
+    };
+
+    /// All that the program printed, if it ended with status 0.
+    using Outcome = std::expected<QString, Failure>;
+    using Then = std::function<void(const Outcome&)>;
+
+    /// `then` may add further commands.
+    void add(Command command, Then then) { m_waiting.emplace_back(std::move(command), std::move(then)); }
+
+    /// Returns when all have ended or been killed. Meanwhile `heartbeat` is called several times per deadline.
+    void run(std::chrono::milliseconds deadline, const std::function<void()>& heartbeat);
+
+    /// The file of this very program.
+    static QString self();
+
+private:
+    std::deque<std::pair<Command, Then>> m_waiting;
+};
+
+} // namespace dieshot::platform

@@ -1,0 +1,104 @@
+#include "ui/pages/limits_page.h"
+
+#include "core/analysis/limit_rows.h"
+#include "ui/models/keyed_tree_model.h"
+#include "ui/theme.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/tree_view.h"
+
+#include <QCheckBox>
+#include <QGridLayout>
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace dieshot {
+
+LimitsPage::LimitsPage(const Workspace& workspace)
+    : Page("limits", tr("Limits"), Scope::Device),
+      m_workspace(&workspace),
+      m_controls(new QWidget),
+      m_force(new QCheckBox(tr("Try e&ven if the card is in use"))),
+      m_start(new QPushButton(tr("&Read and try"))),
+      m_notice(new Banner(Panel::Tone::Information)),
+      m_model(new KeyedTreeModel(
+          {tr("Limit"), tr("Default"), tr("Asked for"), tr("Outcome"), tr("Memory taken"), tr("Remarks")}, this)),
+      m_view(new TreeView(m_model, tr("Context limits")))
+{
+    auto* grid = new QGridLayout(m_controls);
+    grid->setContentsMargins({});
+    int place = 0;
+    for (const ContextLimit limit : {ContextLimit::Stack, ContextLimit::Heap, ContextLimit::PrintfBuffer}) {
+        auto* size = m_sizes[limit] = new QLineEdit;
+        size->setAccessibleName(limitLabel(limit));
+        size->setPlaceholderText(tr("such as %1").arg(limit == ContextLimit::Stack ? QString("16K") : QString("256M")));
+        connect(size, &QLineEdit::returnPressed, m_start, &QPushButton::click);
+        grid->addWidget(theme::label(theme::TextRole::Dim, limitLabel(limit)), 0, place);
+        grid->addWidget(size, 1, place++);
+    }
+    grid->addWidget(m_force, 1, place);
+    grid->addWidget(m_start, 1, place + 1);
+    connect(m_start, &QPushButton::clicked, this, &LimitsPage::start);
+
+    m_view->setRootIsDecorated(false);
+    m_view->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    m_view->setMaximumHeight(9 * fontMetrics().height());
+    QVBoxLayout* column = makeColumn();
+    column->addWidget(m_controls);
+    column->addWidget(m_notice);
+    column->addWidget(m_view);
+    column->addStretch();
+}
+
+void LimitsPage::present(const Subject& subject)
+{
+    m_device = *subject.device;
+    m_isLive = subject.document.isLive();
+    updateView();
+}
+
+void LimitsPage::start()
+{
+    LimitRequests requests;
+    for (const auto& [limit, field] : m_sizes.asKeyValueRange()) {
+        if (const auto bytes = parseSize(field->text())) {
+            requests.insert(limit, *bytes);
+        } else if (!field->text().trimmed().isEmpty()) {
+            m_findings.insert(m_device.id,
+                              failed(tr("\"%1\" is not a size such as 4096, 64K or 1.5GiB").arg(field->text())));
+            updateView();
+            return;
+        }
+    }
+    m_run = std::make_unique<LimitsRun>(m_device, requests, m_force->isChecked(), m_workspace->workerSettings());
+    connect(m_run.get(), &LimitsRun::finished, this, [this, id = m_device.id](const LimitFindings& findings) {
+        m_findings.insert(id, findings);
+        m_run.release()->deleteLater();
+        updateView();
+    });
+    updateView();
+}
+
+void LimitsPage::updateView()
+{
+    const Maybe<Route> route = m_isLive
+        ? routeToLimits(m_device)
+        : unsupported(tr("Limits need a context on the card itself, which a snapshot cannot give."));
+    const LimitFindings findings = route ? m_findings.value(m_device.id) : std::unexpected(route.error());
+    m_controls->setVisible(route.has_value());
+    m_start->setEnabled(!m_run && !m_workspace->isBenchmarking());
+
+    std::vector<TreeRow> rows;
+    for (const LimitFinding& finding : findings.value_or(QList<LimitFinding>())) {
+        const QStringList cells = limitRow(finding);
+        rows.push_back({cells.first(), {.cells = cells, .toolTip = cells.last(), .dimColumns = 1U << 5U}});
+    }
+    m_model->setRows(rows);
+    m_view->setHidden(rows.empty());
+    const QString invitation = tr("Creates a throw-away context, reads its limits, and tries the sizes that you enter. "
+                                  "No other program's limits change.");
+    m_notice->setMessages(rows.empty() ? QStringList{findings ? invitation : findings.error().detail} : QStringList());
+}
+
+} // namespace dieshot

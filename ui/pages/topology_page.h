@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ui/pages/page.h"
+
+namespace dieshot {
+
+class Banner;
+class TablePanel;
+class TopologyView;
+
+/// How a machine is wired, and how each runtime sees its cards.
+class TopologyPage : public Page
+{
+    Q_OBJECT
+
+public:
+    TopologyPage();
+
+    void present(const Subject& subject) override;
+
+Q_SIGNALS:
+    void deviceChosen(const QString& deviceId);
+
+private:
+    Banner* m_notice;
+    TopologyView* m_picture;
+    QVBoxLayout* m_tableColumn;
+    QList<TablePanel*> m_tables;
+};
+
+} // namespace dieshot

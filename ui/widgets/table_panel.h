@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/analysis/topology.h"
+#include "ui/widgets/panel.h"
+
+class QLabel;
+
+namespace dieshot {
+
+/// A small titled table that is shown whole.
+class TablePanel : public Panel
+{
+    Q_OBJECT
+
+public:
+    TablePanel();
+
+    void setTable(const TextTable& table);
+
+private:
+    TextTable m_table;
+    QWidget* m_content = nullptr;
+};
+
+} // namespace dieshot
