@@ -40,7 +40,7 @@ ExitStatus limits(const CliArguments& arguments)
     }
     QList<QStringList> rows{arguments.limits.isEmpty()
                                 ? QStringList{"Limit", "Default"}
-                                : QStringList{"Limit", "Default", "Asked for", "Outcome", "Memory taken"}};
+                                : QStringList{"Limit", "Default", "Asked for", "Outcome", "Card memory taken"}};
     for (const LimitFinding& finding : *findings)
         rows << limitRow(finding);
     TextOutput out;

@@ -89,7 +89,7 @@ QJsonObject runtimeToJson(const RuntimeView& view)
         }
     }
     return {{"name", view.backend},
-            {"default", view.devices.first().device->id},
+            {"default", view.defaultDevice() ? QJsonValue(view.defaultDevice()->id) : QJsonValue()},
             {"indices", indices},
             {"peer_access", access}};
 }
@@ -138,7 +138,7 @@ ExitStatus topology(const CliArguments& arguments)
     const QList<ListedDevice> devices = listDevices(machine);
     const QList<RankPlace> ranks = placeRanks(machine.first(), devices, arguments.ranks);
     if (arguments.ranks > 0 && ranks.isEmpty())
-        throw Fatal(ExitStatus::WorkFailed, "--ranks: there is no GPU to place the ranks on");
+        throw Fatal(ExitStatus::WorkFailed, "--ranks: there is no GPU that programs can see to place the ranks on");
     deliver(arguments, (arguments.json ? asJson : asText)(machine.first(), devices, ranks));
     return ExitStatus::Done;
 }

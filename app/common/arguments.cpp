@@ -193,6 +193,7 @@ std::optional<CliArguments> parseCliArguments(std::span<char*> words)
         return std::nullopt;
 
     checkProbeOptions(arguments.probe);
+    arguments.probe.triesLibraries = arguments.command == "stack";
     arguments.probe.listsSoftware = QStringList{"snapshot", "stack", "report"}.contains(arguments.command)
         || (arguments.command == "bench" && arguments.json);
     if (!arguments.from.isEmpty()

@@ -15,8 +15,10 @@ QStringList limitRow(const LimitFinding& finding)
 {
     QStringList reasons;
     const auto size = [&](const Maybe<qint64>& bytes) {
-        if (bytes)
-            return formatNumber(static_cast<double>(*bytes), Unit::Bytes);
+        if (bytes) { // Rounding would hide what the driver changed.
+            const QString text = formatNumber(static_cast<double>(*bytes), Unit::Bytes);
+            return parseSize(text) == *bytes || *bytes >= units::mebi ? text : QString("%1 B").arg(*bytes);
+        }
         reasons << bytes.error().detail;
         return formatAbsence(bytes.error().reason);
     };

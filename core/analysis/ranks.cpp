@@ -21,6 +21,11 @@ QMap<int, Cores> allowedCores(const Snapshot& snapshot)
     return byNode;
 }
 
+void addRemark(RankPlace& place, const QString& remark)
+{
+    place.remark += place.remark.isEmpty() ? remark : "; " + remark;
+}
+
 void divide(const Cores& cores, const QList<RankPlace*>& ranks)
 {
     for (qsizetype i = 0; i < ranks.size() && !cores.isEmpty(); ++i) {
@@ -29,8 +34,7 @@ void divide(const Cores& cores, const QList<RankPlace*>& ranks)
         for (qsizetype core = first; core < end; ++core)
             ranks[i]->cpus << cores[core];
         if (ranks.size() > cores.size())
-            ranks[i]->remark += (ranks[i]->remark.isEmpty() ? QString() : QString("; "))
-                + "more ranks than cores, so some share one";
+            addRemark(*ranks[i], "more ranks than cores, so some share one");
     }
 }
 
@@ -63,6 +67,10 @@ QList<RankPlace> placeRanks(const Snapshot& snapshot, const QList<ListedDevice>&
     }
     for (const auto& [node, sharers] : tenants.asKeyValueRange())
         divide(cores[node], sharers);
+    for (RankPlace& place : places) {
+        if (const Missing why = place.gpu.device->whySilent(); why.reason != Absence::Unsupported)
+            addRemark(place, "the GPU did not answer: " + why.detail);
+    }
     return places;
 }
 

@@ -50,7 +50,7 @@ bool hasSmallBarOnXe(const Device& card)
 
 Missing whyOmitted(const Snapshot& snapshot, const Runtime& runtime, const BackendStatus& backend, const Device& device)
 {
-    if (device.status() != DeviceStatus::Ok)
+    if (device.status() != DeviceStatus::Ok || device.whySilent().reason == Absence::Failed)
         return device.whySilent();
     if (backend.state == BackendState::Ok && !backend.detail.isEmpty())
         return {Absence::Asleep, backend.detail};
@@ -64,11 +64,11 @@ Missing whyOmitted(const Snapshot& snapshot, const Runtime& runtime, const Backe
     for (const QString& variable : runtime.filters) {
         if (snapshot.environment.contains(variable) && !backend.detail.endsWith(u"not installed"))
             return {Absence::Unsupported,
-                    QString("hidden from %1 by %2=%3").arg(runtime.title, variable, snapshot.environment[variable])};
+                    hiddenFrom + QString("%1 by %2=%3").arg(runtime.title, variable, snapshot.environment[variable])};
     }
     const bool isWorking = backend.state == BackendState::Ok;
     return {Absence::Unsupported,
-            isWorking ? QString("hidden from %1: it does not list this device").arg(runtime.title) : backend.detail};
+            isWorking ? hiddenFrom + runtime.title + ": it does not list this device" : backend.detail};
 }
 
 QStringList rocmNotices(const Properties& properties)

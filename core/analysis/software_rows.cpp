@@ -63,7 +63,8 @@ QString whyNoSoftware(const Snapshot& snapshot)
         return {};
     const BackendStatus* backend = snapshot.backend("stack");
     if (!backend)
-        return "No software is listed, since the stack backend has not answered or was not asked.";
+        return "No software is listed: the stack backend has not answered, or was not asked. With --sysfs, --backends "
+               "must name it.";
     return backend->detail.isEmpty() ? QString("The software has not been listed yet.")
                                      : "No software is listed: " + backend->detail;
 }

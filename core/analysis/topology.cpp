@@ -1,6 +1,7 @@
 #include "core/analysis/topology.h"
 
 #include "core/model/catalog.h"
+#include "core/model/vendors.h"
 
 #include <QVersionNumber>
 
@@ -21,6 +22,15 @@ QString idOfCardAt(const Snapshot& snapshot, const QString& end)
             return card->id;
     }
     return end;
+}
+
+bool hasUnreadLinks(const Device& card)
+{
+    static const QMap<QString, Key> keys{
+        {vendor::nvidia, "nvlink.peers"_key}, {vendor::amd, "xgmi.peers"_key}, {vendor::intel, "xelink.peers"_key}};
+    const Key key = keys.value(card.properties.text("vendor"_key).value_or(QString()));
+    const Reading* links = card.properties.find(key);
+    return !key.isEmpty() && (!links || (!links->outcome && links->outcome.error().reason != Absence::Unsupported));
 }
 
 QString wayOverTheBus(const Snapshot& snapshot, const Device& from, const Device& to)
@@ -63,7 +73,7 @@ TextTable indexTable(const QList<ListedDevice>& devices, const QList<RuntimeView
         table.rows << QStringList{"GPU " + listed.number};
         for (const RuntimeView& view : views) {
             const QString index = view.indexOf(*listed.device);
-            const bool isDefault = view.devices.first().device == listed.device && view.backend != "nvml";
+            const bool isDefault = view.defaultDevice() == listed.device;
             table.rows.last() << (index.isEmpty() ? QString("-") : index)
                     + (isDefault ? QString(" (default)") : QString());
         }
@@ -129,7 +139,10 @@ QString wayBetween(const Snapshot& snapshot, const Device& from, const Device& t
     }
     if (linksToSwitch.size() == 2)
         return QString("NVSwitch ×%1").arg(std::ranges::min(linksToSwitch));
-    return wayOverTheBus(snapshot, a, b);
+    const bool mayBeLinked = a.properties.text("vendor"_key) == b.properties.text("vendor"_key)
+        && (hasUnreadLinks(a) || hasUnreadLinks(b));
+    const QString overTheBus = wayOverTheBus(snapshot, a, b);
+    return mayBeLinked && overTheBus != "unknown" ? overTheBus + " (links unread)" : overTheBus;
 }
 
 QString RuntimeView::indexOf(const Device& device) const
@@ -138,14 +151,21 @@ QString RuntimeView::indexOf(const Device& device) const
     return index && index->outcome ? formatReading(*index, Unit::Text) : QString();
 }
 
+const Device* RuntimeView::defaultDevice() const
+{
+    const Device* first = devices.first().device;
+    return backend != "nvml" && (indexOf(*first) == "0" || indexOf(*first) == "0:0") ? first : nullptr;
+}
+
 Maybe<bool> RuntimeView::canAccess(const Device& from, const Device& to) const
 {
     const Key key = backend + ".peers";
     if (const auto peers = from.properties.texts(key))
         return peers->contains(indexOf(to));
     const Reading* reading = from.properties.find(key);
-    return reading && !reading->outcome ? std::unexpected(reading->outcome.error())
-                                        : unsupported("Peer access is asked for only once every card has answered");
+    return reading && !reading->outcome
+        ? std::unexpected(reading->outcome.error())
+        : unsupported("Peer access was not read, since " + title + " failed on this or another card");
 }
 
 QList<RuntimeView> runtimeViews(const QList<ListedDevice>& devices)

@@ -65,10 +65,12 @@ struct RuntimeView
 {
     QString backend;
     QString title;
-    /// In the runtime's order, so the first is the one that a program gets by default.
+    /// In the runtime's order.
     QList<ListedDevice> devices;
 
     QString indexOf(const Device& device) const;
+    /// The device that a program gets unless it chooses; null where that is no GPU that answered.
+    const Device* defaultDevice() const;
     bool hasPeerAccess() const { return backend != "opencl" && backend != "nvml" && devices.size() > 1; }
     Maybe<bool> canAccess(const Device& from, const Device& to) const;
 };

@@ -54,6 +54,11 @@ void joinRunsOfBridges(TopologyNode& node)
         else if (addresses.size() > 1)
             node.title = QString("%1 bridges").arg(addresses.size());
     }
+    // A switch has a port for each thing below it, which is part of the switch.
+    for (TopologyNode& port : node.children) {
+        if (node.kind == Kind::Bridges && port.kind == Kind::Bridges && port.children.size() == 1)
+            port = TopologyNode(port.children.front());
+    }
     std::ranges::for_each(node.children, joinRunsOfBridges);
 }
 

@@ -53,7 +53,7 @@ public:
     /// a live reading or counter that is left out counts as missing.
     virtual void read(int ordinal, const Send& send) = 0;
 
-    /// Reports which of the other cards it can reach. Every card has been read by then.
+    /// Reports which of the other cards it can reach. Every card has been read by then, though maybe by another worker.
     virtual void readPeers(int /*ordinal*/, const Send& /*send*/) {}
 };
 

@@ -256,6 +256,7 @@ Rows software()
         {"software.soname", "Loaded as", Text, Fact, Neither, "The file name by which programs ask for it."},
         {"software.package", "Package", Text, Fact, Neither, "The system's package that installed it, with its version."},
         {"software.release", "Driver release", Text, Fact, Neither, "The release of the driver that the library belongs to."},
+        {"software.has_compiler", "Includes nvcc", Flag, Fact, Higher, "Without it the toolkit only runs programs, as the one in PyTorch's wheels does."},
         {"software.built_for_cuda", "Built for CUDA", Text, Fact, Neither, "The CUDA release that the library was compiled with."},
         {"software.llvm_version", "LLVM", Text, Fact, Neither, "The LLVM release that the compiler is made of."},
         {"software.ptx_versions", "PTX ISA", List, Fact, Neither, "The PTX versions that it supports."},

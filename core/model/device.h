@@ -60,6 +60,9 @@ struct Device
     bool operator==(const Device&) const = default;
 };
 
+/// How the reason for a missing runtime index starts where the runtime works and leaves the device out.
+inline const QString hiddenFrom = QStringLiteral("hidden from ");
+
 QString bareUuid(const QString& uuid);
 void recordStatus(const Recorder& out, DeviceStatus status, const QString& cause = {});
 

@@ -16,12 +16,36 @@ QString maskText(QString text)
     return text.replace(uuid, mask).replace(homeFolder, mask);
 }
 
-/// Clusters keep users' folders anywhere, such as /scratch/alice, so only the system's own folders stay.
-QString maskPaths(const QString& text)
+/// Users' folders can be anywhere, such as /scratch/alice or /opt/alice, so only the usual places of software stay.
+QString maskPath(const QString& path)
 {
-    static const QRegularExpression ownFolder(
-        R"((?<![\w./-])/(?!(usr|opt|lib|lib64|bin|sys|proc|dev|etc)\b)[^\s:]*?(?=/bin/[^/\s:]+(\s|:|$)|/lib[^/\s:]*\.so|\s|:|$))");
-    return maskText(text).replace(ownFolder, u'/' + mask);
+    static const QRegularExpression usual(
+        R"(^/(usr(/(local|lib|lib64|bin)(/.*)?)?|(lib|lib64|bin|sys|proc|etc)(/.*)?|dev/(dri|kfd|nvidia)[^ ]*|opt/(cuda|rocm|amdgpu|intel|nvidia)([-/].*)?)$)");
+    static const QRegularExpression knownFile(R"(/(lib[\w+-]+\.so[.\d]*|nvcc|hipcc|icpx|clang(-\d+)?)$)");
+    if (usual.match(path).hasMatch() || (!path.contains(u'/') && !path.startsWith(u'~')))
+        return maskText(path);
+    return u'/' + mask + knownFile.match(path).captured();
+}
+
+QString maskSearchPath(const QString& value)
+{
+    QStringList entries = value.split(QRegularExpression("[:;]"));
+    for (QString& entry : entries)
+        entry = maskPath(entry);
+    return entries.join(u':');
+}
+
+/// A path in a message starts a word. Its folders may hold spaces, so it runs on to the last slash before a colon.
+QString maskPaths(const QString& message)
+{
+    static const QRegularExpression path(R"((?<![^\s("'])/(?:[^:;,\n]*/)?[^\s:;,)]*)");
+    QString masked;
+    qsizetype done = 0;
+    for (const auto& match : path.globalMatch(message)) {
+        masked += message.mid(done, match.capturedStart() - done) + maskPath(match.captured());
+        done = match.capturedEnd();
+    }
+    return maskText(masked + message.mid(done));
 }
 
 Properties maskProperties(const Properties& properties)
@@ -51,10 +75,10 @@ Snapshot redacted(const Snapshot& snapshot)
     masked.otherMembers = {};
     masked.host = maskProperties(snapshot.host);
     for (QString& value : masked.environment)
-        value = maskPaths(value);
+        value = maskSearchPath(value);
     for (Software& software : masked.stack) {
         for (Installation& copy : software.copies) {
-            copy.path = maskPaths(copy.path);
+            copy.path = maskPath(copy.path);
             copy.note = maskPaths(copy.note);
             copy.properties = maskProperties(copy.properties);
             if (!copy.version)

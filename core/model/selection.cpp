@@ -85,10 +85,21 @@ QList<ListedDevice> gpusForRanks(QList<ListedDevice> devices)
         if (!wanted.isEmpty())
             devices = wanted;
     };
-    devices.removeIf([](const ListedDevice& listed) { return listed.device->kind == DeviceKind::Cpu; });
-    narrow([](const Device& device) {
+    const auto anyIndex = [](const Device& device, const auto& holds) {
         return std::ranges::any_of(std::array{"cuda.index"_key, "hip.index"_key, "levelzero.index"_key},
-                                   [&](const Key& key) { return device.properties.number(key).has_value(); });
+                                   [&](const Key& key) {
+                                       const Reading* index = device.properties.find(key);
+                                       return index && holds(*index);
+                                   });
+    };
+    devices.removeIf([&](const ListedDevice& listed) {
+        return listed.device->kind == DeviceKind::Cpu
+            || anyIndex(*listed.device, [](const Reading& index) { return index.detail().startsWith(hiddenFrom); });
+    });
+    narrow([&](const Device& device) {
+        return anyIndex(device, [](const Reading& index) {
+            return index.outcome || index.outcome.error().reason != Absence::Unsupported;
+        });
     });
     narrow([](const Device& device) {
         return device.kind == DeviceKind::Gpu || device.properties.number("cuda.index"_key)

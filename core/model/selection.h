@@ -16,8 +16,8 @@ struct ListedDevice
 /// Every device, each card followed by its partitions, with the GPUs numbered across all snapshots.
 QList<ListedDevice> listDevices(const QList<Snapshot>& snapshots);
 
-/// The GPUs that a parallel job takes turns over: those of `devices` that it can compute on. A server's console,
-/// a hidden card or an integrated GPU counts only where there is nothing better.
+/// The GPUs that a parallel job takes turns over. A hidden card never counts, and a server's console or an integrated
+/// GPU only where there is nothing better. A sick or sleeping card does, so that no rank moves to another's.
 QList<ListedDevice> gpusForRanks(QList<ListedDevice> devices);
 
 /// Resolves a DEVICE argument: a number from `listDevices`, a UUID or its start, a PCI address, or `rank`.

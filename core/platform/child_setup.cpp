@@ -21,11 +21,19 @@ void confine(QProcess& child, const QList<int>& inherited)
         ::prctl(PR_SET_PDEATHSIG, SIGKILL);
         if (::getppid() != parent) // The parent died before that took effect.
             ::_exit(1);
+        ::setpgid(0, 0);
         for (const int descriptor : inherited)
             ::fcntl(descriptor, F_SETFD, 0);
         const rlimit noCoreFile{0, 0}; // A driver's crash is expected, and its dump is huge.
         ::setrlimit(RLIMIT_CORE, &noCoreFile);
     });
+}
+
+void killWithOffspring(QProcess& child)
+{
+    if (child.processId() > 0)
+        ::kill(-static_cast<pid_t>(child.processId()), SIGKILL);
+    child.kill();
 }
 
 QString describeExit(int code, QProcess::ExitStatus status)

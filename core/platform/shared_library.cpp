@@ -44,6 +44,16 @@ bool SharedLibrary::suitsThisProcess(const QString& path)
     return kind.isEmpty() || kind == own;
 }
 
+bool SharedLibrary::looksWhole(const QString& path)
+{
+    QFile file(path);
+    ElfW(Ehdr) header{};
+    const bool isRead = file.open(QIODevice::ReadOnly)
+        && file.read(reinterpret_cast<char*>(&header), sizeof(header)) == sizeof(header);
+    return isRead && QByteArrayView(header.e_ident, SELFMAG) == ELFMAG
+        && std::cmp_less_equal(header.e_shoff, file.size());
+}
+
 void* SharedLibrary::symbol(const char* name) const
 {
     return ::dlsym(m_handle, name);

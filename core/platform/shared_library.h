@@ -25,6 +25,9 @@ public:
     /// False for a broken link, and for a library for another kind of processor, which the loader passes over.
     static bool suitsThisProcess(const QString& path);
 
+    /// Whether the file is ELF and as long as its header says.
+    static bool looksWhole(const QString& path);
+
     /// Null where the library lacks it.
     void* symbol(const char* name) const;
     /// The file that was loaded, with links resolved.

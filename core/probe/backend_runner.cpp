@@ -98,14 +98,14 @@ void BackendRunner::handle(Lane& lane, const protocol::Answer& answer)
     } else if (const auto* report = std::get_if<protocol::Report>(&answer); report && lane.current) {
         m_ledger.add(*lane.current, *report);
     } else if (report && lane.isReadingPeers) {
-        m_ledger.add(lane.awaitingPeers.first(), *report);
+        m_ledger.add(m_awaitingPeers.first(), *report);
     } else if (std::holds_alternative<protocol::Done>(answer)) {
         if (lane.current) {
             m_ledger.complete(*lane.current);
             lane.failuresInARow = 0;
             Q_EMIT changed();
         } else if (std::exchange(lane.isReadingPeers, false)) {
-            lane.awaitingPeers.removeFirst();
+            m_awaitingPeers.removeFirst();
         }
         readNext(lane);
     }
@@ -124,8 +124,7 @@ void BackendRunner::opened(Lane& lane, const protocol::Opened& answer)
         lane.waiting.resize(answer.count);
         std::iota(lane.waiting.begin(), lane.waiting.end(), 0);
         lane.ordinals = lane.waiting;
-        if (m_backend.knowsPeers && answer.count > 1)
-            lane.awaitingPeers = lane.waiting;
+        m_awaitingPeers = m_backend.knowsPeers && answer.count > 1 ? lane.waiting : QList<int>();
     }
 }
 
@@ -148,10 +147,12 @@ void BackendRunner::renumber(Lane& survivor)
 
 void BackendRunner::readNext(Lane& lane)
 {
-    if (lane.waiting.isEmpty() && !lane.awaitingPeers.isEmpty() && m_lanes.size() == 1) {
+    const auto hasAnswered
+        = [&](const Lane& other) { return &other == &lane || (!other.isBusy && other.failuresInARow == 0); };
+    if (lane.waiting.isEmpty() && !m_awaitingPeers.isEmpty() && std::ranges::all_of(m_lanes, hasAnswered)) {
         lane.current.reset();
         lane.isReadingPeers = true;
-        lane.worker->request(protocol::ReadPeers{lane.awaitingPeers.first()});
+        lane.worker->request(protocol::ReadPeers{m_awaitingPeers.first()});
         return;
     }
     if (lane.waiting.isEmpty()) {
@@ -193,8 +194,9 @@ void BackendRunner::giveUp(Lane& lane, const BackendStatus& status)
     lane.worker.reset();
     lane.status = status;
     lane.waiting.clear();
-    lane.awaitingPeers.clear();
     const bool cardsHaveAnswered = std::exchange(lane.isReadingPeers, false);
+    if (cardsHaveAnswered)
+        m_awaitingPeers.clear();
     for (const int ordinal : lane.ordinals.value_or(QList<int>())) {
         if (!cardsHaveAnswered && m_ledger.cards().contains(ordinal))
             m_ledger.markUnresponsive(ordinal, m_backend.vendor, status.detail);

@@ -49,8 +49,6 @@ private:
         std::optional<QList<int>> ordinals;
         QList<int> waiting;
         std::optional<int> current;
-        /// The cards whose peers are yet to be read; the first is being read once `waiting` is empty.
-        QList<int> awaitingPeers;
         bool isReadingPeers = false;
         QElapsedTimer sinceRequest;
         bool isBusy = false;
@@ -76,6 +74,8 @@ private:
     FindingsLedger m_ledger;
     std::list<Lane> m_lanes;
     std::optional<int> m_cardCount;
+    /// The cards whose peers are yet to be read, or are being read.
+    QList<int> m_awaitingPeers;
     /// Of lanes that ended when the cards were numbered anew.
     QList<BackendStatus> m_earlierFailures;
 };

@@ -30,7 +30,7 @@ QStringList devicesWithFreeMemory(const Snapshot& snapshot)
 } // namespace
 
 Prober::Prober(const ProbeOptions& options, Mode mode)
-    : m_options{.deep = options.deep, .timeout = options.workers.timeout}
+    : m_options{.deep = options.deep, .timeout = options.workers.timeout, .triesLibraries = options.triesLibraries}
 {
     if (!options.sysfs.isEmpty())
         m_options.sysfs = QDir(options.sysfs).absolutePath();

@@ -17,6 +17,8 @@ struct ProbeOptions
     bool deep = false;
     /// Whether the default includes `stack`, for callers that do not show it.
     bool listsSoftware = true;
+    /// See BackendOptions.
+    bool triesLibraries = false;
     WorkerSettings workers = {};
 };
 

@@ -16,6 +16,7 @@ QJsonObject members(const Open& open)
             {"backend", open.backend},
             {"sysfs", open.options.sysfs},
             {"deep", open.options.deep},
+            {"tries_libraries", open.options.triesLibraries},
             {"timeout_ms", static_cast<qint64>(open.options.timeout.count())},
             {"free_memory_known", QJsonArray::fromStringList(open.options.freeMemoryKnown)}};
 }
@@ -105,7 +106,7 @@ Request readRequest(const JsonNode& node)
     if (type == "open")
         return Open{node["backend"].text(),
                     {node["sysfs"].text(), node["deep"].flag(), node["free_memory_known"].texts(),
-                     std::chrono::milliseconds(node["timeout_ms"].integer())}};
+                     std::chrono::milliseconds(node["timeout_ms"].integer()), node["tries_libraries"].flag()}};
     if (type == "read")
         return Read{cardNumber(node["ordinal"])};
     if (type == "read_peers")

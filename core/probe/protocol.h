@@ -19,6 +19,8 @@ struct BackendOptions
     QStringList freeMemoryKnown = {};
     /// How long the supervisor lets the worker stay silent.
     std::chrono::milliseconds timeout = std::chrono::seconds(30);
+    /// Whether `stack` loads the libraries that programs get even where their files tell the version.
+    bool triesLibraries = false;
 
     bool operator==(const BackendOptions&) const = default;
 };

@@ -45,6 +45,15 @@ private Q_SLOTS:
         VERIFY_CONTAINS(run.out, "too little memory is free");
     }
 
+    void aKernelThatCannotRunCostsOnlyTheCost()
+    {
+        FakeMachine machine;
+        machine.reply(0, "cuModuleLoadData", error(221));
+        const QString text = machine.cli({"limits", "0", "--stack", "1025", "--heap", "16M"}).out.simplified();
+        VERIFY_CONTAINS(text, "1025 B granted as 1040 B");
+        VERIFY_CONTAINS(text, "16 MiB granted failed cuModuleLoadData");
+    }
+
     void hipGivesWhatItHasAndNoCost()
     {
         FakeMachine machine(0);

@@ -91,7 +91,8 @@ private Q_SLOTS:
         QTest::newRow("rocBLAS") << "librocblas.so.4.2.60200" << "4.2.0";
         QTest::newRow("MIOpen") << "libMIOpen.so" << "3.2.1";
         QTest::newRow("rocRAND") << "librocrand.so.1" << "3.10.2";
-        QTest::newRow("HIP runtime") << "libamdhip64.so.6.2.60201" << "6.2";
+        QTest::newRow("HIP runtime") << "libamdhip64.so.6.3.42134-9a63ab0" << "6.3.42134";
+        QTest::newRow("CUDA runtime") << "libcudart.so.11.2.152" << "11.2.152";
         QTest::newRow("NVML") << "libnvidia-ml.so.580.178.04" << "580.178.04";
         QTest::newRow("oneMKL") << "libmkl_rt.so.2" << "2024.2";
         QTest::newRow("oneDNN") << "libdnnl.so.3.5" << "3.5.3";
@@ -102,9 +103,9 @@ private Q_SLOTS:
         QFETCH(QString, file);
         QFETCH(QString, version);
         Installs machine;
-        machine.addLibrary("a/" + file);
+        machine.addLibrary("a/" + file, file.section(u'.', 0, 2));
         machine.useLibraries({machine.path("a")});
-        QCOMPARE(machine.describe(machine.list(), QString::fromLatin1(QTest::currentDataTag())),
+        QCOMPARE(machine.describe(machine.list({"--deep"}), QString::fromLatin1(QTest::currentDataTag())),
                  QStringList{version + " default"});
     }
 
@@ -122,6 +123,10 @@ private Q_SLOTS:
                  QStringList({"11.0.2 default", "10.9.0 default", "11.2.1 shadowed", "11.3.3 off_path"}));
         QCOMPARE(machine.copies(snapshot, "cuFFT").last().origin, "python");
         QCOMPARE(parseSnapshot(writeSnapshot(snapshot)), snapshot);
+
+        SKIP_UNDER_SANITIZER();
+        machine.setVariable("LD_PRELOAD", machine.path("b/libcufft.so.11.2.1.3"));
+        QCOMPARE(machine.describe(machine.list(), "cuFFT").first(), "11.2.1 default");
     }
 
     void aLibraryThatCrashesOrHangsCostsOnlyItsOwnVersion()
@@ -136,7 +141,7 @@ private Q_SLOTS:
         QCOMPARE(snapshot.backends[0].state, BackendState::Ok);
         VERIFY_CONTAINS(machine.describe(snapshot, "rocBLAS").value(0), "died of SIGSEGV");
         VERIFY_CONTAINS(machine.describe(snapshot, "MIOpen").value(0), "hung: no answer for 2 s");
-        VERIFY_CONTAINS(machine.describe(snapshot, "rocFFT").value(0), "does not load");
+        VERIFY_CONTAINS(machine.describe(snapshot, "rocFFT").value(0), "empty, cut off or no library");
         QCOMPARE(machine.describe(snapshot, "cuDNN"), QStringList{"12.4.5 default"});
         QCOMPARE(machine.copies(snapshot, "cuDNN")[0].properties.text("software.built_for_cuda"_key), "12.4");
     }
@@ -154,6 +159,7 @@ private Q_SLOTS:
         declare("12");
         QCOMPARE(machine.describe(machine.list(), "cuBLAS"), QStringList{"12.6.4 default"});
         VERIFY_CONTAINS(machine.describe(machine.list({"--deep"}), "cuBLAS").value(0), "SIGSEGV. Its files say 12.6.4");
+        VERIFY_CONTAINS(machine.cli({"stack", "--backends", "stack"}).out, "SIGSEGV. Its files say 12.6.4");
         declare("11");
         VERIFY_CONTAINS(machine.describe(machine.list(), "cuBLAS").value(0), "SIGSEGV");
     }
@@ -219,7 +225,7 @@ private Q_SLOTS:
                            "echo 'release 11.8, V11.8.89'; echo '--gpu-code <code>'; echo \"Such as sm_10. Allowed "
                            "values: 'sm_90a','sm_100','sm_35'\"");
         machine.addProgram("bin/ptxas", "echo \"Unsupported .version 99.9; current version is '7.8'\"; exit 255");
-        machine.addProgram("bin/icpx", "while :; do :; done");
+        machine.addProgram("bin/icpx", "/bin/sleep 600 & echo $! >" + machine.path("child").toUtf8() + "; wait");
         QFile::link(clang, machine.path("bin/clang"));
         const Snapshot snapshot = machine.list({"--timeout", "3"});
         const Properties nvcc = machine.copies(snapshot, "nvcc").value(0).properties;
@@ -227,6 +233,7 @@ private Q_SLOTS:
         QCOMPARE(nvcc.texts("software.nvidia_targets"_key), QStringList({"sm_35", "sm_90a", "sm_100"}));
         QCOMPARE(nvcc.text("software.newest_ptx"_key), "7.8");
         VERIFY_CONTAINS(machine.describe(snapshot, "icpx").value(0), "hung");
+        QTRY_VERIFY(!isAlive(readFile(machine.path("child")).trimmed().toLongLong()));
         if (clang.isEmpty())
             QSKIP("clang-19 is not installed");
         const Properties real = machine.copies(snapshot, "clang").value(0).properties;
@@ -254,6 +261,9 @@ private Q_SLOTS:
             = {{"cuDNN",
                 SoftwareKind::Library,
                 {{.version = failed("/gpfs/alice/libz.so.1: too short"), .path = "/gpfs/alice/lib/libcudnn.so.9"}}}};
+        snapshot.environment["CUDA_HOME"]
+            = "/opt-data/alice:/opt/alice:/dev/shm/alice:~alice:../alice:/mnt/c/Users/Ann alice/x:/p/bin/alice";
+        snapshot.backends = {{"hip", BackendState::Failed, "/data/Ann alice/libamdhip64.so.6 does not load"}};
         const Snapshot masked = redacted(snapshot);
         QCOMPARE(masked.environment["LD_LIBRARY_PATH"], "/redacted:/usr/local/cuda/lib64:/redacted:/redacted");
         QCOMPARE(masked.stack[0].copies[0].path, "/redacted/libcudnn.so.9");

@@ -60,7 +60,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(text,
                         "└─ NUMA node 0  CPUs 0-3,8-11 · 64 GiB\n   └─ Host bridge  0000:00\n      └─ PCIe switch  "
                         "0000:00:01.0 › 0000:10:00.0\n"
-                        "         ├─ Bridge  0000:11:01.0\n         │  └─ GPU 1: NVIDIA H200  0000:12:00.0");
+                        "         ├─ GPU 1: NVIDIA H200  0000:12:00.0");
         VERIFY_CONTAINS(text, "NUMA node unknown\n└─ Host bridge  0000:00\n   └─ GPU 0");
         VERIFY_CONTAINS(text.simplified(), "GPU 1 host bridge - PCIe switch across nodes");
         QCOMPARE(runCli({"topology", "--from", "-"}, writeSnapshot(machine.snapshot())).out, text);
@@ -108,8 +108,31 @@ private Q_SLOTS:
 
         const qsizetype asked = machine.calls().count("cuDeviceCanAccessPeer");
         machine.reply(2, "cuDeviceGetName", act("crash"));
-        VERIFY_CONTAINS(machine.cli({"topology"}).out, "only once every card has answered");
+        VERIFY_CONTAINS(machine.cli({"topology"}).out, "CUDA failed on this or another card");
         QCOMPARE(machine.calls().count("cuDeviceCanAccessPeer"), asked);
+    }
+
+    void aSlowCardStillHasPeers()
+    {
+        FakeMachine machine(2);
+        machine.reply(0, "cuDeviceGetName", {{"sleep_ms", 2500}});
+        machine.set("cards/1/cuda/peers", QJsonArray{0});
+        VERIFY_CONTAINS(machine.cli({"topology"}).out.simplified(), "GPU 0 - no GPU 1 yes -");
+    }
+
+    void aSickCardKeepsItsRankAndLeavesNoDefault()
+    {
+        FakeMachine machine(2);
+        machine.reply(0, "cuDeviceGet", error(999));
+        machine.reply(1, "nvmlDeviceGetNvLinkState(0)", error(999));
+        const QString text = machine.cli({"topology"}).out;
+        QVERIFY(!text.contains("default"));
+        VERIFY_CONTAINS(text, "host bridge (links unread)");
+        VERIFY_CONTAINS(placesOf(machine.snapshot(), 2).first(),
+                        "0  the processors are not described; the GPU did not answer");
+
+        machine.setVariable("CUDA_VISIBLE_DEVICES", "");
+        QCOMPARE(machine.cli({"topology", "--ranks", "2"}).status, 3);
     }
 
     void xgmiAndHipsPeers()

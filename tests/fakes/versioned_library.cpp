@@ -15,7 +15,8 @@ __attribute__((constructor)) void onLoading()
     Dl_info self{};
     ::dladdr(reinterpret_cast<void*>(&onLoading), &self);
     const std::string_view path = self.dli_fname;
-    std::puts("a library's banner: 9.9.9");
+    if (path.contains("/fine/"))
+        std::puts("a library's banner: 9.9.9");
     if (path.contains("/crash/")) {
         std::ignore = std::signal(SIGSEGV, SIG_DFL);
         std::ignore = std::raise(SIGSEGV);
@@ -65,6 +66,10 @@ int cuDriverGetVersion(int* out)
 {
     return give(out, 12070);
 }
+int cudaRuntimeGetVersion(int* /*out*/)
+{
+    return 35;
+} // As CUDA 11's does without a driver.
 int cuptiGetVersion(int* out)
 {
     return give(out, 22);

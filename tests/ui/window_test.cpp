@@ -151,13 +151,15 @@ private Q_SLOTS:
     {
         const FakeMachine machine(0);
         Snapshot saved = machine.snapshot();
-        saved.stack = {{"cuBLAS", SoftwareKind::Library, {{.version = QString("13.1.0")}}}, {"cuTENSOR"}};
+        saved.stack
+            = {{"cuBLAS", SoftwareKind::Library, {{.version = QString("13.1.0"), .path = "/home/alice/libcublas.so"}}},
+               {"cuTENSOR"}};
         Session session(machine);
         session.window().select({session.workspace().add("saved.json", saved)});
         QVERIFY(session.window().details().showPage("software"));
         QCOMPARE(session.rows("Software").mid(0, 3), QStringList({"Libraries", "cuBLAS 13.1.0", "cuTENSOR missing"}));
         session.named<QPushButton>("Copy for a bug report")->click();
-        VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "| cuBLAS | 13.1.0 |");
+        VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "| cuBLAS | 13.1.0 |  | /redacted/libcublas.so |");
     }
 
     void limitsAreReadOnlyOnRequest()

@@ -23,7 +23,7 @@ LimitsPage::LimitsPage(const Workspace& workspace)
       m_start(new QPushButton(tr("&Read and try"))),
       m_notice(new Banner(Panel::Tone::Information)),
       m_model(new KeyedTreeModel(
-          {tr("Limit"), tr("Default"), tr("Asked for"), tr("Outcome"), tr("Memory taken"), tr("Remarks")}, this)),
+          {tr("Limit"), tr("Default"), tr("Asked for"), tr("Outcome"), tr("Card memory taken"), tr("Remarks")}, this)),
       m_view(new TreeView(m_model, tr("Context limits")))
 {
     auto* grid = new QGridLayout(m_controls);

@@ -1,6 +1,7 @@
 #include "ui/pages/software_page.h"
 
 #include "core/analysis/software_rows.h"
+#include "core/model/redact.h"
 #include "core/report/markdown.h"
 #include "ui/models/keyed_tree_model.h"
 #include "ui/widgets/banner.h"
@@ -41,7 +42,7 @@ SoftwarePage::SoftwarePage()
         view->header()->setSectionResizeMode(column, QHeaderView::ResizeToContents);
     auto* copy = new QPushButton(tr("Copy for a &bug report"));
     connect(copy, &QPushButton::clicked, this,
-            [this] { QGuiApplication::clipboard()->setText(softwareAsMarkdown(m_shown)); });
+            [this] { QGuiApplication::clipboard()->setText(softwareAsMarkdown(redacted(m_shown))); });
 
     auto* tools = new QHBoxLayout;
     tools->addWidget(view->makeFilterBox(tr("Search software")), 1);

@@ -13,11 +13,11 @@ namespace {
 using Kind = TopologyNode::Kind;
 
 constexpr double margin = 16;
-constexpr double columnGap = 18;
+constexpr double columnGap = 14;
 constexpr double rowGap = 10;
-constexpr double linkSpace = 190;
+constexpr double linkSpace = 150;
 /// A card's column is this many times as wide as the others.
-constexpr double cardWeight = 1.8;
+constexpr double cardWeight = 2.1;
 
 QString secondLine(const TopologyNode& node)
 {

@@ -15,7 +15,6 @@ public:
     virtual Maybe<size_t> freeBytes() const = 0;
 
     /// Runs a kernel that needs what the limit bounds, since a driver sets the memory aside only then.
-    /// `unsupported` where that cannot be done; any other reason means that the limit cannot be had.
     virtual Maybe<void> use(ContextLimit which) = 0;
 };
 

@@ -60,7 +60,6 @@ public:
             recordStatus(card, DeviceStatus::Ok);
             report.devices << Device{.id = "slice", .kind = DeviceKind::Partition, .parent = protocol::cardId};
         }
-        m_views.insert(ordinal, {.id = report.devices.last().id});
         const Recorder out(report.devices.last().properties, source);
         if (hasOwnUuid)
             out.value("uuid"_key, "MIG-" + *uuid);
@@ -82,9 +81,9 @@ public:
 
     void readPeers(int ordinal, const Send& send) override
     {
-        if (!m_views.contains(ordinal))
+        if (!m_api)
             return;
-        Device view = m_views[ordinal];
+        Device view{.id = protocol::cardId};
         Recorder(view.properties, source)
             .put("cuda.peers"_key, accessiblePeers(ordinal, m_count, [&](int peer) -> Maybe<int> {
                      const Called<Ordinal> from = m_api->cuDeviceGet.getFirst(ordinal);
@@ -120,8 +119,6 @@ private:
     BackendOptions m_options;
     std::unique_ptr<Api> m_api;
     int m_count = 0;
-    /// By ordinal, the card or slice that CUDA's device is, with nothing read.
-    QMap<int, Device> m_views;
 };
 
 } // namespace

@@ -43,10 +43,7 @@ public:
         if (!m_api)
             return;
         const auto stated = m_api->pciAddress(ordinal);
-        int sharers = 0;
-        for (int other = 0; other < m_count; ++other)
-            sharers += m_api->pciAddress(other) == stated ? 1 : 0;
-        const auto place = stated ? std::optional(placeOf(*stated, sharers > 1, m_cards)) : std::nullopt;
+        const auto place = placeOfDevice(ordinal);
         if (place && place->isInDoubt) {
             send(doubtAbout(place->card));
             return;
@@ -68,7 +65,6 @@ public:
         out.value("hip.index"_key, ordinal);
         if (stated)
             out.value("hip.bus_id"_key, stated->toString());
-        m_views.insert(ordinal, {.id = report.devices.last().id});
         if (readDevice(out, *m_api, ordinal))
             Recorder(report.devices.first().properties, source).value("vendor"_key, vendor::amd);
         send(report);
@@ -82,9 +78,11 @@ public:
 
     void readPeers(int ordinal, const Send& send) override
     {
-        if (!m_views.contains(ordinal))
+        if (!m_api)
             return;
-        Device view = m_views[ordinal];
+        const auto place = placeOfDevice(ordinal);
+        Device view
+            = place && place->partition ? partitionView(*place->partition, source) : Device{.id = protocol::cardId};
         Recorder(view.properties, source)
             .put("hip.peers"_key, accessiblePeers(ordinal, m_count, [&](int peer) -> Maybe<int> {
                      return asMaybe(m_api->hipDeviceCanAccessPeer.getFirst(ordinal, peer));
@@ -93,6 +91,15 @@ public:
     }
 
 private:
+    std::optional<AmdPlace> placeOfDevice(int device) const
+    {
+        const auto stated = m_api->pciAddress(device);
+        int sharers = 0;
+        for (int other = 0; other < m_count; ++other)
+            sharers += m_api->pciAddress(other) == stated ? 1 : 0;
+        return stated ? std::optional(placeOf(*stated, sharers > 1, m_cards)) : std::nullopt;
+    }
+
     Report doubtAbout(PciAddress address) const
     {
         Report report{{Device{.id = protocol::cardId}}};
@@ -118,8 +125,6 @@ private:
     BackendOptions m_options;
     QList<AmdCard> m_cards;
     int m_count = 0;
-    /// By ordinal, the card or partition that HIP's device is, with nothing read.
-    QMap<int, Device> m_views;
     std::unique_ptr<Api> m_api;
 };
 

@@ -81,6 +81,10 @@ public:
     {
         if (std::cmp_greater_equal(ordinal, m_cards.size()))
             return;
+        for (int other = 0; std::cmp_less(other, m_cards.size()); ++other) {
+            if (!m_cards[other].isDescribed) // Another worker has read it.
+                read(other, [](const Report&) {});
+        }
         const Card& card = m_cards[ordinal];
         Device view{.id = protocol::cardId};
         const Recorder out(view.properties, source);

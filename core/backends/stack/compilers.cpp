@@ -141,23 +141,31 @@ QList<Installation> copiesOf(const QString& name, const QStringList& roots)
     QList<Installation> copies;
     QStringList realFiles;
     QStringList namesTaken;
+    QString plainOne;
     for (const QString& folder : std::as_const(folders)) {
         QStringList paths = expand(folder + u'/' + name);
         if (name == "clang")
             paths << expand(folder + "/clang-*").filter(QRegularExpression(R"(/clang-\d+$)"));
         for (const QString& path : std::as_const(paths)) {
             const QFileInfo file(path);
-            if (!file.isFile() || !file.isExecutable() || realFiles.contains(file.canonicalFilePath())
-                || file.canonicalFilePath().endsWith(u"/ccache"))
+            const QString real = file.canonicalFilePath();
+            if (!file.isFile() || !file.isExecutable() || real.endsWith(u"/ccache"))
                 continue;
-            realFiles << file.canonicalFilePath();
             Precedence precedence = Precedence::OffPath;
             if (onPath.contains(folder))
                 precedence = namesTaken.contains(file.fileName()) ? Precedence::Shadowed : Precedence::Default;
             namesTaken << file.fileName();
-            copies << Installation{failed("It has not answered yet"), {}, path, originOf(realFiles.last()), precedence};
+            if (!realFiles.contains(real))
+                copies << Installation{failed("It has not answered yet"), {}, path, originOf(real), precedence};
+            if (precedence == Precedence::Default && file.fileName() == name)
+                plainOne = real;
+            realFiles << real;
         }
     }
+    const auto first = std::ranges::find_if(
+        copies, [&](const Installation& copy) { return QFileInfo(copy.path).canonicalFilePath() == plainOne; });
+    if (first != copies.end())
+        std::rotate(copies.begin(), first, first + 1);
     return copies;
 }
 

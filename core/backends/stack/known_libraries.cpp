@@ -32,7 +32,7 @@ constexpr auto libraries = std::to_array<KnownLibrary>({
     {"cuTENSOR", "libcutensor", Release, Returned, "cutensorGetVersion", "cutensor.h", "CUTENSOR_MAJOR CUTENSOR_MINOR CUTENSOR_PATCH", "cutensorGetCudartVersion"},
 
     {"HIP runtime", "libamdhip64", HipRelease, None, "", "hip/hip_version.h", "HIP_VERSION_MAJOR HIP_VERSION_MINOR HIP_VERSION_PATCH"},
-    {"rocBLAS", "librocblas", Abi, Text, "rocblas_get_version_string", "rocblas/internal/rocblas-version.h", "ROCBLAS_VERSION_MAJOR ROCBLAS_VERSION_MINOR ROCBLAS_VERSION_PATCH"},
+    {"rocBLAS", "librocblas", Major, Text, "rocblas_get_version_string", "rocblas/internal/rocblas-version.h", "ROCBLAS_VERSION_MAJOR ROCBLAS_VERSION_MINOR ROCBLAS_VERSION_PATCH"},
     {"MIOpen", "libMIOpen", Abi, ThreeSizes, "miopenGetVersion", "miopen/version.h", "MIOPEN_VERSION_MAJOR MIOPEN_VERSION_MINOR MIOPEN_VERSION_PATCH"},
     {"rocFFT", "librocfft", Abi, Text, "rocfft_get_version_string", "rocfft/rocfft-version.h", "rocfft_version_major rocfft_version_minor rocfft_version_patch"},
     {"rocRAND", "librocrand", Abi, Rocrand, "rocrand_get_version", "rocrand/rocrand_version.h", "ROCRAND_VERSION"},
@@ -41,7 +41,7 @@ constexpr auto libraries = std::to_array<KnownLibrary>({
     {"RCCL", "librccl", Abi, Nccl, "ncclGetVersion", "rccl/rccl.h", "NCCL_MAJOR NCCL_MINOR NCCL_PATCH"},
 
     {"oneMKL", "libmkl_rt", Abi, Mkl, "MKL_Get_Version", "mkl_version.h", "__INTEL_MKL__ __INTEL_MKL_UPDATE__"},
-    {"oneDNN", "libdnnl", Abi, Dnnl, "dnnl_version", "oneapi/dnnl/dnnl_version.h", "DNNL_VERSION_MAJOR DNNL_VERSION_MINOR DNNL_VERSION_PATCH"},
+    {"oneDNN", "libdnnl", Major, Dnnl, "dnnl_version", "oneapi/dnnl/dnnl_version.h", "DNNL_VERSION_MAJOR DNNL_VERSION_MINOR DNNL_VERSION_PATCH"},
 });
 // clang-format on
 

@@ -9,6 +9,7 @@ namespace dieshot::stack {
 /// What the numbers after ".so." in the real file's name are.
 enum class FileName {
     Abi, ///< not the release
+    Major, ///< an interface number that is also the release's first
     Release,
     HipRelease, ///< a release whose third number may be ROCm's instead
     DriverRelease,

@@ -5,6 +5,7 @@
 #include "core/platform/shared_library.h"
 
 #include <QDirIterator>
+#include <QRegularExpression>
 #include <QVersionNumber>
 
 namespace dieshot::stack {
@@ -32,12 +33,13 @@ std::optional<QString> versionInName(const KnownLibrary& library, const QString&
 {
     const QVersionNumber numbers = numbersIn(path);
     const bool isDriver = numbers.majorVersion() >= 100; // Such as 550.120 and 580.178.04.
-    if (library.fileName == FileName::Abi || numbers.segmentCount() < (isDriver ? 2 : 3))
+    if (library.fileName == FileName::Abi || library.fileName == FileName::Major
+        || numbers.segmentCount() < (isDriver ? 2 : 3))
         return std::nullopt;
     // ROCm 6.2.1 names its HIP 6.2.60201.
     const bool endsInRocm = library.fileName == FileName::HipRelease
         && numbers.microVersion() / 100 == numbers.majorVersion() * 100 + numbers.minorVersion();
-    return path.section(".so.", -1).section(u'.', 0, endsInRocm ? 1 : 2);
+    return path.section(".so.", -1).section(u'.', 0, endsInRocm ? 1 : 2).section(u'-', 0, 0);
 }
 
 /// A header speaks for a library only if the linker would pair them, or no other copy lies there.
@@ -101,6 +103,16 @@ void readVersionFromFiles(const KnownLibrary& library, Installation& copy)
 
 LibraryFiles::LibraryFiles(const QString& loaderCache, const QStringList& roots)
 {
+    // A preloaded file answers to its other names too.
+    for (const QString& preloaded : qEnvironmentVariable("LD_PRELOAD").split(QRegularExpression("[: ]"))) {
+        const QString real = QFileInfo(preloaded).canonicalFilePath();
+        if (!preloaded.startsWith(u'/') || !isKnown(real.section(u'/', -1)))
+            continue;
+        for (const QString& name : expand(real.left(real.lastIndexOf(".so")) + ".so*")) {
+            if (QFileInfo(name).canonicalFilePath() == real)
+                m_files << File{name, true};
+        }
+    }
     for (const QString& folder : foldersOf("LD_LIBRARY_PATH"))
         addFolder(folder, true);
     for (const QString& line : loaderCache.split(u'\n')) {
@@ -155,7 +167,8 @@ QList<Installation> LibraryFiles::copiesOf(const KnownLibrary& library) const
     QList<Installation> copies;
     for (const QString& real : std::as_const(realFiles)) {
         Installation copy{.path = real, .origin = originOf(real), .precedence = Precedence::OffPath};
-        if (onPath.contains(real) && firstOnPath.contains(sonames[real]))
+        const bool lacksItsLink = numbersIn(sonames[real]).segmentCount() > 2;
+        if (onPath.contains(real) && firstOnPath.contains(sonames[real]) && !lacksItsLink)
             copy.precedence = firstOnPath[sonames[real]] == real ? Precedence::Default : Precedence::Shadowed;
         Recorder(copy.properties, source).value("software.soname"_key, sonames[real]);
         readVersionFromFiles(library, copy);

@@ -34,7 +34,7 @@ Maybe<QString> ask(const platform::SharedLibrary& library, const KnownLibrary& k
         if (status == cudaStub && known.kind == SoftwareKind::Driver)
             return failed("It is the CUDA Toolkit's stub, not the driver's library");
         return status == 0 ? Maybe<QString>(version)
-                           : failed(QString("%1: error %2").arg(QLatin1StringView(name)).arg(status));
+                           : unsupported(QString("%1: error %2").arg(QLatin1StringView(name)).arg(status));
     };
 
     std::array<int, 64> numbers{}; // With room for the rest of oneMKL's struct.
@@ -89,6 +89,7 @@ void record(const platform::ProgramPool::Outcome& outcome, const KnownLibrary& l
 {
     const QString output = outcome ? *outcome : outcome.error().output;
     const QString version = heard(output, "version");
+    const QString refusal = heard(output, "refusal");
     Missing why{Absence::Failed, heard(output, "error")};
     if (why.detail.isEmpty()) {
         const QString lastWords = output.trimmed().section(u'\n', -1).simplified().left(200);
@@ -105,6 +106,10 @@ void record(const platform::ProgramPool::Outcome& outcome, const KnownLibrary& l
         copy.version = fileSaysMore ? *fromFile : version;
         if (!fileSaysMore)
             copy.note = "from " + QString::fromLatin1(library.function);
+    } else if (!refusal.isEmpty()) {
+        // It loads, and so is sound. CUDA 11's runtime tells its version only where there is a driver.
+        why = {Absence::Unsupported, refusal};
+        copy.version = fromFile ? fromFile : std::unexpected(why);
     } else {
         copy.version = std::unexpected(
             Missing{why.reason, fromFile ? QString("%1. Its files say %2").arg(why.detail, *fromFile) : why.detail});
@@ -140,7 +145,11 @@ void answerLibraryQuery(std::span<char*> arguments)
     const auto library = platform::SharedLibrary::load(QFile::decodeName(arguments[1]));
     const Maybe<QString> version
         = library ? ask(*library, *known) : failed("It does not load: " + library.error().message);
-    say(version ? QString("version") : QString("error"), version ? *version : version.error().detail);
+    if (version)
+        say("version", *version);
+    else
+        say(version.error().reason == Absence::Unsupported ? QString("refusal") : QString("error"),
+            version.error().detail);
     if (auto* builtFor = library ? functionIn<size_t()>(*library, known->builtFor) : nullptr)
         say("cuda", nvidia::cudaVersionText(static_cast<int>(builtFor())));
     std::_Exit(EXIT_SUCCESS); // Exit handlers can hang too.

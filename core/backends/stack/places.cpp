@@ -34,7 +34,7 @@ QStringList environments(bool all)
 QStringList foldersOf(const char* variable)
 {
     QStringList folders;
-    for (const QString& folder : qEnvironmentVariable(variable).split(u':')) {
+    for (const QString& folder : qEnvironmentVariable(variable).split(QRegularExpression("[:;]"))) {
         if (folder.startsWith(u'/'))
             folders << QDir::cleanPath(folder);
     }

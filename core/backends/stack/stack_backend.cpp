@@ -6,6 +6,7 @@
 #include "core/backends/stack/library_query.h"
 #include "core/backends/stack/places.h"
 #include "core/backends/stack/toolkits.h"
+#include "core/platform/shared_library.h"
 
 #include <QStandardPaths>
 
@@ -21,7 +22,16 @@ class StackBackend : public Backend
 public:
     explicit StackBackend(BackendOptions options) : m_options(std::move(options)) {}
 
-    std::expected<CardCount, Unavailable> open() override { return CardCount{1}; }
+    std::expected<CardCount, Unavailable> open() override
+    {
+        const QString folders = qEnvironmentVariable("LD_LIBRARY_PATH");
+        const bool hasRelativeEntry = !folders.isEmpty()
+            && folders.count(u':') + folders.count(u';') + 1 != foldersOf("LD_LIBRARY_PATH").size();
+        return CardCount{1,
+                         hasRelativeEntry ? QString("LD_LIBRARY_PATH has an empty or relative entry, so a program may "
+                                                    "get other libraries from its own folder")
+                                          : QString()};
+    }
 
     void read(int /*ordinal*/, const Send& send) override
     {
@@ -36,7 +46,11 @@ public:
             if (library.fileName == FileName::HipRelease)
                 hipRuntimes = QList(entry.copies.cbegin(), entry.copies.cend());
             for (Installation& copy : entry.copies) {
-                if (library.query != Query::None && (!copy.version || *library.builtFor != '\0' || m_options.deep))
+                const bool isTried
+                    = m_options.deep || (m_options.triesLibraries && copy.precedence == Precedence::Default);
+                if (!platform::SharedLibrary::looksWhole(copy.path))
+                    copy.version = failed("The file is empty, cut off or no library");
+                else if (library.query != Query::None && (!copy.version || *library.builtFor != '\0' || isTried))
                     queryLibrary(m_pool, library, copy);
             }
         }
@@ -47,17 +61,11 @@ public:
                 queryCompiler(m_pool, entry.name, copy);
         }
 
-        m_pool.run(deadline(), [&] { send(report()); });
+        m_pool.run(m_options.timeout, [&] { send(report()); });
         send(report());
     }
 
 private:
-    /// Half a gigabyte of cuBLAS may have to come over a network first.
-    std::chrono::milliseconds deadline() const
-    {
-        return std::min<std::chrono::milliseconds>(m_options.timeout, std::chrono::seconds(10));
-    }
-
     void add(const QList<Software>& entries) { m_entries.insert(m_entries.end(), entries.begin(), entries.end()); }
 
     QString loaderCache() const
@@ -66,7 +74,7 @@ private:
         platform::ProgramPool pool;
         pool.add({QStandardPaths::findExecutable("ldconfig", {"/sbin", "/usr/sbin", "/usr/bin"}), {"-p"}},
                  [&](const auto& outcome) { listing = outcome.value_or(QString()); });
-        pool.run(deadline(), [] {});
+        pool.run(m_options.timeout, [] {});
         return listing;
     }
 

@@ -91,8 +91,11 @@ QList<Software> toolkits(const QStringList& roots, const QList<Installation>& hi
     QList<Installation> cuda;
     QList<Installation> rocm;
     for (const QString& root : roots) {
-        if (const auto found = cudaIn(root))
+        if (const auto found = cudaIn(root)) {
             cuda << *found;
+            if (expand(root + "/bin/nvcc").isEmpty())
+                Recorder(cuda.last().properties, "stack").value("software.has_compiler"_key, false);
+        }
         if (const auto found = rocmIn(root))
             rocm << *found;
     }
