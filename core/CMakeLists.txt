@@ -1,12 +1,14 @@
 add_library(dieshot_model STATIC
     model/backend_list.cpp
     model/benchmark.cpp
+    model/benchmark_catalog.cpp
     model/catalog.cpp
     model/catalog_cuda.cpp
     model/catalog_runtimes.cpp
     model/catalog_shared.cpp
     model/device.cpp
     model/json.cpp
+    model/json_benchmarks.cpp
     model/json_limits.cpp
     model/json_node.cpp
     model/json_software.cpp
@@ -27,6 +29,8 @@ target_link_libraries(dieshot_model PUBLIC Qt6::Core)
 # Everything that both programs use. It loads no vendor library.
 add_library(dieshot_core STATIC
     analysis/amd_peaks.cpp
+    analysis/benchmark_plots.cpp
+    analysis/benchmark_rows.cpp
     analysis/derived.cpp
     analysis/formula.cpp
     analysis/intel_peaks.cpp
@@ -42,6 +46,8 @@ add_library(dieshot_core STATIC
     analysis/topology_tree.cpp
     bench/benchmark_run.cpp
     bench/benchmark_run.h
+    bench/device_run.cpp
+    bench/device_run.h
     bench/plan.cpp
     importers/load.cpp
     monitor/history.cpp
@@ -51,8 +57,10 @@ add_library(dieshot_core STATIC
     platform/child_process.h
     platform/child_setup.cpp
     platform/files.cpp
+    platform/interrupt.cpp
     platform/parent_link.cpp
     platform/process_table.cpp
+    platform/processors.cpp
     platform/program_pool.cpp
     platform/shared_library.cpp
     probe/backend_runner.cpp
@@ -95,6 +103,8 @@ add_library(dieshot_backends STATIC
     backends/common/pci_function.cpp
     backends/common/processes.cpp
     backends/common/rate_meter.cpp
+    backends/common/stamped_device.cpp
+    backends/common/stream_device.cpp
     backends/common/sys_folder.cpp
     backends/common/vendor_library.cpp
     backends/cuda/cuda_api.cpp
@@ -104,6 +114,7 @@ add_library(dieshot_backends STATIC
     backends/cuda/cuda_limits.cpp
     backends/hip/hip_api.cpp
     backends/hip/hip_backend.cpp
+    backends/hip/hip_compute.cpp
     backends/hip/hip_device.cpp
     backends/hip/hip_limits.cpp
     backends/host/cpu_layout.cpp
@@ -113,6 +124,7 @@ add_library(dieshot_backends STATIC
     backends/intelgpu/intelgpu_backend.cpp
     backends/levelzero/levelzero_api.cpp
     backends/levelzero/levelzero_backend.cpp
+    backends/levelzero/levelzero_compute.cpp
     backends/levelzero/levelzero_device.cpp
     backends/levelzero/sysman.cpp
     backends/nvml/nvml_api.cpp
@@ -123,11 +135,13 @@ add_library(dieshot_backends STATIC
     backends/nvml/nvml_state.cpp
     backends/opencl/opencl_api.cpp
     backends/opencl/opencl_backend.cpp
+    backends/opencl/opencl_compute.cpp
     backends/opencl/opencl_device.cpp
     backends/pci/pci_backend.cpp
     backends/pci/pci_names.cpp
     backends/pci/pcie_link.cpp
     backends/registry.cpp
+    backends/sensors.cpp
     backends/serve.cpp
     backends/stack/compilers.cpp
     backends/stack/known_libraries.cpp
@@ -138,12 +152,23 @@ add_library(dieshot_backends STATIC
     backends/stack/stack_backend.cpp
     backends/stack/toolkits.cpp
     bench/compute.cpp
-    bench/memory_benchmarks.cpp
-    bench/sampler.cpp
-    bench/suite.cpp)
+    bench/cpu/cpu_kernels.cpp
+    bench/cpu/cpu_team.cpp
+    bench/cpu/cpu_workloads.cpp
+    bench/suite/arithmetic.cpp
+    bench/suite/burn_in.cpp
+    bench/suite/chains.cpp
+    bench/suite/ladder.cpp
+    bench/suite/launch.cpp
+    bench/suite/matrix.cpp
+    bench/suite/matrix_kernels.cpp
+    bench/suite/memory.cpp
+    bench/suite/random_buffers.cpp
+    bench/suite/sampler.cpp
+    bench/suite/suite.cpp
+    bench/suite/transfers.cpp
+    bench/suite/workload.cpp)
 dieshot_target(dieshot_backends)
-target_link_libraries(dieshot_backends PUBLIC dieshot_core PRIVATE PkgConfig::hwloc PkgConfig::libpci)
+target_link_libraries(dieshot_backends PUBLIC dieshot_core PRIVATE PkgConfig::hwloc PkgConfig::libpci hwy::hwy)
 target_include_directories(dieshot_backends SYSTEM PRIVATE ${LEVEL_ZERO_INCLUDE_DIR} ${OPENCL_INCLUDE_DIR})
-dieshot_embed_kernels(dieshot_backends memory)
-dieshot_embed_kernels(dieshot_backends uses_heap)
-dieshot_embed_kernels(dieshot_backends uses_printf)
+dieshot_embed_kernels(dieshot_backends)

@@ -17,6 +17,8 @@ add_executable(core_tests
     app/cli_test.cpp
     app/comparison_script_test.cpp
     core/bench_test.cpp
+    core/built_kernels_test.cpp
+    core/compute_backends_test.cpp
     core/kernel_backends_test.cpp
     core/limits_test.cpp
     core/main.cpp

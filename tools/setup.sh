@@ -2,13 +2,15 @@
 # What ./dev installs, and how.
 
 build_packages=(
-    ccache clang-19 cmake g++ ninja-build pkgconf
-    libcli11-dev libgl-dev libhwloc-dev libkainjow-mustache-dev libpci-dev libqcustomplot-dev
+    ccache clang-15 clang-19 cmake g++ lld-19 llvm-spirv-15 ninja-build pkgconf
+    libcli11-dev libgl-dev libhwloc-dev libhwy-dev libkainjow-mustache-dev libpci-dev libqcustomplot-dev
     libze-dev opencl-c-headers
     qt6-base-dev qt6-qpa-plugins qt6-svg-dev
     fonts-dejavu-core pci.ids
 )
-test_packages=(libamdhip64-dev locales ocl-icd-libopencl1 pocl-opencl-icd python3 tidy)
+test_packages=(
+    intel-opencl-icd libamdhip64-dev llvm-19 locales ocl-icd-libopencl1 pocl-opencl-icd python3 spirv-tools tidy
+)
 slow_test_packages=(debootstrap git)
 lint_packages=(clang-format-19 clang-tidy-19 git python3 shellcheck)
 

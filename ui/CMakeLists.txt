@@ -3,6 +3,8 @@ add_library(dieshot_ui STATIC
     charts/benchmark_chart.h
     charts/chart.cpp
     charts/chart.h
+    charts/line_chart.cpp
+    charts/line_chart.h
     charts/memory_chart.cpp
     charts/memory_chart.h
     detail_pane.cpp
@@ -36,6 +38,12 @@ add_library(dieshot_ui STATIC
     theme.cpp
     widgets/banner.cpp
     widgets/banner.h
+    widgets/benchmark_controls.cpp
+    widgets/benchmark_controls.h
+    widgets/benchmark_views.cpp
+    widgets/benchmark_views.h
+    widgets/choice_button.cpp
+    widgets/choice_button.h
     widgets/device_card.cpp
     widgets/device_card.h
     widgets/facts_panel.cpp
@@ -60,5 +68,5 @@ list(TRANSFORM icons REPLACE ".+" "../resources/icons/\\0.svg")
 qt_add_resources(dieshot_ui icons PREFIX / BASE ../resources FILES ${icons})
 
 # QCustomPlot's header uses Qt's keywords.
-set_source_files_properties(charts/benchmark_chart.cpp charts/chart.cpp charts/memory_chart.cpp
+set_source_files_properties(charts/benchmark_chart.cpp charts/chart.cpp charts/line_chart.cpp charts/memory_chart.cpp
     PROPERTIES COMPILE_OPTIONS -UQT_NO_KEYWORDS)

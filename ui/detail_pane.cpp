@@ -70,10 +70,11 @@ void DetailPane::setSelection(const Selection& selection)
 
 bool DetailPane::showPage(const QString& name)
 {
-    const auto found = std::ranges::find(m_offered, name, &Page::name);
+    const auto found = std::ranges::find(m_offered, name.section(u'/', 0, 0), &Page::name);
     if (found == m_offered.end())
         return false;
     m_tabs->setCurrentIndex(static_cast<int>(found - m_offered.begin()));
+    (*found)->showView(name.section(u'/', 1));
     return true;
 }
 
@@ -85,8 +86,11 @@ QString DetailPane::currentPageName() const
 QStringList DetailPane::pageNames() const
 {
     QStringList names;
-    for (const Page* page : m_pages)
+    for (const Page* page : m_pages) {
         names << page->name();
+        for (const QString& view : page->viewNames())
+            names << page->name() + u'/' + view;
+    }
     names.removeDuplicates();
     return names;
 }

@@ -65,6 +65,13 @@ QColor caution()
     return {0xe0, 0x8a, 0x1e};
 }
 
+QColor series(qsizetype index, const QPalette& palette)
+{
+    const QList<QColor> colours{accent(palette),    caution(),    {0x1f, 0x9e, 0x78}, {0xc2, 0x54, 0x9d},
+                                {0x88, 0x72, 0xd8}, dim(palette), {0xd0, 0x4a, 0x40}, {0x9a, 0xa0, 0x2c}};
+    return colours[index % colours.size()];
+}
+
 QColor dim(const QPalette& palette)
 {
     return blend(palette.color(QPalette::Text), palette.color(QPalette::Base), 0.38F);

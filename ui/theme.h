@@ -11,6 +11,8 @@ namespace dieshot::theme {
 
 QColor accent(const QPalette& palette);
 QColor caution();
+/// For the curves and bars of a chart; the first is the accent.
+QColor series(qsizetype index, const QPalette& palette);
 /// Secondary text.
 QColor dim(const QPalette& palette);
 /// Rules, grids and the empty part of a bar.

@@ -7,7 +7,7 @@
 namespace dieshot {
 
 Workspace::Workspace(const ProbeOptions& options, std::chrono::milliseconds sampleInterval)
-    : m_workers(options.workers), m_live(options, sampleInterval), m_documents{Document{}}
+    : m_options(options), m_live(options, sampleInterval), m_documents{Document{}}
 {
     connect(&m_live, &LiveMachine::changed, this, &Workspace::updateLiveDocument);
 }
@@ -42,26 +42,36 @@ void Workspace::refresh(bool deep)
     m_live.refresh(deep);
 }
 
-std::expected<void, QString> Workspace::runBenchmarks(const QString& deviceId, bool force)
+std::expected<void, QString> Workspace::runBenchmarks(const QStringList& deviceIds, const BenchmarkOptions& options)
 {
-    const Device* device = m_live.snapshot().device(deviceId);
-    if (!device || isBenchmarking())
+    const QList<BenchmarkJob> jobs = plan(deviceIds, options);
+    if (jobs.isEmpty() || isBenchmarking())
         return std::unexpected(tr("The device has gone, or another run is under way"));
-    const BenchmarkJob job = planBenchmarks(*device, benchmarkIds(), force);
-    if (!job.identity)
-        return std::unexpected(job.identity.error().detail);
-    if (needsWaking(*device)) { // Its limits must be read first.
-        m_afterWaking = {deviceId, force};
+    if (std::ranges::none_of(jobs, [](const BenchmarkJob& job) { return job.routes.has_value(); }))
+        return std::unexpected(jobs.first().routes.error().detail);
+
+    if (std::ranges::any_of(jobs, needsWaking, &BenchmarkJob::device)) { // Their limits must be read first.
+        m_afterWaking = {deviceIds, options};
         m_live.refresh(true);
     } else {
-        startRun(job);
+        startRun(jobs);
     }
     return {};
 }
 
-void Workspace::startRun(const BenchmarkJob& job)
+QList<BenchmarkJob> Workspace::plan(const QStringList& deviceIds, const BenchmarkOptions& options) const
 {
-    m_run = std::make_unique<BenchmarkRun>(QList{job}, m_workers);
+    QList<BenchmarkJob> jobs;
+    for (const Device& device : m_live.snapshot().devices) {
+        if (deviceIds.contains(device.id))
+            jobs << planBenchmarks(m_live.snapshot(), device, options);
+    }
+    return jobs;
+}
+
+void Workspace::startRun(const QList<BenchmarkJob>& jobs)
+{
+    m_run = std::make_unique<BenchmarkRun>(jobs, m_options);
     connect(m_run.get(), &BenchmarkRun::progressed, this, &Workspace::benchmarkProgressed);
     connect(m_run.get(), &BenchmarkRun::measured, this, &Workspace::keep);
     connect(m_run.get(), &BenchmarkRun::finished, this, [this] {
@@ -90,7 +100,7 @@ void Workspace::keep(const BenchmarkResult& result)
         = std::ranges::find_if(m_results, [&](const BenchmarkResult& each) { return each.isSameTestAs(result); });
     if (earlier == m_results.end())
         m_results << result;
-    else if (result.outcome || !earlier->outcome)
+    else if (result.outcome || !earlier->outcome || !result.timeline.isEmpty())
         *earlier = result;
     else
         earlier->warnings << "A later run failed: " + result.outcome.error().detail;
@@ -106,10 +116,9 @@ void Workspace::updateLiveDocument()
             snapshot.benchmarks << result;
     }
     if (m_afterWaking && !m_live.isProbing()) {
-        const auto [deviceId, force] = *std::exchange(m_afterWaking, {});
-        const Device* device = snapshot.device(deviceId);
+        const auto [deviceIds, options] = *std::exchange(m_afterWaking, {});
         m_hasWoken = true;
-        startRun(planBenchmarks(device ? *device : Device{.id = deviceId}, benchmarkIds(), force));
+        startRun(plan(deviceIds, options));
     }
     Q_EMIT changed();
 }

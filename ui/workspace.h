@@ -37,15 +37,15 @@ public:
     const QList<Document>& documents() const { return m_documents; }
     const Document* document(const QString& path) const;
     const LiveMachine& live() const { return m_live; }
-    const WorkerSettings& workerSettings() const { return m_workers; }
+    const WorkerSettings& workerSettings() const { return m_options.workers; }
 
     void refresh(bool deep);
     /// Adds the snapshot that was read from a file, in place of an earlier reading. Returns the document's path.
     QString add(const QString& file, const Snapshot& snapshot);
     void close(const QString& path);
 
-    /// Runs every benchmark on one of this machine's devices, waking it first if it sleeps. The error says why not.
-    std::expected<void, QString> runBenchmarks(const QString& deviceId, bool force);
+    /// Measures devices of this machine, waking them first if they sleep. The error says why none of them can be.
+    std::expected<void, QString> runBenchmarks(const QStringList& deviceIds, const BenchmarkOptions& options);
     void cancelBenchmarks();
     bool isBenchmarking() const { return m_run || m_afterWaking; }
 
@@ -54,17 +54,18 @@ Q_SIGNALS:
     void benchmarkProgressed(double fraction, const QString& activity);
 
 private:
-    void startRun(const BenchmarkJob& job);
+    QList<BenchmarkJob> plan(const QStringList& deviceIds, const BenchmarkOptions& options) const;
+    void startRun(const QList<BenchmarkJob>& jobs);
     void keep(const BenchmarkResult& result);
     void updateLiveDocument();
 
-    WorkerSettings m_workers;
+    ProbeOptions m_options;
     LiveMachine m_live;
     QList<Document> m_documents;
     QList<BenchmarkResult> m_results;
     std::unique_ptr<BenchmarkRun> m_run;
-    /// The device to measure once a deep look has woken it, and whether by force.
-    std::optional<std::pair<QString, bool>> m_afterWaking;
+    /// The devices to measure once a deep look has woken them, and how.
+    std::optional<std::pair<QStringList, BenchmarkOptions>> m_afterWaking;
     bool m_hasWoken = false;
 };
 

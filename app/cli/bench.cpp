@@ -2,6 +2,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/input.h"
 #include "app/cli/output.h"
+#include "core/analysis/benchmark_plots.h"
 #include "core/model/snapshot_format.h"
 
 namespace dieshot::cli {
@@ -15,9 +16,10 @@ Snapshot savedResults(const CliArguments& arguments)
     for (const ListedDevice& listed : chooseDevices(file, arguments.devices))
         deviceIds << listed.device->id;
     Snapshot snapshot = file.first();
+    const BenchmarkOptions& wanted = arguments.benchmarks;
     snapshot.benchmarks.removeIf([&](const BenchmarkResult& result) {
-        return !deviceIds.contains(result.device)
-            || (!arguments.benchmarks.isEmpty() && !arguments.benchmarks.contains(result.id));
+        return !deviceIds.contains(result.device) || (!wanted.ids.isEmpty() && !wanted.ids.contains(result.id))
+            || (!wanted.via.isEmpty() && wanted.via != result.via);
     });
     if (snapshot.benchmarks.isEmpty())
         throw Fatal(ExitStatus::BadInput,
@@ -29,12 +31,17 @@ QByteArray asText(const QList<Snapshot>& snapshots)
 {
     TextOutput out;
     for (const ListedDevice& listed : listDevices(snapshots)) {
-        const QList<QStringList> rows = benchmarkTable(listed.snapshot->benchmarksOf(listed.device->id));
-        if (rows.isEmpty())
-            continue;
-        out.gap();
-        out.line(heading(listed));
-        out.table(rows, "  ");
+        for (const ResultSet& set : resultSets({}, listed.snapshot->benchmarksOf(listed.device->id))) {
+            out.gap();
+            out.line(heading(listed) + ", " + set.name);
+            out.table(benchmarkTable(set.results), "  ");
+            for (const BenchmarkResult& result : set.results) {
+                if (const QList<QStringList> details = detailTable(result); !details.isEmpty()) {
+                    out.gap();
+                    out.table(details, "  ");
+                }
+            }
+        }
     }
     return out.bytes();
 }
@@ -43,11 +50,13 @@ QByteArray asText(const QList<Snapshot>& snapshots)
 
 ExitStatus bench(const CliArguments& arguments)
 {
-    const Snapshot snapshot
-        = forOutput(arguments, arguments.from.isEmpty() ? measureMachine(arguments) : savedResults(arguments));
+    const MeasuredMachine measured = arguments.from.isEmpty()
+        ? measureMachine(arguments)
+        : MeasuredMachine{savedResults(arguments), ExitStatus::Done};
+    const Snapshot snapshot = forOutput(arguments, measured.snapshot);
     if (arguments.json || !snapshot.benchmarks.isEmpty())
         deliver(arguments, arguments.json ? writeSnapshot(snapshot) : asText({snapshot}));
-    return arguments.from.isEmpty() ? statusOf(snapshot.benchmarks) : ExitStatus::Done;
+    return measured.status;
 }
 
 } // namespace dieshot::cli

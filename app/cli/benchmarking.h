@@ -6,11 +6,19 @@
 /// Running and printing benchmarks, for every command that does.
 namespace dieshot::cli {
 
-/// Probes this machine and measures the chosen devices, with progress on standard error.
-Snapshot measureMachine(const CliArguments& arguments);
+struct MeasuredMachine
+{
+    Snapshot snapshot;
+    /// WorkFailed if nothing was measured, a benchmark broke down, an output was wrong or the run was interrupted.
+    ExitStatus status;
+};
 
-/// WorkFailed if nothing was measured, a benchmark broke down or an output was wrong.
-ExitStatus statusOf(const QList<BenchmarkResult>& results);
+/// Probes this machine and measures the chosen devices, with progress on standard error. Ctrl-C keeps what has been
+/// measured.
+MeasuredMachine measureMachine(const CliArguments& arguments);
+
+/// A burn-in's course, or a transfer's rate by size; empty for other results.
+QList<QStringList> detailTable(const BenchmarkResult& result);
 
 /// With a header; empty without results.
 QList<QStringList> benchmarkTable(const QList<BenchmarkResult>& results);

@@ -51,7 +51,7 @@ void TextOutput::table(const QList<QStringList>& rows, const QString& indent)
     for (const QStringList& row : rows) {
         widths.resize(std::max(widths.size(), row.size()));
         for (qsizetype column = 0; column < row.size(); ++column) {
-            if (row[column].size() <= widestColumn)
+            if (row[column].size() <= widestColumn && (column + 1 < row.size() || &row == &rows.first()))
                 widths[column] = std::max(widths[column], row[column].size());
         }
     }

@@ -10,10 +10,13 @@ ExitStatus report(const CliArguments& arguments)
 {
     if (arguments.json)
         throw Fatal(ExitStatus::BadInput, "a report is HTML; `snapshot` gives the same data as JSON");
-    const QList<Snapshot> snapshots
-        = arguments.withBenchmarks ? QList{measureMachine(arguments)} : readSnapshots(arguments);
-    deliver(arguments, htmlReport(forOutput(arguments, snapshots)));
-    return arguments.withBenchmarks ? statusOf(snapshots.first().benchmarks) : ExitStatus::Done;
+    if (!arguments.withBenchmarks) {
+        deliver(arguments, htmlReport(forOutput(arguments, readSnapshots(arguments))));
+        return ExitStatus::Done;
+    }
+    const MeasuredMachine measured = measureMachine(arguments);
+    deliver(arguments, htmlReport({forOutput(arguments, measured.snapshot)}));
+    return measured.status;
 }
 
 } // namespace dieshot::cli

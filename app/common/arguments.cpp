@@ -99,6 +99,29 @@ void addProbeOptions(CLI::App& app, ProbeOptions& probe)
     addSeconds(app, "--timeout", setTimeout, "How long a backend may stay silent (default 30)");
 }
 
+void addBenchmarkOptions(CLI::App& app, BenchmarkOptions& options)
+{
+    addChoices(app, "--only", options.ids, benchmarkIds(), "Only these");
+    app.add_flag("--full", options.isFull, "Also the size sweeps and the whole latency ladder");
+    addText(app, "--via", options.via, "BACKEND",
+            "Run through this one: " + computeBackends().join(", ").toStdString());
+    addSeconds(
+        app, "--duration", [&options](double seconds) { options.burnInSeconds = seconds; },
+        "A burn-in: hold all the devices under checked load at once");
+    app.add_flag("--force", options.force, "Also measure a card that someone is computing on");
+}
+
+void checkBenchmarkOptions(const BenchmarkOptions& options, const ProbeOptions& probe)
+{
+    if (!options.via.isEmpty() && !computeBackends().contains(options.via))
+        reject(QString("--via: \"%1\" is not one of %2").arg(options.via, computeBackends().join(", ")));
+    if (!options.via.isEmpty() && !probe.backends.isEmpty() && !probe.backends.contains(options.via))
+        reject(QString("--via %1 needs it among --backends").arg(options.via));
+    if (!options.hasOneLoad() || (options.burnInSeconds > 0 && options.isFull))
+        reject("--duration holds one load, so it cannot go with --full, and --only must name one memory, cache, "
+               "compute or matrix test");
+}
+
 CLI::App& addCommand(CLI::App& app, CliArguments& arguments, const std::string& name, const std::string& summary,
                      const std::string& example)
 {
@@ -169,14 +192,16 @@ std::optional<CliArguments> parseCliArguments(std::span<char*> words)
         ->type_name("N")
         ->check(CLI::Range(1, 4096));
 
-    CLI::App& bench = addCommand(app, arguments, "bench", "Measure memory bandwidth beside the card's limit",
-                                 "bench 0 --only memory.read,memory.copy");
-    addList(bench, "DEVICE", arguments.devices, "", deviceHelp + "; by default every GPU");
-    addChoices(bench, "--only", arguments.benchmarks, benchmarkIds(), "Only these");
-    bench.add_flag("--force", arguments.force, "Also measure a card that someone is computing on");
+    CLI::App& bench
+        = addCommand(app, arguments, "bench", "Measure bandwidths, latencies and rates beside the card's limits",
+                     "bench 0 --only memory.read,memory.copy");
+    addList(bench, "DEVICE", arguments.devices, "", deviceHelp + "; by default every GPU, or else the CPU");
+    addBenchmarkOptions(bench, arguments.benchmarks);
+
     CLI::App& report
         = addCommand(app, arguments, "report", "One self-contained HTML file", "report --bench --output ws07.html");
     report.add_flag("--bench", arguments.withBenchmarks, "Run the benchmarks first, and include them");
+    addBenchmarkOptions(report, arguments.benchmarks);
 
     std::vector<std::string> given(words.begin(), words.end());
     const QString first = given.empty() ? QString() : QString::fromStdString(given.front());
@@ -193,6 +218,11 @@ std::optional<CliArguments> parseCliArguments(std::span<char*> words)
         return std::nullopt;
 
     checkProbeOptions(arguments.probe);
+    checkBenchmarkOptions(arguments.benchmarks, arguments.probe);
+    if (arguments.command == "report" && !arguments.withBenchmarks && arguments.benchmarks != BenchmarkOptions())
+        reject("report runs benchmarks only with --bench");
+    if (!arguments.from.isEmpty() && (arguments.benchmarks.isFull || arguments.benchmarks.burnInSeconds > 0))
+        reject("--from reads a file, so it cannot go with --full or --duration");
     arguments.probe.triesLibraries = arguments.command == "stack";
     arguments.probe.listsSoftware = QStringList{"snapshot", "stack", "report"}.contains(arguments.command)
         || (arguments.command == "bench" && arguments.json);
@@ -212,6 +242,7 @@ std::optional<WindowArguments> parseWindowArguments(std::span<char*> words)
     addList(app, "--select", arguments.select, "DEVICE",
             "A number from `dieshot-cli list`, a UUID or its start, a PCI address, or cpu");
     app.add_flag("--bench", arguments.runsBenchmarks, "Run the benchmarks on the selected device, or the first GPU");
+    addBenchmarkOptions(app, arguments.benchmarks);
     addText(app, "--screenshot", arguments.screenshot, "OUT.png",
             "Save a picture of the window once it has its data, and exit");
     addSeconds(
@@ -221,6 +252,9 @@ std::optional<WindowArguments> parseWindowArguments(std::span<char*> words)
     if (!parse(app, {words.begin(), words.end()}))
         return std::nullopt;
     checkProbeOptions(arguments.probe);
+    checkBenchmarkOptions(arguments.benchmarks, arguments.probe);
+    if (!arguments.runsBenchmarks && arguments.benchmarks != BenchmarkOptions())
+        reject("--only, --full, --via, --duration and --force go with --bench");
     if (arguments.runsBenchmarks && !arguments.files.isEmpty())
         reject("--bench measures this machine, so it cannot go with a FILE");
     return arguments;

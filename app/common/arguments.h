@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/bench/plan.h"
 #include "core/probe/prober.h"
 
 #include <span>
@@ -16,7 +17,7 @@ struct CliArguments
     bool json = false;
     bool redact = false;
     QStringList devices;
-    QStringList benchmarks;
+    BenchmarkOptions benchmarks;
     bool force = false;
     bool withBenchmarks = false;
     bool markdown = false;
@@ -32,6 +33,7 @@ struct WindowArguments
     QString page;
     QStringList select;
     bool runsBenchmarks = false;
+    BenchmarkOptions benchmarks;
     QString screenshot;
     double screenshotDelaySeconds = 0;
 };

@@ -46,7 +46,7 @@ void applySelection(MainWindow& window, Workspace& workspace, const WindowArgume
         window.select(findDevice(workspace, {}));
     window.details().showPage(arguments.page);
     if (arguments.runsBenchmarks) {
-        if (const auto started = workspace.runBenchmarks(window.selection().deviceId, false); !started)
+        if (const auto started = workspace.runBenchmarks({window.selection().deviceId}, arguments.benchmarks); !started)
             throw Fatal(ExitStatus::WorkFailed, "--bench: " + started.error());
     }
 }

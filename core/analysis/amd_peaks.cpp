@@ -61,6 +61,21 @@ Maybe<double> peakBandwidth(const Device& device, const Family& family)
     return product({operand(device, "memory.max_clock"_key), isFirstHbm ? 2 : *family.transfers, width, 1.0 / 8});
 }
 
+/// Per compute unit and cycle, as AMD's descriptions of the Instinct cards give them.
+void addMatrixRates(Device& device, const QString& target)
+{
+    static const QMap<QString, std::array<int, 5>> table{{"gfx908", {1024, 512, 0, 0, 1024}},
+                                                         {"gfx90a", {1024, 1024, 0, 0, 1024}},
+                                                         {"gfx942", {2048, 2048, 1024, 4096, 4096}}};
+    const auto [fp16, bf16, tf32, fp8, int8] = table.value(target, {});
+    recordRates(device,
+                {{"matrix.peak_fp16"_key, fp16},
+                 {"matrix.peak_bf16"_key, bf16},
+                 {"matrix.peak_tf32"_key, tf32},
+                 {"matrix.peak_fp8"_key, fp8},
+                 {"matrix.peak_int8"_key, int8}});
+}
+
 void addFromTable(Device& device, const Family& family)
 {
     const Recorder out(device.properties, derivedSource);
@@ -94,6 +109,7 @@ void addAmdPeaks(Device& device)
         if (isIntegrated)
             Recorder(device.properties, derivedSource).value("integrated"_key, true);
         addFromTable(device, family);
+        addMatrixRates(device, *target);
         return;
     }
     recordUnknownArchitecture(device, *target);

@@ -1,6 +1,7 @@
 #include "core/analysis/derived.h"
 
 #include "core/analysis/amd_peaks.h"
+#include "core/analysis/formula.h"
 #include "core/analysis/intel_peaks.h"
 #include "core/analysis/nvidia_peaks.h"
 #include "core/analysis/runtime_notices.h"
@@ -30,6 +31,23 @@ void hideLinkOfIntegrated(Properties& properties)
         Recorder(properties, derivedSource)
             .missing(key, {Absence::Unsupported, "An integrated GPU has no PCI Express link"});
     }
+}
+
+void addLinkPeaks(Device& device)
+{
+    const Properties& properties = device.properties;
+    // Grace's and POWER's GPUs reach the host over NVLink, whatever PCIe link they report.
+    const bool hasOtherLink = properties.flag("cuda.host_page_tables"_key) == true
+        || properties.texts("nvlink.peers"_key).value_or(QStringList()).contains("cpu");
+    // A lane's bits per second once the line code is taken off.
+    static const QMap<double, double> lanes{
+        {1, 2e9}, {2, 4e9}, {3, 8e9 * 128 / 130}, {4, 16e9 * 128 / 130}, {5, 32e9 * 128 / 130}, {6, 64e9}};
+    const double lane = lanes.value(properties.number("pcie.max_generation"_key).value_or(0));
+    if (hasOtherLink || lane == 0)
+        return;
+    const Maybe<double> oneWay = product({lane / 8, operand(device, "pcie.max_width"_key)});
+    recordDerived(device, "pcie.peak_bandwidth"_key, oneWay, "lanes × the generation's rate");
+    recordDerived(device, "pcie.peak_duplex_bandwidth"_key, product({oneWay, 2}), {});
 }
 
 void explainSilence(Device& device)
@@ -84,6 +102,7 @@ void addDerivedProperties(Snapshot& snapshot)
             addAmdPeaks(device);
         else if (properties.text("vendor"_key) == vendor::intel)
             addIntelPeaks(device);
+        addLinkPeaks(device);
         if (const auto integrated = properties.flag("integrated"_key))
             out.value("memory.shared_with_host"_key, *integrated);
         if (device.kind == DeviceKind::Gpu)

@@ -35,6 +35,17 @@ void recordDerived(Device& device, const Key& key, const Maybe<double>& result, 
         out.missing(key, result.error());
 }
 
+void recordRates(Device& device, std::initializer_list<std::pair<Key, int>> perUnitAndCycle)
+{
+    for (const auto& [key, rate] : perUnitAndCycle) {
+        if (rate > 0)
+            recordDerived(
+                device, key,
+                product({operand(device, "compute.units"_key), rate, operand(device, "compute.max_clock"_key)}),
+                QString("compute units × %1 × maximum clock").arg(rate));
+    }
+}
+
 void recordUnknownArchitecture(Device& device, const QString& what)
 {
     const Missing why{Absence::Unsupported, QString("Unknown: %1 is not in this release's tables").arg(what)};

@@ -46,6 +46,33 @@ void addFromTable(Device& device, const NvidiaArchitecture& architecture)
                   "SMs × FP64 lanes × 2 × maximum clock");
 }
 
+/// Per SM and cycle. The matrix rates of the other capabilities differ between GeForce and professional cards.
+void addOtherRates(Device& device, const QString& capability)
+{
+    struct Rates
+    {
+        int fp16;
+        int int32;
+        int sharedBytes;
+        int matrixFp16;
+    };
+    static const QMap<QString, Rates> table{{"6.0", {256, 0, 0, 0}},       {"7.0", {256, 128, 128, 1024}},
+                                            {"7.5", {256, 128, 0, 0}},     {"8.0", {512, 128, 128, 2048}},
+                                            {"8.6", {256, 128, 0, 0}},     {"8.9", {256, 128, 0, 0}},
+                                            {"9.0", {512, 128, 128, 4096}}};
+    const Rates rates = table.value(capability, {});
+    const int sinceAmpere = capability == "7.0" ? 0 : rates.matrixFp16;
+    recordRates(device,
+                {{"compute.peak_fp16"_key, rates.fp16},
+                 {"compute.peak_int32"_key, rates.int32},
+                 {"memory.peak_shared_bandwidth"_key, rates.sharedBytes},
+                 {"matrix.peak_fp16"_key, rates.matrixFp16},
+                 {"matrix.peak_bf16"_key, sinceAmpere},
+                 {"matrix.peak_tf32"_key, sinceAmpere / 2},
+                 {"matrix.peak_int8"_key, 2 * sinceAmpere},
+                 {"matrix.peak_fp8"_key, capability == "9.0" ? 2 * sinceAmpere : 0}});
+}
+
 Maybe<double> peakBandwidth(const Device& device)
 {
     if (const auto why = whyBandwidthIsUnknown(device))
@@ -69,6 +96,7 @@ void addNvidiaPeaks(Device& device)
     out.value("compute.target"_key, "sm_" + QString(*capability).remove(u'.'));
     if (const NvidiaArchitecture* architecture = findNvidiaArchitecture(*capability)) {
         addFromTable(device, *architecture);
+        addOtherRates(device, *capability);
         return;
     }
     recordUnknownArchitecture(device, "compute capability " + *capability);

@@ -144,29 +144,6 @@ QStringList machineNotices(const Snapshot& snapshot)
     return notices;
 }
 
-BenchmarkRow benchmarkRow(const BenchmarkResult& result)
-{
-    BenchmarkRow row;
-    row.label = benchmarkLabel(result.id);
-    if (!result.outcome) {
-        row.value = formatAbsence(result.outcome.error().reason);
-        row.remark = result.outcome.error().detail;
-        return row;
-    }
-    const auto ratioText
-        = [](std::optional<double> ratio) { return ratio ? formatNumber(*ratio, Unit::Ratio) : QString("unknown"); };
-    row.value = formatNumber(result.outcome->value, result.unit);
-    row.peak = result.peak ? formatNumber(*result.peak, result.unit) : QString("unknown");
-    row.share = ratioText(result.shareOfPeak());
-    row.spread = ratioText(spread(result.outcome->samples));
-    row.check = result.outcome->verified ? QString("passed") : QString("FAILED");
-    QStringList remarks = result.warnings;
-    for (const BenchmarkCase& other : result.outcome->series)
-        remarks << other.name + ": " + formatNumber(other.value, result.unit);
-    row.remark = remarks.join("; ");
-    return row;
-}
-
 ProcessRow processRow(const Process& process)
 {
     const Properties& properties = process.properties;

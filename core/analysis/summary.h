@@ -34,20 +34,6 @@ QStringList noticesOf(const Device& device);
 /// Which vendors were not found and why, and the backends' failures that no other notice tells.
 QStringList machineNotices(const Snapshot& snapshot);
 
-/// A benchmark result as text. Without a measurement only `label`, `value` and `remark` are filled.
-struct BenchmarkRow
-{
-    QString label;
-    QString value;
-    QString peak;
-    QString share;
-    QString spread;
-    QString check;
-    QString remark;
-};
-
-BenchmarkRow benchmarkRow(const BenchmarkResult& result);
-
 struct ProcessRow
 {
     QString pid;

@@ -60,7 +60,7 @@ public:
 /// Null for an unknown name.
 std::unique_ptr<Backend> makeBackend(const QString& name, const BackendOptions& options);
 
-/// Creates a context on the device with this bare UUID or PCI address. Throws ComputeError.
+/// Creates a context on the device that the backend knows by this identity; see Route. Throws ComputeError.
 std::unique_ptr<ComputeDevice> openComputeDevice(const QString& backend, const QString& device);
 
 /// Reads the limits of a new context on such a device, and tries the requested ones. Throws ComputeError.

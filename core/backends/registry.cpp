@@ -29,9 +29,13 @@ std::unique_ptr<Backend> makeBackend(const QString& name, const BackendOptions& 
 
 std::unique_ptr<ComputeDevice> openComputeDevice(const QString& backend, const QString& device)
 {
-    if (backend == "cuda")
-        return openCudaDevice(device);
-    throw ComputeError({Absence::Unsupported, backend + " cannot run kernels"});
+    static const QMap<QString, decltype(&openCudaDevice)> openers{{"cuda", openCudaDevice},
+                                                                  {"hip", openHipDevice},
+                                                                  {"levelzero", openLevelzeroDevice},
+                                                                  {"opencl", openOpenclDevice}};
+    if (!openers.contains(backend))
+        throw ComputeError({Absence::Unsupported, backend + " cannot run kernels"});
+    return openers.value(backend)(device);
 }
 
 QList<LimitFinding> tryContextLimits(const protocol::TryLimits& trial)

@@ -1,7 +1,8 @@
 #include "core/backends/serve.h"
 
 #include "core/backends/backend.h"
-#include "core/bench/suite.h"
+#include "core/backends/sensors.h"
+#include "core/bench/suite/suite.h"
 #include "core/platform/parent_link.h"
 
 #include <cstdio>
@@ -69,19 +70,23 @@ private:
     void handle(const protocol::Measure& measure)
     {
         try {
-            if (!m_device)
-                m_device = openComputeDevice(measure.backend, measure.device);
+            if (!m_suite) {
+                const SysFolder sysfs(measure.sysfs);
+                moveBeside(measure.facts, sysfs);
+                auto device = measure.backend == "host" ? nullptr : openComputeDevice(measure.backend, measure.device);
+                m_suite.emplace(std::move(device), measure.facts, openSensors(measure.facts, sysfs));
+            }
             send(protocol::Measured{
-                runBenchmark(measure.benchmark, *m_device, [this](double done) { send(protocol::Progress{done}); })});
+                m_suite->run(measure, [this](const protocol::Progress& progress) { send(progress); })});
         } catch (const ComputeError& error) {
-            send(protocol::Measured{std::unexpected(error.why())});
+            send(protocol::Measured{std::unexpected(error.why()), !m_suite});
         }
     }
 
     platform::ParentLink m_link;
     std::unique_ptr<Backend> m_backend;
     /// A worker serves one device's benchmarks.
-    std::unique_ptr<ComputeDevice> m_device;
+    std::optional<Suite> m_suite;
 };
 
 } // namespace

@@ -1,94 +1,53 @@
 #include "core/bench/benchmark_run.h"
 
+#include "core/bench/device_run.h"
+
+#include <QDir>
+
 namespace dieshot {
 
-using namespace std::chrono_literals;
-
-BenchmarkRun::BenchmarkRun(const QList<BenchmarkJob>& jobs, WorkerSettings settings) : m_settings(std::move(settings))
+BenchmarkRun::BenchmarkRun(const QList<BenchmarkJob>& jobs, const ProbeOptions& options)
 {
+    const QString sysfs
+        = options.sysfs.isEmpty() ? protocol::BackendOptions().sysfs : QDir(options.sysfs).absolutePath();
     for (const BenchmarkJob& job : jobs) {
-        for (const QString& id : job.ids)
-            m_steps << Step{job, id};
+        m_isTogether = job.options.burnInSeconds > 0;
+        const DeviceRun* run = m_runs.emplace_back(std::make_unique<DeviceRun>(job, options.workers, sysfs)).get();
+        connect(run, &DeviceRun::measured, this, &BenchmarkRun::measured);
+        connect(run, &DeviceRun::progressed, this, [this](const QString& activity) {
+            double done = 0;
+            for (const auto& each : m_runs)
+                done += each->fractionDone();
+            Q_EMIT progressed(done / static_cast<double>(m_runs.size()),
+                              m_isTogether && m_runs.size() > 1 ? QString("Burn-in on %1 devices").arg(m_runs.size())
+                                                                : activity);
+        });
+        connect(run, &DeviceRun::finished, this, [this] {
+            ++m_finished;
+            advance();
+        });
     }
-    m_nextStep.setSingleShot(true);
-    connect(&m_nextStep, &QTimer::timeout, this, &BenchmarkRun::runStep);
 }
+
+BenchmarkRun::~BenchmarkRun() = default;
 
 void BenchmarkRun::start()
 {
-    m_nextStep.start(0ms);
+    QTimer::singleShot(0, this, &BenchmarkRun::advance);
 }
 
 void BenchmarkRun::cancel()
 {
-    if (m_current >= m_steps.size())
-        return;
-    m_current = m_steps.size();
-    retireWorker();
+    for (const auto& run : m_runs)
+        run->cancel();
 }
 
-void BenchmarkRun::runStep()
+void BenchmarkRun::advance()
 {
-    m_worker.reset();
-    if (m_current >= m_steps.size()) {
+    while (m_started < m_runs.size() && (m_isTogether || m_started <= m_finished))
+        m_runs[m_started++]->start();
+    if (m_finished == m_runs.size())
         Q_EMIT finished();
-        return;
-    }
-    const Step& step = m_steps[m_current];
-    if (!step.job.identity) {
-        conclude(std::unexpected(step.job.identity.error()));
-        return;
-    }
-    m_worker = Worker::start(m_settings);
-    connect(m_worker.get(), &Worker::answered, this, &BenchmarkRun::handle);
-    connect(m_worker.get(), &Worker::failed, this,
-            [this](BackendState, const QString& cause) { conclude(failed(cause)); });
-    connect(m_worker.get(), &Worker::gone, this, [this] { m_nextStep.start(0ms); });
-    request();
-}
-
-void BenchmarkRun::request()
-{
-    const Step& step = m_steps[m_current];
-    m_outcome = failed("The worker gave no result");
-    m_worker->request(protocol::Measure{step.job.via, step.job.identity.value_or(QString()), step.id});
-    reportProgress(0);
-}
-
-void BenchmarkRun::handle(const protocol::Answer& answer)
-{
-    if (const auto* progress = std::get_if<protocol::Progress>(&answer))
-        reportProgress(progress->fraction);
-    else if (const auto* result = std::get_if<protocol::Measured>(&answer))
-        m_outcome = result->outcome;
-    else if (std::holds_alternative<protocol::Done>(answer))
-        conclude(m_outcome);
-}
-
-void BenchmarkRun::conclude(const Maybe<Measurement>& outcome)
-{
-    const Step& step = m_steps[m_current++];
-    const BenchmarkResult result = step.job.result(step.id, outcome);
-    // After some errors a context is unusable until its process ends, so only success keeps the worker.
-    if (outcome && m_current < m_steps.size() && m_steps[m_current].job.device.id == step.job.device.id)
-        request();
-    else
-        retireWorker();
-    Q_EMIT measured(result);
-}
-
-void BenchmarkRun::retireWorker()
-{
-    m_nextStep.start(m_worker ? 1s : 0s); // Sooner if the worker is gone sooner.
-    if (m_worker)
-        m_worker->stop();
-}
-
-void BenchmarkRun::reportProgress(double ofStep)
-{
-    const Step& step = m_steps[m_current];
-    Q_EMIT progressed((static_cast<double>(m_current) + ofStep) / static_cast<double>(m_steps.size()),
-                      QString("%1 on %2").arg(benchmarkLabel(step.id), step.job.device.displayName()));
 }
 
 } // namespace dieshot

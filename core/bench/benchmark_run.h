@@ -1,50 +1,39 @@
 #pragma once
 
 #include "core/bench/plan.h"
-#include "core/probe/worker.h"
+#include "core/probe/prober.h"
 
 namespace dieshot {
 
-/// Runs jobs one after another, each device in a disposable worker. Every benchmark that is not
-/// cancelled gets a result: a measurement or a reason.
+class DeviceRun;
+
+/// Runs jobs one after another, so that they do not share the host's memory and links; burn-ins run all at once.
 class BenchmarkRun : public QObject
 {
     Q_OBJECT
 
 public:
-    BenchmarkRun(const QList<BenchmarkJob>& jobs, WorkerSettings settings);
+    BenchmarkRun(const QList<BenchmarkJob>& jobs, const ProbeOptions& options);
+    ~BenchmarkRun() override;
 
     /// Returns before the first signal.
     void start();
-    /// Kills the worker, which frees the card's memory.
+    /// Kills the workers, which frees the cards' memory.
     void cancel();
 
 Q_SIGNALS:
     void progressed(double fraction, const QString& activity);
+    /// See DeviceRun.
     void measured(const dieshot::BenchmarkResult& result);
-    /// The last worker has let go of its card, or is stuck beyond waiting for.
     void finished();
 
 private:
-    struct Step
-    {
-        BenchmarkJob job;
-        QString id;
-    };
+    void advance();
 
-    void runStep();
-    void request();
-    void handle(const protocol::Answer& answer);
-    void conclude(const Maybe<Measurement>& outcome);
-    void retireWorker();
-    void reportProgress(double ofStep);
-
-    QList<Step> m_steps;
-    qsizetype m_current = 0;
-    WorkerSettings m_settings;
-    Worker::Handle m_worker;
-    Maybe<Measurement> m_outcome;
-    QTimer m_nextStep;
+    std::vector<std::unique_ptr<DeviceRun>> m_runs;
+    bool m_isTogether = false;
+    size_t m_started = 0;
+    size_t m_finished = 0;
 };
 
 } // namespace dieshot

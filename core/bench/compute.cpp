@@ -12,4 +12,16 @@ QByteArray embeddedKernels(const QString& fileName)
     return file.readAll();
 }
 
+QByteArray kernelSource(const QString& module)
+{
+    const auto expand = [](const auto& self, const QString& fileName) -> QByteArray {
+        QByteArray text;
+        for (const QByteArray& line : embeddedKernels(fileName).split('\n'))
+            text += line.startsWith("#include") ? self(self, QString::fromLatin1(line.split('"').value(1)))
+                                                : line + '\n';
+        return text;
+    };
+    return "#define FROM_SOURCE\n" + expand(expand, module + ".cl");
+}
+
 } // namespace dieshot

@@ -1,50 +1,157 @@
 #include "core/bench/plan.h"
 
-#include "core/probe/route.h"
+#include "core/model/selection.h"
+
+#include <QRegularExpression>
 
 namespace dieshot {
 namespace {
 
-Maybe<QString> cudaIdentity(const Device& device)
+Maybe<QList<Route>> routesTo(const Device& device, const QString& via)
 {
-    const Maybe<Route> route = routeVia(device, "cuda");
-    return route ? Maybe<QString>(route->identity) : std::unexpected(route.error());
+    const Maybe<Route> first = routeVia(device, via.isEmpty() ? nativeBackendOf(device) : via);
+    // Who hides a card from its runtime does not want it used through another.
+    const bool mayFallBack
+        = via.isEmpty() && device.kind != DeviceKind::Cpu && (first || !first.error().detail.contains(" by "));
+    const Maybe<Route> second = mayFallBack ? routeVia(device, "opencl") : first;
+    QList<Route> routes;
+    for (const Maybe<Route>& route : {first, second}) {
+        if (route && !routes.contains(*route))
+            routes << *route;
+    }
+    return routes.isEmpty() ? std::unexpected(first.error()) : Maybe<QList<Route>>(routes);
+}
+
+Properties factsFor(const Snapshot& snapshot, const Device& device)
+{
+    Properties facts;
+    const auto take = [&](const Device& from, std::initializer_list<Key> keys) {
+        for (const Key& key : keys) {
+            if (const Reading* reading = from.properties.find(key); reading && reading->outcome)
+                facts.set(key, *reading);
+        }
+    };
+    const Device* card = snapshot.device(device.parent);
+    take(device, {"memory.free"_key, "memory.gtt_total"_key, "cache.l2"_key, "cpu.threads"_key});
+    take(card ? *card : device, {"vendor"_key, "pci.address"_key, "numa.node"_key, "cache.l3"_key});
+    return facts;
+}
+
+/// Partitions and tiles of one card share its memory or its link, so only whole cards are peers.
+QMap<QString, QString> peersOf(const Snapshot& snapshot, const Device& device, const QString& backend, bool force)
+{
+    QMap<QString, QString> peers;
+    const QList<Snapshot> machine{snapshot};
+    for (const auto& [owner, other, number] : listDevices(machine)) {
+        const Maybe<Route> route = routeVia(*other, backend);
+        const bool isIdle = other->status() == DeviceStatus::Ok && (force || computingProcesses(*other).isEmpty());
+        if (route && isIdle && other->id != device.id && other->kind == DeviceKind::Gpu
+            && device.kind == DeviceKind::Gpu)
+            peers.insert("GPU " + number, route->identity);
+    }
+    return peers;
+}
+
+QStringList idsFor(const Device& device, const QString& backend, const BenchmarkOptions& options)
+{
+    if (options.burnInSeconds > 0) {
+        const bool hasMatrixUnits = device.properties.number("matrix.peak_fp16"_key) && backend != "opencl";
+        return {burnInPrefix + options.ids.value(0, hasMatrixUnits ? QString("matrix.fp16") : QString("compute.fp32"))};
+    }
+    if (!options.ids.isEmpty())
+        return options.ids;
+    return backend == "host"
+        ? benchmarkIds().filter(QRegularExpression(R"(^memory\.|^cache\.l2|^latency\.|^compute\.(?!fp16))"))
+        : benchmarkIds();
+}
+
+QStringList troubleIn(const QList<TimelinePoint>& timeline)
+{
+    QStringList warnings;
+    QStringList alarms;
+    QList<double> rates;
+    for (const TimelinePoint& point : timeline) {
+        // A card at its power limit is doing what it should.
+        alarms << point.throttleReasons.filter(QRegularExpression("thermal|temperature|hardware|brake|prochot",
+                                                                  QRegularExpression::CaseInsensitiveOption));
+        rates << point.rate;
+    }
+    alarms.removeDuplicates();
+    if (!alarms.isEmpty())
+        warnings << "Throttled by " + alarms.join(", ");
+    constexpr double notableFall = 0.15;
+    if (const qsizetype tenth = rates.size() / 10; tenth > 0) {
+        if (const double fall = 1 - median(rates.last(tenth)) / median(rates.first(tenth)); fall > notableFall)
+            warnings << QString("The rate fell by %1 from the first tenth of the run to the last")
+                            .arg(formatNumber(fall, Unit::Ratio));
+    }
+    return warnings;
 }
 
 } // namespace
 
-BenchmarkResult BenchmarkJob::result(const QString& id, const Maybe<Measurement>& outcome) const
+bool BenchmarkOptions::hasOneLoad() const
 {
-    BenchmarkResult result{.device = device.id, .id = id, .via = via, .outcome = outcome};
+    const BenchmarkInfo* load = findBenchmark(ids.value(0));
+    return burnInSeconds <= 0 || ids.isEmpty() || (ids.size() == 1 && load && load->canBeSustained());
+}
+
+BenchmarkResult BenchmarkJob::result(const QString& id, const QString& backend, const Maybe<Measurement>& outcome,
+                                     const QList<TimelinePoint>& timeline) const
+{
+    BenchmarkResult result{.device = device.id,
+                           .id = id,
+                           .via = backend,
+                           .outcome = outcome,
+                           .warnings = troubleIn(timeline),
+                           .timeline = timeline};
     if (const BenchmarkInfo* info = findBenchmark(id)) {
         result.unit = info->unit;
         result.peak = device.properties.number(info->peakKey);
     }
     if (!outcome)
         return result;
-    result.warnings = warnings;
+    result.warnings << warnings;
     if (!outcome->verified)
         result.warnings << "The kernel's output was wrong, so the figure means nothing";
-    if (result.shareOfPeak().value_or(0) > 1)
+    if (result.verdict() == Verdict::AboveLimit)
         result.warnings << "Above the theoretical limit, so the figure or the limit is wrong";
     return result;
 }
 
-bool canRunKernels(const Device& device)
+QStringList computeBackends()
 {
-    return cudaIdentity(device).has_value();
+    return {"cuda", "hip", "levelzero", "opencl", "host"};
 }
 
-BenchmarkJob planBenchmarks(const Device& device, const QStringList& ids, bool force)
+bool canRunKernels(const Device& device, const QString& via)
 {
-    BenchmarkJob job{device, ids, "cuda", cudaIdentity(device), {}};
-    const QString users = computingProcesses(device);
-    if (users.isEmpty() || !job.identity)
+    return routesTo(device, via).has_value();
+}
+
+BenchmarkJob planBenchmarks(const Snapshot& snapshot, const Device& device, const BenchmarkOptions& options)
+{
+    const Maybe<QList<Route>> routes = routesTo(device, options.via);
+    const QString wanted = options.via.isEmpty() ? nativeBackendOf(device) : options.via;
+    const QString via = routes ? routes->first().backend : wanted;
+    BenchmarkJob job{device,
+                     idsFor(device, via, options),
+                     via,
+                     routes,
+                     options,
+                     factsFor(snapshot, device),
+                     peersOf(snapshot, device, via, options.force)};
+
+    // A tile has no processes of its own.
+    const Device* card = snapshot.device(device.parent);
+    const QString users
+        = computingProcesses(card && !device.properties.contains("processes.count"_key) ? *card : device);
+    if (users.isEmpty() || !routes)
         return job;
-    if (force)
+    if (options.force)
         job.warnings << "Measured while in use by " + users;
     else
-        job.identity = std::unexpected(inUseBy(users));
+        job.routes = std::unexpected(inUseBy(users));
     return job;
 }
 

@@ -1,27 +1,57 @@
 #pragma once
 
 #include "core/model/snapshot.h"
+#include "core/probe/route.h"
 
 namespace dieshot {
+
+/// What a person asks for.
+struct BenchmarkOptions
+{
+    /// Empty for all.
+    QStringList ids = {};
+    /// Empty for the device's own runtime, or else OpenCL.
+    QString via = {};
+    bool isFull = false;
+    /// Measure a card that someone is computing on too, and flag its results.
+    bool force = false;
+    /// Above 0 for a burn-in, whose load is the first of `ids`, or else the heaviest that the device has.
+    double burnInSeconds = 0;
+
+    /// False for a burn-in whose `ids` are not a single load that can be sustained.
+    bool hasOneLoad() const;
+
+    bool operator==(const BenchmarkOptions&) const = default;
+};
 
 /// The benchmarks to run on one device.
 struct BenchmarkJob
 {
     Device device;
     QStringList ids;
+    /// The backend that is tried first.
     QString via;
-    /// What the backend knows the device by, or why it cannot run there.
-    Maybe<QString> identity;
-    QStringList warnings;
+    /// The ways to the device, of which a later one serves if an earlier one cannot run our kernels; or why there is
+    /// none.
+    Maybe<QList<Route>> routes;
+    BenchmarkOptions options = {};
+    /// See protocol::Measure.
+    Properties facts = {};
+    QMap<QString, QString> peers = {};
+    QStringList warnings = {};
 
-    /// The outcome with its device, unit and peak, and with a warning if it cannot be right.
-    BenchmarkResult result(const QString& id, const Maybe<Measurement>& outcome) const;
+    /// The outcome with its device, unit and peak, and with a warning for what is wrong with it.
+    BenchmarkResult result(const QString& id, const QString& backend, const Maybe<Measurement>& outcome,
+                           const QList<TimelinePoint>& timeline = {}) const;
 };
 
-/// Whether a backend can run kernels on the device, or would after waking it.
-bool canRunKernels(const Device& device);
+/// The backends that `BenchmarkOptions::via` can name.
+QStringList computeBackends();
 
-/// A device that someone is computing on is left alone unless `force`, and then its results are flagged.
-BenchmarkJob planBenchmarks(const Device& device, const QStringList& ids, bool force);
+/// Whether a backend can run kernels on the device, or would after waking it.
+bool canRunKernels(const Device& device, const QString& via = {});
+
+/// `device` is one of the snapshot's.
+BenchmarkJob planBenchmarks(const Snapshot& snapshot, const Device& device, const BenchmarkOptions& options);
 
 } // namespace dieshot

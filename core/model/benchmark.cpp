@@ -1,7 +1,5 @@
 #include "core/model/benchmark.h"
 
-#include "core/model/properties.h"
-
 #include <cmath>
 #include <numeric>
 
@@ -12,6 +10,27 @@ std::optional<double> BenchmarkResult::shareOfPeak() const
     if (!outcome || !peak || *peak <= 0)
         return std::nullopt;
     return outcome->value / *peak;
+}
+
+std::optional<Verdict> BenchmarkResult::verdict() const
+{
+    const BenchmarkInfo* info = findBenchmark(id);
+    const auto share = shareOfPeak();
+    if (!info || !share || !isTrustworthy())
+        return std::nullopt;
+    // An H100's real clock runs up to 0.8% above the one that its driver states.
+    constexpr double clockTolerance = 1.02;
+    if (*share > clockTolerance)
+        return Verdict::AboveLimit;
+    constexpr double sustainedAllowance = 0.8; // Under lasting load, sound cards settle at their power limit.
+    return *share >= info->normalShare * (id.startsWith(burnInPrefix) ? sustainedAllowance : 1) ? Verdict::Normal
+                                                                                                : Verdict::Low;
+}
+
+std::optional<double> BenchmarkResult::inCycles(double seconds) const
+{
+    const double clock = outcome ? outcome->conditions.number("compute.clock"_key).value_or(0) : 0;
+    return id == "latency.ladder" && clock > 0 ? std::optional(seconds * clock) : std::nullopt;
 }
 
 double median(QList<double> samples)
@@ -39,42 +58,6 @@ std::optional<double> best(const QList<double>& samples, Unit unit)
     if (samples.isEmpty())
         return std::nullopt;
     return unit == Unit::Seconds ? std::ranges::min(samples) : std::ranges::max(samples);
-}
-
-std::span<const BenchmarkInfo> benchmarkCatalog()
-{
-    static const QList<BenchmarkInfo> all{
-        {"memory.read", "Memory read", Unit::BytesPerSecond, "memory.peak_bandwidth"_key,
-         "Sums a buffer far larger than the caches."},
-        {"memory.write", "Memory write", Unit::BytesPerSecond, "memory.peak_bandwidth"_key,
-         "Fills a buffer with pseudo-random numbers."},
-        {"memory.copy", "Memory copy", Unit::BytesPerSecond, "memory.peak_bandwidth"_key,
-         "Copies one buffer to another; counts bytes read plus bytes written."},
-        {"memory.triad", "Memory triad", Unit::BytesPerSecond, "memory.peak_bandwidth"_key,
-         "Computes a = b + s × c over three buffers; counts bytes read plus bytes written."},
-    };
-    return all;
-}
-
-const BenchmarkInfo* findBenchmark(const QString& id)
-{
-    const auto all = benchmarkCatalog();
-    const auto found = std::ranges::find(all, id, &BenchmarkInfo::id);
-    return found == all.end() ? nullptr : &*found;
-}
-
-QStringList benchmarkIds()
-{
-    QStringList ids;
-    for (const BenchmarkInfo& info : benchmarkCatalog())
-        ids << info.id;
-    return ids;
-}
-
-QString benchmarkLabel(const QString& id)
-{
-    const BenchmarkInfo* info = findBenchmark(id);
-    return info ? info->label : id;
 }
 
 } // namespace dieshot

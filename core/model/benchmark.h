@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/properties.h"
 #include "core/model/units.h"
 
 #include <span>
@@ -11,6 +12,8 @@ struct BenchmarkCase
 {
     QString name;
     double value = 0;
+    /// Cases with one name and several sizes make a curve.
+    std::optional<qint64> bytes = {};
 
     bool operator==(const BenchmarkCase&) const = default;
 };
@@ -25,8 +28,38 @@ struct Measurement
     /// Data, sizes and launch shape, in words.
     QString method = {};
     QList<BenchmarkCase> series = {};
+    /// The instruction whose rate this is, where the choice matters.
+    QString instruction = {};
+    /// The plateaus of a latency ladder, each with the largest size that it holds.
+    QList<BenchmarkCase> levels = {};
+    /// Clocks, power, heat and throttle reasons while the kernel ran.
+    Properties conditions = {};
+    /// Such as why a case is missing.
+    QStringList remarks = {};
 
     bool operator==(const Measurement&) const = default;
+};
+
+/// A stretch of a burn-in. The readings are in base units, and unset where the card gives none.
+struct TimelinePoint
+{
+    /// Since the start.
+    double seconds = 0;
+    double rate = 0;
+    std::optional<double> clock = {};
+    std::optional<double> power = {};
+    std::optional<double> temperature = {};
+    QStringList throttleReasons = {};
+
+    bool operator==(const TimelinePoint&) const = default;
+};
+
+enum class Verdict { Normal, Low, AboveLimit };
+
+template<>
+struct Names<Verdict>
+{
+    static constexpr std::array all{"normal", "low", "above_limit"};
 };
 
 /// One benchmark on one device through one backend.
@@ -38,22 +71,32 @@ struct BenchmarkResult
     Unit unit = Unit::BytesPerSecond;
     Maybe<Measurement> outcome = {};
     std::optional<double> peak = {};
-    /// Reasons to distrust the figure.
+    /// Reasons to distrust the figure, or the card.
     QStringList warnings = {};
+    /// Of a burn-in, also of one that broke down.
+    QList<TimelinePoint> timeline = {};
 
     /// Measured, and with the right output; only such a result is charted.
     bool isTrustworthy() const { return outcome && outcome->verified && outcome->value > 0; }
     std::optional<double> shareOfPeak() const;
+    /// Unset without a peak or a trustworthy figure.
+    std::optional<Verdict> verdict() const;
+    /// A latency in cycles of the clock that it was measured at, if that is known.
+    std::optional<double> inCycles(double seconds) const;
+
     bool isSameTestAs(const BenchmarkResult& other) const
     {
         return device == other.device && id == other.id && via == other.via;
     }
+
     bool operator==(const BenchmarkResult&) const = default;
 };
 
 double median(QList<double> samples);
+
 /// The standard deviation over the mean; needs two samples.
 std::optional<double> spread(const QList<double>& samples);
+
 /// The fastest sample: the largest rate or the shortest time.
 std::optional<double> best(const QList<double>& samples, Unit unit);
 
@@ -62,15 +105,26 @@ struct BenchmarkInfo
     QString id;
     QString label;
     Unit unit;
-    /// The property that holds this benchmark's theoretical limit.
-    QString peakKey;
+    /// The property that holds this benchmark's theoretical limit; empty if there is none.
+    Key peakKey;
+    /// The least share of that limit that sound cards reach.
+    double normalShare;
     QString help;
+
+    /// Whether it can be a burn-in's load.
+    bool canBeSustained() const;
 };
 
 /// Every benchmark, in the order in which the suite runs.
 std::span<const BenchmarkInfo> benchmarkCatalog();
-const BenchmarkInfo* findBenchmark(const QString& id);
 QStringList benchmarkIds();
+
+/// A burn-in's id is this and its load's.
+inline const QString burnInPrefix = QStringLiteral("burn_in.");
+
+/// For a burn-in, its load's.
+const BenchmarkInfo* findBenchmark(const QString& id);
+
 /// The id itself for a benchmark that this release does not know.
 QString benchmarkLabel(const QString& id);
 

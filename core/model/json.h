@@ -19,6 +19,7 @@ QJsonObject toJson(const NumaNode& node);
 QJsonObject toJson(const Software& software);
 QJsonObject toJson(const LimitFinding& finding);
 QJsonObject toJson(const Maybe<Measurement>& outcome);
+QJsonObject toJson(const TimelinePoint& point);
 QJsonObject toJson(const BenchmarkResult& result);
 
 /// The members `missing` and `detail`.
@@ -46,6 +47,7 @@ NumaNode readNumaNode(const JsonNode& node);
 Software readSoftware(const JsonNode& node);
 LimitFinding readLimitFinding(const JsonNode& node);
 Maybe<Measurement> readMeasurement(const JsonNode& node);
+TimelinePoint readTimelinePoint(const JsonNode& node);
 BenchmarkResult readBenchmarkResult(const JsonNode& node);
 
 template<class Read>

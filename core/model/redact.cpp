@@ -102,7 +102,9 @@ Snapshot redacted(const Snapshot& snapshot)
     for (BenchmarkResult& result : masked.benchmarks) {
         result.device = newIds.value(result.device, result.device);
         if (!result.outcome)
-            result.outcome.error().detail = maskText(result.outcome.error().detail);
+            result.outcome.error().detail = maskPaths(result.outcome.error().detail);
+        for (QString& warning : result.warnings)
+            warning = maskPaths(warning);
     }
     return masked;
 }

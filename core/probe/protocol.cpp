@@ -52,7 +52,12 @@ QJsonObject members(const Measure& measure)
     return {{"type", "measure"},
             {"backend", measure.backend},
             {"device", measure.device},
-            {"benchmark", measure.benchmark}};
+            {"benchmark", measure.benchmark},
+            {"full", measure.isFull},
+            {"seconds", measure.seconds},
+            {"facts", toJson(measure.facts)},
+            {"peers", toJson(measure.peers)},
+            {"sysfs", measure.sysfs}};
 }
 
 QJsonObject members(const Opened& opened)
@@ -72,12 +77,14 @@ QJsonObject members(const Report& report)
 
 QJsonObject members(const Progress& progress)
 {
-    return {{"type", "progress"}, {"fraction", progress.fraction}};
+    return {{"type", "progress"},
+            {"fraction", progress.fraction},
+            {"point", progress.point ? QJsonValue(toJson(*progress.point)) : QJsonValue()}};
 }
 
 QJsonObject members(const Measured& measured)
 {
-    return {{"type", "measured"}, {"outcome", toJson(measured.outcome)}};
+    return {{"type", "measured"}, {"outcome", toJson(measured.outcome)}, {"no_context", measured.hasNoContext}};
 }
 
 QJsonObject members(const Done& /*done*/)
@@ -118,7 +125,10 @@ Request readRequest(const JsonNode& node)
         return trial;
     }
     if (type == "measure")
-        return Measure{node["backend"].text(), node["device"].text(), node["benchmark"].text()};
+        return Measure{node["backend"].text(),         node["device"].text(),
+                       node["benchmark"].text(),       node["full"].flag(),
+                       node["seconds"].number(),       readProperties(node["facts"]),
+                       readEnvironment(node["peers"]), node["sysfs"].text()};
     node["type"].fail("is no request");
 }
 
@@ -135,9 +145,10 @@ Answer readAnswer(const JsonNode& node)
         return LimitsTried{node["missing"].isPresent() ? readMissing(node)
                                                        : LimitFindings(readList(node["limits"], readLimitFinding))};
     if (type == "progress")
-        return Progress{node["fraction"].number()};
+        return Progress{node["fraction"].number(),
+                        node["point"].isPresent() ? std::optional(readTimelinePoint(node["point"])) : std::nullopt};
     if (type == "measured")
-        return Measured{readMeasurement(node["outcome"])};
+        return Measured{readMeasurement(node["outcome"]), node["no_context"].flag()};
     if (type == "done")
         return Done{};
     node["type"].fail("is no answer");

@@ -57,9 +57,18 @@ struct TryLimits
 struct Measure
 {
     QString backend;
-    /// A bare UUID or a PCI address.
+    /// What the backend knows the device by; see Route.
     QString device;
     QString benchmark;
+    /// With the size sweeps and the whole ladder.
+    bool isFull = false;
+    /// For a burn-in.
+    double seconds = 0;
+    /// What other backends know of the device and its runtime may not, such as its caches and its card's address.
+    Properties facts = {};
+    /// The other cards to copy to: what the backend knows each by, under its name in the results.
+    QMap<QString, QString> peers = {};
+    QString sysfs = "/sys";
 };
 
 struct Opened
@@ -89,11 +98,15 @@ struct Report
 struct Progress
 {
     double fraction = 0;
+    /// Of a burn-in.
+    std::optional<TimelinePoint> point = {};
 };
 
 struct Measured
 {
     Maybe<Measurement> outcome;
+    /// The reason is that no context could be made, and so holds for every benchmark.
+    bool hasNoContext = false;
 };
 
 struct LimitsTried

@@ -40,7 +40,7 @@ Maybe<Route> routeVia(const Device& device, const QString& backend)
         return std::unexpected(index->outcome.error());
     const auto identity = identityOf(device, backend);
     return identity ? Maybe<Route>({backend, *identity})
-                    : unsupported(backend + " gives the device neither a UUID nor an address");
+                    : unsupported(backend + " gives the device nothing to be found by");
 }
 
 QString nativeBackendOf(const Device& device)

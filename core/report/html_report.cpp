@@ -1,5 +1,6 @@
 #include "core/report/html_report.h"
 
+#include "core/analysis/benchmark_rows.h"
 #include "core/analysis/software_rows.h"
 #include "core/analysis/summary.h"
 #include "core/report/svg_charts.h"
@@ -85,7 +86,21 @@ Data benchmarkData(const BenchmarkResult& result)
                    {"spread", row.spread},
                    {"check", row.check},
                    {"remark", row.remark},
-                   {"method", result.outcome ? result.outcome->method : QString()}});
+                   {"verdict", row.verdict},
+                   {"method", circumstancesOf(result)}});
+}
+
+std::vector<Data> benchmarkPlots(const QList<BenchmarkResult>& results)
+{
+    const QList<ResultSet> sets = resultSets({}, results);
+    std::vector<Data> charts;
+    for (const LinePlot& plot : {ladderPlot(sets), transferPlot(sets), rooflinePlot(sets)}) {
+        if (!plot.curves.isEmpty())
+            charts.push_back(fields({{"title", plot.title}, {"chart", svg::lines(plot, 220)}}));
+    }
+    for (const LinePlot& plot : burnInPlots(sets))
+        charts.push_back(fields({{"title", "Burn-in: " + plot.title.toLower()}, {"chart", svg::lines(plot, 90)}}));
+    return charts;
 }
 
 Data processData(const Process& process)
@@ -108,6 +123,7 @@ Data deviceData(const Snapshot& snapshot, const Device& device, const History& h
     setList(data, "gauges", gaugesOf(device), gaugeData);
     setList(data, "facts", keyFacts(device), groupData);
     setList(data, "benchmarks", results, benchmarkData);
+    setList(data, "plots", benchmarkPlots(results), std::identity());
     setList(data, "processes", device.processes, processData);
     setList(data, "groups", groupedRows(device.properties), groupData);
     return data;

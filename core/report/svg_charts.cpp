@@ -1,6 +1,7 @@
 #include "core/report/svg_charts.h"
 
-#include "core/analysis/summary.h"
+#include "core/analysis/benchmark_rows.h"
+#include "core/model/catalog.h"
 
 #include <QPointF>
 #include <QRectF>
@@ -75,32 +76,83 @@ QString clockTime(double seconds)
 
 } // namespace
 
+QString lines(const LinePlot& plot, double height)
+{
+    if (plot.curves.isEmpty())
+        return {};
+    constexpr qsizetype colours = 6;
+    const auto styleOf = [](const Curve& curve) {
+        return QString("line c%1").arg(curve.colour % colours) + (curve.isDashed ? QString(" dashed") : QString());
+    };
+    const bool hasLegend = plot.curves.size() > 1;
+    const QRectF area(95, hasLegend ? 30 : 10, width - 125, height);
+    const AxisScale x = scaleOfX(plot);
+    const AxisScale y = scaleOfY(plot);
+    const auto share = [](double value, const AxisScale& scale, const PlotAxis& axis) {
+        return std::clamp(axis.isLogarithmic ? std::log(value / scale.low) / std::log(scale.high / scale.low)
+                                             : value / scale.high,
+                          0.0, 1.0);
+    };
+    const auto place = [&](const QPointF& point) {
+        return QPointF(area.left() + area.width() * share(point.x(), x, plot.x),
+                       area.bottom() - area.height() * share(point.y(), y, plot.y));
+    };
+
+    Canvas canvas(area.bottom() + (plot.x.title.isEmpty() ? 26 : 44), plot.title);
+    for (const auto& [value, label] : y.ticks) {
+        canvas.box({area.left(), place({x.low, value}).y(), area.width(), 1}, "track");
+        canvas.text(place({x.low, value}) + QPointF(-8, 4), "end", label);
+    }
+    for (const auto& [value, label] : x.ticks)
+        canvas.text(place({value, y.low}) + QPointF(0, 18), "middle", label);
+    if (!plot.x.title.isEmpty())
+        canvas.text({area.center().x(), area.bottom() + 38}, "middle", plot.x.title);
+
+    double legendStart = area.left();
+    for (const Curve& curve : plot.curves) {
+        QString commands;
+        bool isJoined = false;
+        for (const QPointF& point : curve.points) {
+            const QPointF at = place(point);
+            const bool isKnown = std::isfinite(at.x() + at.y());
+            if (isKnown)
+                commands += (isJoined ? u'L' : u'M') + coordinate(at.x()) + u' ' + coordinate(at.y());
+            isJoined = isKnown;
+        }
+        canvas.path(styleOf(curve), commands);
+        if (hasLegend) {
+            canvas.path(styleOf(curve), QString("M%1 10h18").arg(coordinate(legendStart)));
+            canvas.text({legendStart + 23, 14}, "start", curve.name);
+            legendStart += 40 + 6.5 * static_cast<double>(curve.name.size());
+        }
+    }
+    for (const auto& [point, text] : plot.notes)
+        canvas.text(place(point) - QPointF(0, 5), "end", text);
+    return canvas.finish();
+}
+
 QString benchmarkBars(const QList<BenchmarkResult>& results)
 {
     QList<BenchmarkResult> measured = results;
-    measured.removeIf([](const BenchmarkResult& result) { return !result.isTrustworthy(); });
+    measured.removeIf([](const BenchmarkResult& result) { return !result.isTrustworthy() || !result.shareOfPeak(); });
     if (measured.isEmpty())
         return {};
 
-    QMap<Unit, double> longest;
-    for (const BenchmarkResult& result : measured)
-        longest[result.unit] = std::max({longest[result.unit], result.outcome->value, result.peak.value_or(0)});
-
-    constexpr double rowHeight = 30;
-    constexpr double left = 120;
-    constexpr double span = width - left - 240;
+    constexpr double rowHeight = 24;
+    constexpr double left = 150;
+    constexpr double span = width - left - 270;
     Canvas canvas(rowHeight * static_cast<double>(measured.size()), "Measured rates beside their theoretical limits");
     double top = 0;
     for (const BenchmarkResult& result : measured) {
         const BenchmarkRow row = benchmarkRow(result);
         const auto bar
-            = [&](double value) { return QRectF(left, top + 5, span * value / longest[result.unit], rowHeight - 10); };
-        canvas.text({left - 10, top + 20}, "end", row.label);
-        if (result.peak)
-            canvas.box(bar(*result.peak), "track");
-        canvas.box(bar(result.outcome->value), "used");
-        canvas.text({left + span + 10, top + 20}, "start",
-                    result.peak ? QString("%1 · %2 of %3").arg(row.value, row.share, row.peak) : row.value);
+            = [&](double share) { return QRectF(left, top + 4, span * std::min(share, 1.0), rowHeight - 8); };
+        canvas.text({left - 10, top + 16}, "end", row.label);
+        canvas.box(bar(1), "track");
+        canvas.box(bar(*result.shareOfPeak()),
+                   result.verdict() == Verdict::Normal ? QString("used") : QString("reserved"));
+        canvas.text({left + span + 10, top + 16}, "start",
+                    QString("%1 · %2 of %3").arg(row.value, row.share, row.peak));
         top += rowHeight;
     }
     return canvas.finish();

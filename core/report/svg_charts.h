@@ -1,12 +1,15 @@
 #pragma once
 
+#include "core/analysis/benchmark_plots.h"
 #include "core/monitor/history.h"
 
 /// Charts as inline SVG elements. They take their colours from the report's style sheet, and each is empty
 /// where there is nothing to draw.
 namespace dieshot::svg {
 
-/// A bar per measured result on a track as long as its theoretical limit.
+QString lines(const LinePlot& plot, double height);
+
+/// A bar per measured result that has a theoretical limit, on a track as long as that limit.
 QString benchmarkBars(const QList<BenchmarkResult>& results);
 /// Used, reserved and free memory as one stacked bar.
 QString memoryBar(const Properties& properties);

@@ -29,6 +29,9 @@ SAME_FIELD(Uuid, bytes, bytes)
 #include "core/backends/cuda/cuda_errors.def"
 static_assert(proof::sameValue(Status::success, CUDA_SUCCESS));
 
+static_assert(nonBlockingStream == CU_STREAM_NON_BLOCKING && blockingEvent == CU_EVENT_BLOCKING_SYNC
+              && untimedEvent == CU_EVENT_DISABLE_TIMING);
+
 #define CUDA_PART(name, vendorName, number) static_assert(CU_DEVICE_ATTRIBUTE_##vendorName == (number));
 #include "core/backends/cuda/cuda_attribute_parts.def"
 

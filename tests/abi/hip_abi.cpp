@@ -10,6 +10,14 @@ using namespace dieshot::hip;
 SAME_TYPE(Status, hipError_t)
 SAME_TYPE(Attribute, hipDeviceAttribute_t)
 SAME_TYPE(Uuid, hipUUID)
+SAME_TYPE(Event, hipEvent_t)
+SAME_TYPE(Function, hipFunction_t)
+SAME_TYPE(Module, hipModule_t)
+SAME_TYPE(Stream, hipStream_t)
+SAME_TYPE(CopyKind, hipMemcpyKind)
+static_assert(proof::sameValue(CopyKind::byAddress, hipMemcpyDefault));
+static_assert(nonBlockingStream == hipStreamNonBlocking && blockingEvent == hipEventBlockingSync
+              && untimedEvent == hipEventDisableTiming);
 SAME_TYPE(dieshot::ContextLimit, hipLimit_t)
 static_assert(proof::sameValue(dieshot::ContextLimit::PrintfBuffer, hipLimitPrintfFifoSize));
 static_assert(proof::sameValue(dieshot::ContextLimit::Heap, hipLimitMallocHeapSize));
@@ -19,7 +27,8 @@ static_assert(proof::sameValue(dieshot::ContextLimit::Stack, hipLimitStackSize))
 #define HIP6_FUNCTION(name, ...)
 #endif
 
-#define HIP_FUNCTION(name, ...) static_assert(proof::sameSignature<Status(__VA_ARGS__), decltype(name)>);
+// Some have a template beside them, so the cast picks the plain function, and compiles only if that has our signature.
+#define HIP_FUNCTION(name, ...) static_assert(sizeof(static_cast<proof::Theirs<Status(__VA_ARGS__)>::Type*>(name)) > 0);
 #include "core/backends/hip/hip_functions.def"
 static_assert(std::is_same_v<decltype(hipGetDeviceProperties), hipError_t(hipDeviceProp_t*, int)>);
 

@@ -1,3 +1,4 @@
+#include "core/analysis/benchmark_rows.h"
 #include "core/analysis/summary.h"
 #include "core/platform/process_table.h"
 #include "tests/support/fake_machine.h"

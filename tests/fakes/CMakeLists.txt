@@ -1,9 +1,9 @@
 # Stand-ins for the vendors' libraries. Tests reach them through LD_LIBRARY_PATH, as the loader reaches real ones.
 add_custom_command(
     OUTPUT host_kernels.o
-    COMMAND ${DIESHOT_CLANG} -x c -O2 -fPIC -Wall -Werror -I${DIESHOT_KERNEL_DIR}
+    COMMAND ${DIESHOT_CLANG} -x c -O2 -fPIC -Wall -Werror -Wno-unknown-pragmas -Wno-pass-failed -ffp-contract=off -I${DIESHOT_KERNEL_DIR}
             -c ${CMAKE_CURRENT_SOURCE_DIR}/host_kernels.cl -o host_kernels.o
-    DEPENDS host_kernels.cl ${DIESHOT_KERNEL_DIR}/memory.cl ${DIESHOT_KERNEL_HEADERS}
+    DEPENDS host_kernels.cl ${DIESHOT_KERNEL_SOURCES}
     VERBATIM)
 
 add_library(fake_scenario STATIC scenario.cpp)
@@ -39,7 +39,7 @@ foreach(target fake_nvidia-old_nvidia-ml fake_nvidia-old_cuda)
 endforeach()
 
 foreach(release 5 6 7)
-    fake_library(rocm${release} amdhip64 ${release} fake_hip)
+    fake_library(rocm${release} amdhip64 ${release} fake_hip host_kernels.o)
 endforeach()
 target_link_options(fake_rocm5_amdhip64 PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/rocm5.map)
 fake_library(hip-over-cuda amdhip64 6 "${CMAKE_DL_LIBS}" hip_over_cuda.cpp)
@@ -60,13 +60,13 @@ endforeach()
 file(CONFIGURE OUTPUT empty_tables.cpp CONTENT "${empty_tables}")
 
 foreach(tiles 0 2)
-    add_library(fake_levelzero${tiles} OBJECT levelzero.cpp ${CMAKE_CURRENT_BINARY_DIR}/empty_tables.cpp)
+    add_library(fake_levelzero${tiles} OBJECT levelzero.cpp levelzero_compute.cpp ${CMAKE_CURRENT_BINARY_DIR}/empty_tables.cpp)
     dieshot_target(fake_levelzero${tiles})
     target_compile_definitions(fake_levelzero${tiles} PRIVATE TILES=${tiles})
     target_link_libraries(fake_levelzero${tiles} PUBLIC fake_scenario)
     # Or its calls to its own functions would go to the loader's, which have the same names.
     target_link_options(fake_levelzero${tiles} INTERFACE LINKER:-Bsymbolic)
 endforeach()
-fake_library(levelzero ze_max 1 fake_levelzero2)
-fake_library(levelzero ze_arc 1 fake_levelzero0)
-fake_library(levelzero-loader ze_loader 1 fake_levelzero0)
+fake_library(levelzero ze_max 1 fake_levelzero2 host_kernels.o)
+fake_library(levelzero ze_arc 1 fake_levelzero0 host_kernels.o)
+fake_library(levelzero-loader ze_loader 1 fake_levelzero0 host_kernels.o)

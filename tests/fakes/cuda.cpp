@@ -1,6 +1,7 @@
 // A stand-in for libcuda.so.1. Device memory is host memory, kernels run on the CPU, and the device's clock
-// advances by the scenario's `launch_ms` with each launch or copy.
+// advances as host_kernels.h says.
 #include "core/backends/cuda/cuda_types.h"
+#include "tests/fakes/host_kernels.h"
 #include "tests/fakes/scenario.h"
 
 #include <QUuid>
@@ -12,8 +13,6 @@
 
 using namespace dieshot::cuda;
 
-extern "C" int runHostKernel(const char* kernel, unsigned groups, unsigned threads, void** arguments);
-
 namespace {
 
 struct Driver
@@ -22,7 +21,7 @@ struct Driver
     double clockMilliseconds = 0;
     std::deque<double> events;
     std::deque<QByteArray> kernelNames;
-    QByteArray module;
+    std::deque<QByteArray> modules;
     QMap<Address, size_t> allocations;
     QMap<dieshot::ContextLimit, size_t> limits{{dieshot::ContextLimit::Stack, 1024},
                                                {dieshot::ContextLimit::PrintfBuffer, 1U << 20U},
@@ -102,9 +101,14 @@ size_t freeBytes()
     return bytes;
 }
 
-void advanceClock()
+Status copy(const char* name, void* to, const void* from, size_t bytes)
 {
-    driver().clockMilliseconds += contextFacts()["launch_ms"].toDouble(25);
+    return inContext(name, [&] {
+        std::memcpy(to, from, bytes);
+        if (contextFacts()["wrong_output"][QString::fromLatin1(name)].isDouble() && bytes >= 1U << 20U)
+            *static_cast<std::byte*>(to) ^= std::byte{1};
+        driver().clockMilliseconds += fake::commandMilliseconds;
+    });
 }
 
 /// Flips a bit in every word of the buffer that is the kernel's argument `index`.
@@ -214,9 +218,26 @@ Status cuCtxSetLimit(dieshot::ContextLimit limit, size_t bytes)
     });
 }
 
-Status cuStreamSynchronize(Stream /*stream*/)
+Status cuCtxEnablePeerAccess(Context /*peer*/, unsigned /*flags*/)
 {
-    return inContext("cuStreamSynchronize", [] {});
+    return inContext("cuCtxEnablePeerAccess", [] {});
+}
+
+Status cuStreamCreate(Stream* stream, unsigned /*flags*/)
+{
+    return inContext("cuStreamCreate", [&] { *stream = reinterpret_cast<Stream>(&driver()); });
+}
+
+/// The work is done at every other asking.
+Status cuStreamQuery(Stream /*stream*/)
+{
+    static bool isReady = true;
+    return (isReady = !isReady) ? inContext("cuStreamQuery", [] {}) : Status::notReady;
+}
+
+Status cuStreamWaitEvent(Stream /*stream*/, Event /*event*/, unsigned /*flags*/)
+{
+    return inContext("cuStreamWaitEvent", [] {});
 }
 
 Status cuDevicePrimaryCtxRetain(Context* context, Ordinal device)
@@ -226,7 +247,10 @@ Status cuDevicePrimaryCtxRetain(Context* context, Ordinal device)
 
 Status cuDevicePrimaryCtxRelease_v2(Ordinal device)
 {
-    return call("cuDevicePrimaryCtxRelease_v2", device, [] { driver().context.reset(); });
+    return call("cuDevicePrimaryCtxRelease_v2", device, [&] {
+        if (driver().context == device)
+            driver().context.reset();
+    });
 }
 
 Status cuCtxSetCurrent(Context context)
@@ -262,32 +286,41 @@ Status cuMemFree_v2(Address address)
     });
 }
 
-Status cuMemcpyDtoH_v2(void* to, Address from, size_t bytes)
+Status cuMemAllocHost_v2(void** address, size_t bytes)
 {
-    return inContext("cuMemcpyDtoH_v2", [&] { std::memcpy(to, std::bit_cast<const void*>(from), bytes); });
+    return inContext("cuMemAllocHost_v2", [&] { *address = new std::byte[bytes](); });
+}
+Status cuMemFreeHost(void* address)
+{
+    return inContext("cuMemFreeHost", [&] { delete[] static_cast<std::byte*>(address); });
 }
 
-Status cuMemcpyDtoDAsync_v2(Address to, Address from, size_t bytes, Stream /*stream*/)
+Status cuMemcpyAsync(Address to, Address from, size_t bytes, Stream /*stream*/)
 {
-    return inContext("cuMemcpyDtoDAsync_v2", [&] {
-        std::memcpy(std::bit_cast<void*>(to), std::bit_cast<const void*>(from), bytes);
-        advanceClock();
-    });
+    return copy("cuMemcpyAsync", std::bit_cast<void*>(to), std::bit_cast<const void*>(from), bytes);
+}
+Status cuMemcpyHtoDAsync_v2(Address to, const void* from, size_t bytes, Stream /*stream*/)
+{
+    return copy("cuMemcpyHtoDAsync_v2", std::bit_cast<void*>(to), from, bytes);
+}
+Status cuMemcpyDtoHAsync_v2(void* to, Address from, size_t bytes, Stream /*stream*/)
+{
+    return copy("cuMemcpyDtoHAsync_v2", to, std::bit_cast<const void*>(from), bytes);
 }
 
 Status cuModuleLoadData(Module* module, const void* image)
 {
     return inContext("cuModuleLoadData", [&] {
-        driver().module = static_cast<const char*>(image);
-        *module = reinterpret_cast<Module>(&driver().module);
+        *module = reinterpret_cast<Module>(&driver().modules.emplace_back(static_cast<const char*>(image)));
     });
 }
 
-Status cuModuleGetFunction(Function* function, Module /*module*/, const char* name)
+Status cuModuleGetFunction(Function* function, Module module, const char* name)
 {
     return inContext("cuModuleGetFunction", [&] {
         *function = reinterpret_cast<Function>(&driver().kernelNames.emplace_back(name));
-        return driver().module.contains(".entry " + QByteArray(name) + '(') ? Status::success : Status::notFound;
+        return reinterpret_cast<QByteArray*>(module)->contains(".entry " + QByteArray(name) + '(') ? Status::success
+                                                                                                   : Status::notFound;
     });
 }
 
@@ -298,17 +331,21 @@ Status cuLaunchKernel(Function function, unsigned groups, unsigned /*gridY*/, un
     const QByteArray& name = *reinterpret_cast<QByteArray*>(function);
     return inContext(("cuLaunchKernel(" + name + ')').constData(), [&] {
         if (name == "use_limit") {
-            const size_t heap = driver().module.contains("malloc") ? driver().limits[dieshot::ContextLimit::Heap] : 0;
+            const size_t heap
+                = driver().modules.back().contains("malloc") ? driver().limits[dieshot::ContextLimit::Heap] : 0;
             if (heap > freeBytes())
                 return Status::outOfMemory;
             driver().allocations[2] += heap;
             return Status::success;
         }
         if (sharedBytes > 48 * 1024 || runHostKernel(name.constData(), groups, threads, arguments) == 0)
-            return Status::invalidValue;
+            return Status::notSupported;
         if (const QJsonValue output = contextFacts()["wrong_output"][QString::fromLatin1(name)]; output.isDouble())
             corrupt(arguments, output.toInt());
-        advanceClock();
+        // A single slip: the launch with this number goes wrong.
+        if (static int launches = 0; name.startsWith("compute") && ++launches == contextFacts()["wrong_launch"].toInt())
+            corrupt(arguments, 1);
+        driver().clockMilliseconds += fake::millisecondsOf(name.constData(), arguments);
         return Status::success;
     });
 }

@@ -3,14 +3,13 @@
 #include "core/backends/hip/hip_types.h"
 #include "tests/fakes/hip_struct.h"
 
+#include <bit>
 #include <dlfcn.h>
 #include <map>
 #include <utility>
 
 namespace cuda = dieshot::cuda;
-using dieshot::hip::Attribute;
-using dieshot::hip::Status;
-using dieshot::hip::Uuid;
+using namespace dieshot::hip;
 
 namespace dieshot::cuda {
 #define CUDA_FUNCTION(name, ...) Status name(__VA_ARGS__);
@@ -30,6 +29,12 @@ Status forward(const char* name, Arguments... arguments)
 }
 #define FORWARD(name, ...) forward<decltype(cuda::name)>(#name, __VA_ARGS__)
 
+template<class Cuda, class Hip>
+Cuda as(Hip handle)
+{
+    return reinterpret_cast<Cuda>(handle);
+}
+
 std::string operator""_key(const char* text, size_t size)
 {
     return {text, size};
@@ -42,6 +47,9 @@ unsigned cudaAttributeFor(Attribute attribute)
 #define CUDA_ATTRIBUTE(vendorName, number, key) {key, number},
 #include "core/backends/cuda/cuda_attributes.def"
         {"hip.multiprocessors", 16},
+        {"hip.threads_per_multiprocessor", 39},
+        {"hip.version_major", 75},
+        {"hip.version_minor", 76},
     };
     static std::map<unsigned, std::string> hipKeys{
 #define HIP_ATTRIBUTE(vendorName, number, key) {number, key},
@@ -124,6 +132,82 @@ Status hipDeviceGetLimit(size_t* bytes, dieshot::ContextLimit limit)
 Status hipDeviceSetLimit(dieshot::ContextLimit limit, size_t bytes)
 {
     return FORWARD(cuCtxSetLimit, limit, bytes);
+}
+
+Status hipDeviceEnablePeerAccess(int peer, unsigned flags)
+{
+    cuda::Context context = nullptr;
+    FORWARD(cuDevicePrimaryCtxRetain, &context, cudaDevice(peer));
+    return FORWARD(cuCtxEnablePeerAccess, context, flags);
+}
+
+Status hipMalloc(void** address, size_t bytes)
+{
+    return FORWARD(cuMemAlloc_v2, reinterpret_cast<cuda::Address*>(address), bytes);
+}
+Status hipFree(void* address)
+{
+    return FORWARD(cuMemFree_v2, std::bit_cast<cuda::Address>(address));
+}
+Status hipHostMalloc(void** address, size_t bytes, unsigned /*flags*/)
+{
+    return FORWARD(cuMemAllocHost_v2, address, bytes);
+}
+Status hipHostFree(void* address)
+{
+    return FORWARD(cuMemFreeHost, address);
+}
+
+Status hipMemcpyAsync(void* to, const void* from, size_t bytes, CopyKind /*kind*/, Stream stream)
+{
+    return FORWARD(cuMemcpyAsync, std::bit_cast<cuda::Address>(to), std::bit_cast<cuda::Address>(from), bytes,
+                   as<cuda::Stream>(stream));
+}
+
+Status hipModuleLoadData(Module* module, const void* image)
+{
+    return FORWARD(cuModuleLoadData, as<cuda::Module*>(module), image);
+}
+Status hipModuleGetFunction(Function* function, Module module, const char* name)
+{
+    return FORWARD(cuModuleGetFunction, as<cuda::Function*>(function), as<cuda::Module>(module), name);
+}
+
+Status hipModuleLaunchKernel(Function function, unsigned gridX, unsigned gridY, unsigned gridZ, unsigned blockX,
+                             unsigned blockY, unsigned blockZ, unsigned sharedBytes, Stream stream, void** arguments,
+                             void** extra)
+{
+    return FORWARD(cuLaunchKernel, as<cuda::Function>(function), gridX, gridY, gridZ, blockX, blockY, blockZ,
+                   sharedBytes, as<cuda::Stream>(stream), arguments, extra);
+}
+
+Status hipStreamCreateWithFlags(Stream* stream, unsigned flags)
+{
+    return FORWARD(cuStreamCreate, as<cuda::Stream*>(stream), flags);
+}
+Status hipStreamQuery(Stream stream)
+{
+    return FORWARD(cuStreamQuery, as<cuda::Stream>(stream));
+}
+Status hipStreamWaitEvent(Stream stream, Event event, unsigned flags)
+{
+    return FORWARD(cuStreamWaitEvent, as<cuda::Stream>(stream), as<cuda::Event>(event), flags);
+}
+Status hipEventCreateWithFlags(Event* event, unsigned flags)
+{
+    return FORWARD(cuEventCreate, as<cuda::Event*>(event), flags);
+}
+Status hipEventRecord(Event event, Stream stream)
+{
+    return FORWARD(cuEventRecord, as<cuda::Event>(event), as<cuda::Stream>(stream));
+}
+Status hipEventSynchronize(Event event)
+{
+    return FORWARD(cuEventSynchronize, as<cuda::Event>(event));
+}
+Status hipEventElapsedTime(float* milliseconds, Event start, Event end)
+{
+    return FORWARD(cuEventElapsedTime, milliseconds, as<cuda::Event>(start), as<cuda::Event>(end));
 }
 
 Status hipGetDevicePropertiesR0600(void* out, int device)

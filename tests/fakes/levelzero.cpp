@@ -41,6 +41,12 @@ ze_result_t ask(const char* name)
         fake::reply(fake::machine().value("levelzero")["calls"], QString::fromLatin1(name))["error"].toInt());
 }
 
+/// So that the benchmarks are quick on the CPU.
+bool isSmall()
+{
+    return fake::machine().value("levelzero")["small"].toBool();
+}
+
 template<class Handle>
 ze_result_t list(const std::vector<Part*>& parts, uint32_t* count, Handle* handles)
 {
@@ -150,13 +156,16 @@ ze_result_t zeDeviceGetProperties(ze_device_handle_t device, ze_device_propertie
                       facts.numSubslicesPerSlice = 8;
                       facts.numSlices = 20; // Maxima, whose product is too high.
                       facts.timerResolution = 19'200'000;
+                      facts.kernelTimestampValidBits = 21;
+                      facts.numThreadsPerEU = 8;
+                      facts.maxMemAllocSize = tileBytes;
                       facts.uuid.id[0] = 0x86;
                       facts.uuid.id[2] = reinterpret_cast<Part*>(device) == &twin ? 1 : 0;
                       facts.uuid.id[1] = static_cast<uint8_t>(TILES * 16 + tileOf(device) + 1);
                       qstrncpy(facts.name, hasTiles ? "Max 1550" : "Arc B580", sizeof(facts.name));
                       if (auto* count = static_cast<ze_eu_count_ext_t*>(facts.pNext);
                           count && count->stype == ZE_STRUCTURE_TYPE_EU_COUNT_EXT)
-                          count->numTotalEUs = hasTiles ? (isTile ? 512 : 1024) : 160;
+                          count->numTotalEUs = isSmall() ? 1 : hasTiles ? (isTile ? 512 : 1024) : 160;
                   });
 }
 
@@ -259,12 +268,14 @@ ze_result_t zeGetDeviceProcAddrTable(ze_api_version_t /*version*/, ze_device_ddi
         return answerOne("zeDeviceGetMemoryProperties", count, out, ZE_STRUCTURE_TYPE_DEVICE_MEMORY_PROPERTIES,
                          [&](auto& memory) {
                              memory.totalSize = tileBytes * (hasTiles && tileOf(device) < 0 ? 2 : 1);
+                             if (isSmall())
+                                 memory.totalSize = 12U << 20U;
                              memory.maxBusWidth = 64; // The address width, as the real driver has it.
                          });
     };
     table->pfnGetCacheProperties = [](ze_device_handle_t, uint32_t* count, ze_device_cache_properties_t* out) {
         return answerOne("zeDeviceGetCacheProperties", count, out, ZE_STRUCTURE_TYPE_DEVICE_CACHE_PROPERTIES,
-                         [](auto& cache) { cache.cacheSize = 18U << 20U; });
+                         [](auto& cache) { cache.cacheSize = isSmall() ? 1U << 18U : 18U << 20U; });
     };
     table->pfnGetCommandQueueGroupProperties
         = [](ze_device_handle_t, uint32_t* count, ze_command_queue_group_properties_t* out) {

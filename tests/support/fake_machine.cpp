@@ -100,6 +100,10 @@ void FakeMachine::makeSmall(int card)
     constexpr int l2Attribute = 38;
     set(QString("cards/%1/cuda/free_total_with_context/0").arg(card), 12 * units::mebi);
     setAttribute(card, l2Attribute, 256 * units::kibi);
+    constexpr int unitsAttribute = 16;
+    constexpr int threadsPerUnitAttribute = 39;
+    setAttribute(card, unitsAttribute, 1);
+    setAttribute(card, threadsPerUnitAttribute, 256);
 }
 
 void FakeMachine::addPciFunction(const QString& location, const QString& ids, const QString& classCode,

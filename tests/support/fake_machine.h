@@ -30,7 +30,7 @@ public:
     /// Sets a card's reply to one call, which goes to NVML or CUDA by its name; `nvml*` and `cu*` stand for all.
     void reply(int card, const QString& call, const QJsonObject& reply);
     void setAttribute(int card, int id, int value);
-    /// Shrinks a card's free memory and cache, so that the benchmarks are quick on the CPU.
+    /// Shrinks a card's free memory, cache and compute units, so that the benchmarks are quick on the CPU.
     void makeSmall(int card);
 
     /// Adds a PCI function to the tree; `location` is its address, after those of any bridges above it,

@@ -1,78 +1,116 @@
 #include "ui/charts/benchmark_chart.h"
 
-#include "core/analysis/summary.h"
+#include "core/analysis/benchmark_rows.h"
 #include "ui/theme.h"
 
 #include <qcustomplot.h>
 
 namespace dieshot {
+namespace {
 
-BenchmarkChart::BenchmarkChart()
-    : Chart(tr("Measured bandwidth beside the limit")),
-      m_limits(new QCPBars(plot().yAxis, plot().xAxis)),
-      m_measured(new QCPBars(plot().yAxis, plot().xAxis))
+bool isDrawn(const BenchmarkResult& result)
 {
-    m_limits->setName(tr("Theoretical limit"));
-    m_measured->setName(tr("Measured"));
-    for (QCPBars* bars : {m_limits, m_measured}) {
-        bars->setWidth(0.56);
-        bars->setPen(Qt::NoPen);
-    }
+    return result.isTrustworthy() && result.unit != Unit::Seconds;
+}
+
+QString figureOf(const BenchmarkResult& result)
+{
+    const BenchmarkRow row = benchmarkRow(result);
+    QStringList parts{row.value, row.share, result.verdict() == Verdict::Normal ? QString() : row.verdict};
+    parts.removeAll(QString());
+    return parts.join(" · ");
+}
+
+} // namespace
+
+BenchmarkChart::BenchmarkChart() : Chart(tr("Measured rates beside their limits"))
+{
+    plot().legend->setWrap(4);
     plot().yAxis->setRangeReversed(true);
     plot().yAxis->grid()->setVisible(false);
+    plot().xAxis->setVisible(false);
+    plot().xAxis->grid()->setVisible(false);
+    plot().xAxis->setRange(0, 1.001);
+    plot().axisRect()->setMinimumMargins(
+        {15, 0, fontMetrics().horizontalAdvance("000.00 TFLOP/s · 100.0% · LOW") + 16, 0});
     recolour();
 }
 
-qsizetype BenchmarkChart::setResults(const QList<BenchmarkResult>& results)
+qsizetype BenchmarkChart::setResults(const QList<ResultSet>& sets)
 {
-    QList<BenchmarkResult> drawn = results;
-    drawn.removeIf(
-        [](const BenchmarkResult& result) { return !result.isTrustworthy() || result.unit != Unit::BytesPerSecond; });
-    if (std::exchange(m_results, drawn) == drawn)
-        return drawn.size();
-
-    double longest = 0;
-    for (const BenchmarkResult& result : std::as_const(drawn))
-        longest = std::max({longest, result.outcome->value, result.peak.value_or(0)});
-    const Scale scale = scaleFor(longest, Unit::BytesPerSecond);
-
-    m_limits->data()->clear();
-    m_measured->data()->clear();
-    plot().clearItems();
-    const auto names = QSharedPointer<QCPAxisTickerText>::create();
-    double place = 0;
-    for (const BenchmarkResult& result : std::as_const(drawn)) {
-        const BenchmarkRow row = benchmarkRow(result);
-        names->addTick(++place, row.label);
-        m_measured->addData(place, result.outcome->value / scale.factor);
-        if (result.peak)
-            m_limits->addData(place, *result.peak / scale.factor);
-        auto* figure = new QCPItemText(&plot());
-        figure->setText(result.peak ? row.value + " · " + row.share : row.value);
-        figure->setFont(font());
-        figure->setPadding({8, 0, 0, 0});
-        figure->setPositionAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-        figure->position->setCoords(std::max(result.outcome->value, result.peak.value_or(0)) / scale.factor, place);
-        figure->setClipToAxisRect(false);
+    if (std::exchange(m_sets, sets) == sets)
+        return m_tests;
+    QStringList ids;
+    QMap<QString, double> longest;
+    for (const ResultSet& set : sets) {
+        for (const BenchmarkResult& result : set.results) {
+            if (!isDrawn(result))
+                continue;
+            ids << result.id;
+            longest[result.id] = std::max({longest[result.id], result.outcome->value, result.peak.value_or(0)});
+        }
     }
+    ids.removeDuplicates();
+
+    plot().clearPlottables();
+    plot().clearItems();
+    const auto count = static_cast<double>(std::max<qsizetype>(sets.size(), 1));
+    const double pitch = 0.86 / count;
+    QCPBars* limits = addBars(tr("Theoretical limit"), 0.85 * pitch);
+    double offset = -pitch * (count - 1) / 2;
+    for (const ResultSet& set : sets) {
+        QCPBars* measured = addBars(sets.size() == 1 ? tr("Measured") : set.name, 0.85 * pitch);
+        for (const BenchmarkResult& result : set.results) {
+            if (!isDrawn(result))
+                continue;
+            const double place = static_cast<double>(ids.indexOf(result.id)) + offset;
+            if (result.peak)
+                limits->addData(place, *result.peak / longest[result.id]);
+            if (result.peak || sets.size() > 1) // A bar alone would look like 100%.
+                measured->addData(place, result.outcome->value / longest[result.id]);
+            addFigure(figureOf(result), place);
+        }
+        offset += pitch;
+    }
+
+    const auto names = QSharedPointer<QCPAxisTickerText>::create();
+    for (qsizetype i = 0; i < ids.size(); ++i)
+        names->addTick(static_cast<double>(i), benchmarkLabel(ids[i]));
     plot().yAxis->setTicker(names);
-    plot().yAxis->setRange(0.4, place + 0.6);
-    plot().xAxis->setRange(0, 1.001 * longest / scale.factor);
-    plot().xAxis->setLabel(scale.symbol);
-    plot().axisRect()->setMinimumMargins({15, 5, fontMetrics().horizontalAdvance("00000 GB/s · 100.0%") + 16, 15});
+    plot().yAxis->setRange(-0.5, static_cast<double>(ids.size()) - 0.5);
+    setLegendRows(plot().legend->rowCount());
+    setMinimumHeight(static_cast<int>(ids.size() * sets.size() + plot().legend->rowCount() + 1)
+                     * (fontMetrics().height() + 3));
+    setMaximumHeight(2 * minimumHeight());
     recolour();
-    return drawn.size();
+    return m_tests = ids.size();
+}
+
+QCPBars* BenchmarkChart::addBars(const QString& name, double thickness)
+{
+    auto* bars = new QCPBars(plot().yAxis, plot().xAxis);
+    bars->setName(name);
+    bars->setWidth(thickness);
+    bars->setPen(Qt::NoPen);
+    return bars;
+}
+
+void BenchmarkChart::addFigure(const QString& text, double place)
+{
+    auto* figure = new QCPItemText(&plot());
+    figure->setText(text);
+    figure->setFont(font());
+    figure->setPadding({8, 0, 0, 0});
+    figure->setPositionAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    figure->position->setCoords(1, place);
+    figure->setClipToAxisRect(false);
 }
 
 void BenchmarkChart::colourData()
 {
-    m_limits->setBrush(theme::faint(palette()));
-    m_measured->setBrush(theme::accent(palette()));
+    for (int i = 0; i < plot().plottableCount(); ++i)
+        plot().plottable(i)->setBrush(i == 0 ? theme::faint(palette()) : theme::series(i - 1, palette()));
     plot().yAxis->setTickLabelColor(palette().color(QPalette::Text));
-    for (int i = 0; i < plot().itemCount(); ++i) {
-        if (auto* figure = qobject_cast<QCPItemText*>(plot().item(i)))
-            figure->setColor(palette().color(QPalette::Text));
-    }
 }
 
 } // namespace dieshot

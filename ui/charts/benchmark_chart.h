@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/model/benchmark.h"
+#include "core/analysis/benchmark_plots.h"
 #include "ui/charts/chart.h"
 
 class QCPBars;
 
 namespace dieshot {
 
-/// Measured bandwidths as bars in front of their theoretical limits.
+/// Measured rates as bars in front of their theoretical limits. Each test has its own scale.
 class BenchmarkChart final : public Chart
 {
     Q_OBJECT
@@ -15,15 +15,16 @@ class BenchmarkChart final : public Chart
 public:
     BenchmarkChart();
 
-    /// Draws the trustworthy ones, and returns how many those are.
-    qsizetype setResults(const QList<BenchmarkResult>& results);
+    /// Draws the trustworthy rates, and returns how many tests those are of.
+    qsizetype setResults(const QList<ResultSet>& sets);
 
 private:
+    QCPBars* addBars(const QString& name, double thickness);
+    void addFigure(const QString& text, double place);
     void colourData() override;
 
-    QList<BenchmarkResult> m_results;
-    QCPBars* m_limits;
-    QCPBars* m_measured;
+    QList<ResultSet> m_sets;
+    qsizetype m_tests = 0;
 };
 
 } // namespace dieshot

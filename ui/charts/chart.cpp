@@ -36,9 +36,15 @@ Chart::Chart(const QString& name) : m_plot(new QCustomPlot)
     m_plot->plotLayout()->insertRow(0);
     m_plot->plotLayout()->addElement(0, 0, row);
     row->addElement(legend, Qt::AlignRight | Qt::AlignTop);
-    row->setMinimumSize(0, fontMetrics().height() + 6);
+    setLegendRows(1);
     m_plot->plotLayout()->setRowStretchFactor(0, 0.001);
     m_plot->plotLayout()->setRowSpacing(0);
+}
+
+void Chart::setLegendRows(int rows)
+{
+    m_plot->legend->setVisible(rows > 0);
+    m_plot->plotLayout()->element(0, 0)->setMinimumSize(0, std::max(1, rows * (fontMetrics().height() + 6)));
 }
 
 void Chart::recolour()
@@ -51,6 +57,10 @@ void Chart::recolour()
         axis->setLabelColor(theme::dim(palette()));
     }
     m_plot->legend->setTextColor(palette().color(QPalette::Text));
+    for (int i = 0; i < m_plot->itemCount(); ++i) {
+        if (auto* text = qobject_cast<QCPItemText*>(m_plot->item(i)))
+            text->setColor(palette().color(QPalette::Text));
+    }
     colourData();
     m_plot->replot(QCustomPlot::rpQueuedReplot);
 }

@@ -18,6 +18,9 @@ protected:
     /// Colours the data; called on each change of the palette, and by a subclass once it has its plottables.
     virtual void colourData() = 0;
     void recolour();
+
+    /// Makes room above the plot; 0 hides the legend.
+    void setLegendRows(int rows);
     void changeEvent(QEvent* event) override;
 
 private:

@@ -1,20 +1,16 @@
 #pragma once
 
+#include "core/analysis/benchmark_plots.h"
 #include "ui/pages/page.h"
-
-class QCheckBox;
-class QLabel;
-class QProgressBar;
-class QPushButton;
 
 namespace dieshot {
 
 class Banner;
-class BenchmarkChart;
-class KeyedTreeModel;
-class TreeView;
+class BenchmarkControls;
+class BenchmarkViews;
+class ChoiceButton;
 
-/// Runs a device's benchmarks, and shows the results as they arrive.
+/// Runs benchmarks, and shows a device's results as they arrive, with those of other devices and saved runs over them.
 class BenchmarksPage : public Page
 {
     Q_OBJECT
@@ -23,22 +19,19 @@ public:
     explicit BenchmarksPage(Workspace& workspace);
 
     void present(const Subject& subject) override;
+    QStringList viewNames() const override;
+    void showView(const QString& name) override;
 
 private:
-    void presentControls(const Subject& subject, const QList<BenchmarkResult>& results);
+    void presentAgain();
+    QList<ResultSet> chooseSets();
 
-    Workspace* m_workspace;
-    QString m_deviceId;
-    QWidget* m_controls;
-    QPushButton* m_run;
-    QPushButton* m_cancel;
-    QCheckBox* m_force;
-    QProgressBar* m_progress;
-    QLabel* m_activity;
+    const Workspace* m_workspace;
+    Selection m_selection;
+    BenchmarkControls* m_controls;
     Banner* m_notice;
-    BenchmarkChart* m_chart;
-    KeyedTreeModel* m_results;
-    TreeView* m_resultView;
+    ChoiceButton* m_overlay;
+    BenchmarkViews* m_views;
 };
 
 } // namespace dieshot

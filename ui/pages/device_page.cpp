@@ -1,5 +1,6 @@
 #include "ui/pages/device_page.h"
 
+#include "core/analysis/benchmark_rows.h"
 #include "ui/charts/memory_chart.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/facts_panel.h"
@@ -54,7 +55,8 @@ void DevicePage::present(const Subject& subject)
     QList<Gauge> speeds;
     for (const BenchmarkResult& result : subject.document.snapshot.benchmarksOf(device.id)) {
         const BenchmarkRow row = benchmarkRow(result);
-        if (result.isTrustworthy())
+        static const QStringList headlines{"memory.read", "transfer.to_device", "compute.fp32", "matrix.fp16"};
+        if (result.isTrustworthy() && headlines.contains(result.id))
             speeds << Gauge{
                 row.label, row.value, result.peak ? tr("%1 of limit").arg(row.share) : QString(), result.shareOfPeak(),
                 false,     row.remark};

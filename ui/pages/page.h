@@ -38,6 +38,11 @@ public:
 
     virtual void present(const Subject& subject) = 0;
 
+    /// The names of its views, for a page that has several. On the command line one follows the page's name after a
+    /// slash.
+    virtual QStringList viewNames() const { return {}; }
+    virtual void showView(const QString& /*name*/) {}
+
 protected:
     QVBoxLayout* makeColumn();
     QVBoxLayout* makeScrollingColumn();

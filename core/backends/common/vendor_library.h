@@ -98,6 +98,18 @@ public:
         return m_library->check(m_name, static_cast<qint64>(m_function(arguments...)));
     }
 
+    /// Calls it for as long as it answers `notReady`.
+    Called<> poll(Status notReady, Parameters... arguments) const
+    {
+        if (!m_function)
+            return VendorLibrary::lacks(m_name);
+        const platform::CallMarker marker(m_name);
+        Status status = notReady;
+        while (status == notReady)
+            status = m_function(arguments...);
+        return m_library->check(m_name, static_cast<qint64>(status));
+    }
+
     /// For a function whose last parameter is its output.
     template<class... Inputs>
     auto get(Inputs... inputs) const

@@ -1,32 +1,38 @@
+#include "core/backends/common/stream_device.h"
 #include "core/backends/cuda/cuda_attributes.h"
 #include "core/backends/cuda/cuda_backend.h"
-#include "core/bench/compute.h"
-
-#include <vector>
 
 namespace dieshot {
 namespace {
 
 using namespace cuda;
 
-class CudaDevice : public ComputeDevice
+class CudaDevice final : public StreamDevice
 {
 public:
-    CudaDevice(std::unique_ptr<Api> api, Ordinal device) : m_api(std::move(api)), m_device(device)
+    explicit CudaDevice(const QString& identity) : m_api(startOrThrow()), m_device(m_api->find(identity))
     {
         orThrow(m_api->enterContext(m_device));
-        m_module = orThrow(m_api->cuModuleLoadData.getFirst(embeddedKernels("memory.ptx").constData()));
-        m_threadsPerUnit = limit("limits.threads_per_unit"_key);
-        m_sharedPerUnit = limit("memory.shared_per_unit"_key);
-        m_sharedPerGroup = limit("memory.shared_per_block"_key);
-        m_sharedReserved
-            = static_cast<unsigned>(attribute(*m_api, m_device, "cuda.reserved_shared_memory"_key).value_or(0));
+        setUnitLimits(
+            {limit("limits.threads_per_unit"_key), limit("memory.shared_per_unit"_key),
+             limit("memory.shared_per_block"_key),
+             static_cast<unsigned>(attribute(*m_api, m_device, "cuda.reserved_shared_memory"_key).value_or(0))});
     }
 
     Capacity capacity() const override
     {
-        return {orThrow(m_api->freeBytes()), limit("cache.l2"_key), limit("limits.threads_per_block"_key),
-                limit("integrated"_key) != 0};
+        Capacity capacity{.freeBytes = orThrow(m_api->freeBytes()),
+                          .largestCacheBytes = limit("cache.l2"_key),
+                          .largestGroup = limit("limits.threads_per_block"_key),
+                          .sharesHostMemory = limit("integrated"_key) != 0,
+                          .l2Bytes = limit("cache.l2"_key),
+                          .units = limit("compute.units"_key),
+                          .hasFp64 = true};
+        capacity.workItemsToFill = size_t{capacity.units} * limit("limits.threads_per_unit"_key);
+        const auto part
+            = [&](Attribute which) { return orThrow(m_api->cuDeviceGetAttribute.getFirst(which, m_device)); };
+        describeNvidia(capacity, 10 * part(Attribute::capabilityMajor) + part(Attribute::capabilityMinor));
+        return capacity;
     }
 
     Buffer allocate(size_t bytes) override
@@ -35,74 +41,94 @@ public:
         return {address, bytes, [this, address] { std::ignore = m_api->cuMemFree_v2(address); }};
     }
 
-    void download(const Buffer& from, size_t offset, std::span<std::byte> to) override
+    Buffer allocatePinned(size_t bytes) override
     {
-        orThrow(m_api->cuMemcpyDtoH_v2(to.data(), from.handle() + offset, to.size()));
+        void* address = orThrow(m_api->cuMemAllocHost_v2.getFirst(bytes));
+        return {std::bit_cast<quint64>(address), bytes,
+                [this, address] { std::ignore = m_api->cuMemFreeHost(address); }};
+    }
+
+    PeerMemory allocateOnPeer(const QString& identity, size_t bytes) override
+    {
+        const Ordinal peer = m_api->find(identity);
+        const Context context = orThrow(m_api->cuDevicePrimaryCtxRetain.getFirst(peer));
+        orThrow(m_api->cuCtxSetCurrent(context));
+        const Called<Address> address = m_api->cuMemAlloc_v2.getFirst(bytes);
+        orThrow(m_api->enterContext(m_device));
+        // Releasing the context frees its memory, and ends the access to it.
+        Buffer buffer(address.value_or(0), bytes,
+                      [this, peer] { std::ignore = m_api->cuDevicePrimaryCtxRelease_v2(peer); });
+        orThrow(address);
+        const bool isDirect = m_api->cuDeviceCanAccessPeer.getFirst(m_device, peer).value_or(0) != 0
+            && m_api->cuCtxEnablePeerAccess(context, 0);
+        return {std::move(buffer), isDirect};
     }
 
     void copy(const Buffer& from, const Buffer& to) override
     {
-        orThrow(m_api->cuMemcpyDtoDAsync_v2(to.handle(), from.handle(), from.bytes(), nullptr));
-    }
-
-    void launch(const char* kernel, size_t workItems, const LaunchShape& shape,
-                std::initializer_list<KernelArgument> arguments) override
-    {
-        std::vector<KernelArgument> values(arguments);
-        std::vector<void*> pointers;
-        pointers.reserve(values.size());
-        for (KernelArgument& value : values)
-            pointers.push_back(value.data());
-        const Function function = orThrow(m_api->cuModuleGetFunction.getFirst(m_module, kernel));
-        orThrow(m_api->cuLaunchKernel(function, static_cast<unsigned>(workItems / shape.groupSize), 1, 1,
-                                      shape.groupSize, 1, 1, ballastFor(shape), nullptr, pointers.data(), nullptr));
-    }
-
-    QList<double> time(int repeats, const std::function<void()>& work) override
-    {
-        while (m_events.size() <= repeats)
-            m_events << orThrow(m_api->cuEventCreate.getFirst(0U));
-        for (int i = 0; i <= repeats; ++i) {
-            work();
-            orThrow(m_api->cuEventRecord(m_events[i], nullptr));
-        }
-        orThrow(m_api->cuEventSynchronize(m_events[repeats]));
-        QList<double> seconds;
-        for (int i = 0; i < repeats; ++i)
-            seconds << units::fromMilli(orThrow(m_api->cuEventElapsedTime.getFirst(m_events[i], m_events[i + 1])));
-        return seconds;
+        orThrow(m_api->cuMemcpyAsync(to.handle(), from.handle(), from.bytes(), nullptr));
     }
 
 private:
     unsigned limit(const Key& key) const { return static_cast<unsigned>(orThrow(attribute(*m_api, m_device, key))); }
 
-    /// Unused shared memory of such a size that only the wanted number of groups fits on an SM.
-    unsigned ballastFor(const LaunchShape& shape) const
+    Handle loadModule(const QString& name) override
     {
-        constexpr unsigned granule = 1024;
-        const auto groups = static_cast<unsigned>(shape.occupancy * m_threadsPerUnit / shape.groupSize);
-        if (shape.occupancy >= 1 || groups == 0 || m_sharedPerUnit / groups <= m_sharedReserved)
-            return 0;
-        return std::min((m_sharedPerUnit / groups - m_sharedReserved) / granule * granule, m_sharedPerGroup);
+        return orThrow(m_api->cuModuleLoadData.getFirst(embeddedKernels(name + ".ptx").constData()));
+    }
+    Handle findFunction(Handle module, const char* name) override
+    {
+        return orThrow(m_api->cuModuleGetFunction.getFirst(static_cast<Module>(module), name));
+    }
+
+    void launchFunction(Handle function, unsigned groups, unsigned groupSize, unsigned sharedBytes,
+                        void** arguments) override
+    {
+        orThrow(m_api->cuLaunchKernel(static_cast<Function>(function), groups, 1, 1, groupSize, 1, 1, sharedBytes,
+                                      nullptr, arguments, nullptr));
+    }
+
+    void transferOn(Handle stream, const Transfer& transfer) override
+    {
+        const auto& [direction, buffer, host, offset] = transfer;
+        orThrow(direction == Transfer::ToDevice
+                    ? m_api->cuMemcpyHtoDAsync_v2(buffer.handle() + offset, host.data(), host.size(),
+                                                  static_cast<Stream>(stream))
+                    : m_api->cuMemcpyDtoHAsync_v2(host.data(), buffer.handle() + offset, host.size(),
+                                                  static_cast<Stream>(stream)));
+    }
+
+    Handle createStream() override { return orThrow(m_api->cuStreamCreate.getFirst(nonBlockingStream)); }
+    Handle createEvent(Wait wait) override
+    {
+        return orThrow(m_api->cuEventCreate.getFirst(wait == Wait::Block ? blockingEvent | untimedEvent : 0U));
+    }
+    void record(Handle event, Handle stream) override
+    {
+        orThrow(m_api->cuEventRecord(static_cast<Event>(event), static_cast<Stream>(stream)));
+    }
+    void makeStreamWait(Handle stream, Handle event) override
+    {
+        orThrow(m_api->cuStreamWaitEvent(static_cast<Stream>(stream), static_cast<Event>(event), 0));
+    }
+    void waitFor(Handle event) override { orThrow(m_api->cuEventSynchronize(static_cast<Event>(event))); }
+    void pollDefaultStream() override { orThrow(m_api->cuStreamQuery.poll(Status::notReady, nullptr)); }
+
+    double secondsBetween(Handle start, Handle end) override
+    {
+        return units::fromMilli(
+            orThrow(m_api->cuEventElapsedTime.getFirst(static_cast<Event>(start), static_cast<Event>(end))));
     }
 
     std::unique_ptr<Api> m_api;
     Ordinal m_device;
-    Module m_module = nullptr;
-    QList<Event> m_events;
-    unsigned m_threadsPerUnit = 0;
-    unsigned m_sharedPerUnit = 0;
-    unsigned m_sharedPerGroup = 0;
-    unsigned m_sharedReserved = 0;
 };
 
 } // namespace
 
 std::unique_ptr<ComputeDevice> openCudaDevice(const QString& identity)
 {
-    auto api = startOrThrow();
-    const Ordinal device = api->find(identity);
-    return std::make_unique<CudaDevice>(std::move(api), device);
+    return std::make_unique<CudaDevice>(identity);
 }
 
 } // namespace dieshot

@@ -35,7 +35,7 @@ public:
             Address nowhere = 0;
             void* argument = &nowhere;
             orThrow(m_api->cuLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, nullptr, &argument, nullptr));
-            return asMaybe(m_api->cuStreamSynchronize(nullptr));
+            return asMaybe(m_api->cuStreamQuery.poll(Status::notReady, nullptr));
         } catch (const ComputeError& error) {
             return std::unexpected(error.why());
         }

@@ -17,6 +17,10 @@ using Function = struct OpaqueFunction*;
 using Module = struct OpaqueModule*;
 using Stream = struct OpaqueStream*;
 
+constexpr unsigned nonBlockingStream = 1;
+constexpr unsigned blockingEvent = 1;
+constexpr unsigned untimedEvent = 2;
+
 enum class Status : unsigned {
     success = 0,
 #define CUDA_ERROR(name, vendorName, code, reason, meaning) name = (code),

@@ -17,6 +17,16 @@ enum class Status : unsigned {
 };
 
 enum class Attribute : unsigned {};
+enum class CopyKind : unsigned { byAddress = 4 };
+
+using Event = struct OpaqueEvent*;
+using Function = struct OpaqueFunction*;
+using Module = struct OpaqueModule*;
+using Stream = struct OpaqueStream*;
+
+constexpr unsigned nonBlockingStream = 1;
+constexpr unsigned blockingEvent = 1;
+constexpr unsigned untimedEvent = 2;
 
 struct Uuid
 {

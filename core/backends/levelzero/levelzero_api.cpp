@@ -6,6 +6,9 @@ namespace {
 constexpr std::array errors{
     VENDOR_ERROR(ZE_RESULT_ERROR_DEVICE_LOST, Failed, "the device hung, was reset or was removed"),
     VENDOR_ERROR(ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY, Failed, "the driver ran out of memory"),
+    VENDOR_ERROR(ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY, Failed, "too little memory is free"),
+    VENDOR_ERROR(ZE_RESULT_ERROR_MODULE_BUILD_FAILURE, Unsupported,
+                 "the driver cannot compile the kernel for this device"),
     VENDOR_ERROR(ZE_RESULT_ERROR_DEVICE_REQUIRES_RESET, Failed, "the device needs a reset"),
     VENDOR_ERROR(ZE_RESULT_ERROR_DEVICE_IN_LOW_POWER_STATE, Asleep, "the device is in a low-power state"),
     VENDOR_ERROR(ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS, Denied, "this user may not read it"),

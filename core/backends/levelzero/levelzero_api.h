@@ -35,6 +35,24 @@ struct Api : VendorLibrary
     VENDOR_FUNCTION(zeDevicePciGetPropertiesExt);
     VENDOR_FUNCTION(zeDeviceCanAccessPeer);
 
+    VENDOR_FUNCTION(zeContextCreate);
+    VENDOR_FUNCTION(zeMemAllocDevice);
+    VENDOR_FUNCTION(zeMemAllocHost);
+    VENDOR_FUNCTION(zeMemFree);
+    VENDOR_FUNCTION(zeModuleCreate);
+    VENDOR_FUNCTION(zeKernelCreate);
+    VENDOR_FUNCTION(zeKernelSetGroupSize);
+    VENDOR_FUNCTION(zeKernelSetArgumentValue);
+    VENDOR_FUNCTION(zeCommandListCreateImmediate);
+    VENDOR_FUNCTION(zeCommandListAppendLaunchKernel);
+    VENDOR_FUNCTION(zeCommandListAppendMemoryCopy);
+    VENDOR_FUNCTION(zeEventPoolCreate);
+    VENDOR_FUNCTION(zeEventCreate);
+    VENDOR_FUNCTION(zeEventQueryStatus);
+    VENDOR_FUNCTION(zeEventHostSynchronize);
+    VENDOR_FUNCTION(zeEventHostReset);
+    VENDOR_FUNCTION(zeEventQueryKernelTimestamp);
+
     VendorFunction<SysmanInit> zesInit{*this, "zesInit"};
     VendorFunction<SysmanDriverGet> zesDriverGet{*this, "zesDriverGet"};
     VendorFunction<SysmanDeviceGet> zesDeviceGet{*this, "zesDeviceGet"};

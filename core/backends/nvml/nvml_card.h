@@ -28,6 +28,8 @@ public:
     // nvml_state.cpp
     void readMemory() const;
     void readState() const;
+    /// Clocks, heat and the power of this very moment.
+    void readConditions() const;
     /// PCIe traffic takes 21 ms each way, and energy 2 ms.
     void readDearState() const;
 
@@ -61,6 +63,7 @@ private:
     void readLimits() const;
 
     void readActivity() const;
+    void readClocks() const;
     void readThermalState() const;
     void readErrorCounters() const;
 

@@ -120,8 +120,18 @@ void Card::readState() const
     m_out.put("pcie.generation"_key, m_api->nvmlDeviceGetCurrPcieLinkGeneration.get(m_handle), positive);
     m_out.put("pcie.width"_key, m_api->nvmlDeviceGetCurrPcieLinkWidth.get(m_handle), positive);
     readActivity();
+    readClocks();
     readThermalState();
     readErrorCounters();
+}
+
+void Card::readConditions() const
+{
+    readClocks();
+    readThermalState();
+    // The usual figure is a mean over the last second, which is longer than a benchmark.
+    if (const Maybe<double> milliwatts = field(instantPowerField))
+        m_out.value("power.draw"_key, units::fromMilli(*milliwatts));
 }
 
 void Card::readActivity() const
@@ -133,6 +143,10 @@ void Card::readActivity() const
     m_out.put("load.encoder"_key, outputs<unsigned, 2>(m_api->nvmlDeviceGetEncoderUtilization), withoutPeriod);
     m_out.put("load.decoder"_key, outputs<unsigned, 2>(m_api->nvmlDeviceGetDecoderUtilization), withoutPeriod);
     m_out.put("display.active"_key, m_api->nvmlDeviceGetDisplayActive.get(m_handle), isOn);
+}
+
+void Card::readClocks() const
+{
 
     m_out.put("compute.clock"_key, m_api->nvmlDeviceGetClockInfo.get(m_handle, smClock), megahertz);
     m_out.put("memory.clock"_key, m_api->nvmlDeviceGetClockInfo.get(m_handle, memoryClock), megahertz);

@@ -5,6 +5,12 @@ namespace {
 
 constexpr std::array errors{
     VENDOR_ERROR(CL_DEVICE_NOT_FOUND, Unsupported, "the platform has no device"),
+    VENDOR_ERROR(CL_DEVICE_NOT_AVAILABLE, Denied,
+                 "the compute mode prohibits it, or another program has the device to itself"),
+    VENDOR_ERROR(CL_COMPILER_NOT_AVAILABLE, Unsupported, "the platform has no compiler"),
+    VENDOR_ERROR(CL_MEM_OBJECT_ALLOCATION_FAILURE, Failed, "too little memory is free"),
+    VENDOR_ERROR(CL_BUILD_PROGRAM_FAILURE, Failed, "the platform cannot compile our kernels"),
+    VENDOR_ERROR(CL_INVALID_WORK_GROUP_SIZE, Unsupported, "the device cannot run groups of this size"),
     VENDOR_ERROR(CL_OUT_OF_RESOURCES, Failed, "the device is out of resources"),
     VENDOR_ERROR(CL_OUT_OF_HOST_MEMORY, Failed, "the runtime ran out of memory"),
     VENDOR_ERROR(CL_INVALID_VALUE, Unsupported, "this platform does not know the question"),
@@ -58,6 +64,12 @@ Maybe<QString> Api::text(cl_platform_id platform, cl_platform_info what) const
 Maybe<QString> Api::text(cl_device_id device, cl_device_info what) const
 {
     return textOf(clGetDeviceInfo, device, what);
+}
+
+Maybe<QString> Api::buildLog(cl_program program, cl_device_id device) const
+{
+    return textOf([&](cl_program, auto... rest) { return clGetProgramBuildInfo(program, device, rest...); }, program,
+                  CL_PROGRAM_BUILD_LOG);
 }
 
 } // namespace dieshot::opencl

@@ -37,3 +37,11 @@ __kernel void memory_triad(__global const float4* restrict b, __global const flo
     const uint i = GLOBAL_ID;
     a[i] = b[i] + scale * c[i];
 }
+
+// For a burn-in, which checks every launch without waiting for the host.
+__kernel void mark_difference(__global const uint* restrict words, __global const uint* restrict reference,
+                              __global uint* restrict differs)
+{
+    if (words[GLOBAL_ID] != reference[GLOBAL_ID])
+        *differs = 1;
+}

@@ -1,0 +1,73 @@
+#include "core/bench/suite/chains.h"
+
+#include "core/bench/suite/workload.h"
+
+#include <bit>
+#include <cmath>
+#include <random>
+
+namespace dieshot {
+namespace {
+
+constexpr double shift = -1.875;
+
+/// Adding a number 2^42 times as large pushes out all but eleven bits, and rounds as the hardware does.
+double roundedToHalf(double exact)
+{
+    constexpr quint64 exponentBits = 0x7ff0000000000000;
+    constexpr double smallestNormal = 0x1p-14;
+    const double magnitude
+        = std::max(std::bit_cast<double>(std::bit_cast<quint64>(exact) & exponentBits), smallestNormal);
+    const double lever = magnitude * 0x1.8p42;
+    return exact + lever - lever;
+}
+
+template<class Step>
+void run(std::span<double> chains, size_t steps, Step next)
+{
+    for (size_t step = 0; step < steps; ++step) {
+        for (double& x : chains)
+            x = next(x);
+    }
+}
+
+} // namespace
+
+std::vector<double> randomStarts(size_t count)
+{
+    std::minstd_rand random(randomSeed());
+    std::uniform_real_distribution<double> uniform(-1.8, 1.8);
+    std::vector<double> starts(count);
+    for (double& start : starts)
+        start = roundedToHalf(uniform(random));
+    return starts;
+}
+
+void runChains(std::span<double> chains, size_t steps, Precision precision)
+{
+    switch (precision) {
+    case Precision::Half: // The sum is exact in a double.
+        return run(chains, steps, [](double x) { return roundedToHalf(x * x + shift); });
+    case Precision::Single:
+        return run(chains, steps, [](double x) {
+            return std::fma(static_cast<float>(x), static_cast<float>(x), static_cast<float>(shift));
+        });
+    case Precision::UnfusedSingle:
+        return run(chains, steps, [](double x) { return static_cast<float>(x * x) + static_cast<float>(shift); });
+    case Precision::Double:
+        return run(chains, steps, [](double x) { return std::fma(x, x, shift); });
+    case Precision::UnfusedDouble:
+        return run(chains, steps, [](double x) { return std::fma(x, x, 0.0) + shift; });
+    }
+}
+
+void runIntegerChains(std::span<quint32> chains, size_t steps, quint32 factor)
+{
+    for (size_t step = 0; step < steps; ++step) {
+        for (size_t chain = 0; chain + 1 < chains.size(); ++chain)
+            chains[chain] = chains[chain] * factor + chains[chain + 1];
+        chains.back() = chains.back() * factor + chains.front();
+    }
+}
+
+} // namespace dieshot

@@ -1,0 +1,91 @@
+#include "core/bench/suite/matrix_kernels.h"
+#include "tests/support/program.h"
+#include "tests/support/testing.h"
+
+#include <QRegularExpression>
+#include <QStandardPaths>
+#include <QTemporaryDir>
+
+using namespace dieshot;
+using namespace dieshot::test;
+
+/// What can be told of the kernels for AMD and Intel without their hardware.
+class BuiltKernelsTest : public QObject
+{
+    Q_OBJECT
+
+    static void addFiles(const QString& pattern)
+    {
+        QTest::addColumn<QString>("path");
+        for (const QFileInfo& file : QDir(buildPath("kernels")).entryInfoList({pattern}))
+            QTest::newRow(qPrintable(file.baseName())) << file.filePath();
+    }
+
+private Q_SLOTS:
+    void thereIsCodeFromVegaOn()
+    {
+        for (const QString& target :
+             QStringList{"gfx900", "gfx906", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201"})
+            QVERIFY2(QFile::exists(buildPath("kernels/" + target + ".hsaco")), qPrintable(target));
+        QVERIFY(readFile(buildPath("kernels/base.ptx")).contains(".version 6.0\n.target sm_50"));
+    }
+
+    void amdsObjectsHoldTheInstructionsThatAreCounted_data() { addFiles("*.hsaco"); }
+
+    void amdsObjectsHoldTheInstructionsThatAreCounted()
+    {
+        QFETCH(QString, path);
+        const QString listing = runProgram("llvm-objdump-19", {"-d", "-t", path}).out;
+        const auto body
+            = [&](const QString& kernel) { return listing.section(u'<' + kernel + ">:", 1).section("s_endpgm", 0, 0); };
+        const auto count = [&](const QString& kernel, const QString& instruction) {
+            return body(kernel).count(QRegularExpression(instruction));
+        };
+        QVERIFY(!listing.contains("*UND*") && !listing.contains("scratch_") && !listing.contains("buffer_store"));
+
+        constexpr int perRound = 12 * 128;
+        QCOMPARE(count("compute_fp32", "v_(dual_)?fma(ak)?_f32") + 2 * count("compute_fp32", "v_pk_fma_f32"), perRound);
+        QCOMPARE(count("compute_fp16", "v_pk_fma_f16"), perRound);
+        QCOMPARE(count("compute_fp64", "v_fma_f64"), perRound);
+        QCOMPARE(count("cache_shared", "ds_(read|load)_b128"), 16);
+        QCOMPARE(count("cache_l2", "global_load_(dwordx4|b128)"), 4);
+
+        for (const QString& type : QStringList{"fp16", "bf16", "tf32", "fp8", "int8"}) {
+            const QList<MatrixKernel> kernels = matrixKernels(QFileInfo(path).baseName(), type);
+            QCOMPARE(body("matrix_" + type).isEmpty(), kernels.isEmpty());
+            for (const MatrixKernel& kernel : kernels) { // Two rounds of four steps, on each tile of 16 columns.
+                const QStringList words = kernel.instruction.toLower().split(u' ');
+                QCOMPARE(count("matrix_" + type, QString("v_%1_[fi]32_%2\\D").arg(words[0], words[1])),
+                         2 * 4 * kernel.columns / 16);
+            }
+        }
+    }
+
+    void intelsCompilerTakesTheSpirv_data() { addFiles("*.spv"); }
+
+    void intelsCompilerTakesTheSpirv()
+    {
+        QFETCH(QString, path);
+        const Outcome validation = runProgram("spirv-val", {path});
+        QVERIFY2(validation.status == 0, qPrintable(validation.err));
+
+        const QTemporaryDir folder;
+        const QString device = path.endsWith(u"dpas8.spv") ? QString("dg2") : QString("pvc");
+        const Outcome compiled = runProgram("ocloc",
+                                            {"compile", "-file", path, "-spirv_input", "-device", device, "-out_dir",
+                                             folder.path(), "-output", "k", "-output_no_suffix"});
+        QVERIFY2(compiled.status == 0 && !compiled.out.contains("spill"), qPrintable(compiled.out));
+        if (!path.contains("/dpas"))
+            return;
+        runProgram("ocloc",
+                   {"disasm", "-file", folder.filePath(QDir(folder.path()).entryList({"k", "k.bin"}).value(0)),
+                    "-device", device, "-dump", folder.filePath("dump")});
+        const QFileInfoList listings = QDir(folder.filePath("dump")).entryInfoList({"*matrix*.asm"});
+        QCOMPARE(listings.size(), 3);
+        for (const QFileInfo& listing : listings)
+            QVERIFY(readFile(listing.filePath()).contains("dpas.8x8"));
+    }
+};
+
+DIESHOT_TEST(BuiltKernelsTest)
+#include "built_kernels_test.moc"

@@ -1,0 +1,153 @@
+#include "ui/widgets/benchmark_controls.h"
+
+#include "core/model/selection.h"
+#include "ui/theme.h"
+#include "ui/widgets/choice_button.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLabel>
+#include <QProgressBar>
+#include <QSpinBox>
+
+namespace dieshot {
+namespace {
+
+constexpr int progressSteps = 1000;
+
+/// That a vGPU refuses a context shows only once it has been tried.
+std::optional<QString> commonRefusal(const QList<BenchmarkResult>& results, const QString& via)
+{
+    QStringList reasons;
+    for (const BenchmarkResult& result : results) {
+        if (result.via == via && (result.outcome || result.outcome.error().reason != Absence::Unsupported))
+            return std::nullopt;
+        if (result.via == via)
+            reasons << result.outcome.error().detail;
+    }
+    return reasons.size() == benchmarkIds().size() && reasons.count(reasons.first()) == reasons.size()
+        ? std::optional(reasons.first())
+        : std::nullopt;
+}
+
+} // namespace
+
+BenchmarkControls::BenchmarkControls(Workspace& workspace)
+    : m_workspace(&workspace),
+      m_run(new QPushButton(tr("&Run benchmarks"))),
+      m_cancel(new QPushButton(tr("&Cancel"))),
+      m_devices(new ChoiceButton(tr("Devices"))),
+      m_tests(new ChoiceButton(tr("Tests"))),
+      m_mode(new QComboBox),
+      m_minutes(new QSpinBox),
+      m_via(new QComboBox),
+      m_force(new QCheckBox(tr("&Even if in use"))),
+      m_progress(new QProgressBar),
+      m_activity(theme::label(theme::TextRole::Dim))
+{
+    QList<ChoiceButton::Choice> tests;
+    for (const BenchmarkInfo& info : benchmarkCatalog())
+        tests << ChoiceButton::Choice{info.id, info.label};
+    m_tests->setChoices(tests);
+    m_tests->setChosen(benchmarkIds());
+    m_mode->addItems({tr("Quick"), tr("Full"), tr("Burn-in")});
+    m_mode->setAccessibleName(tr("Kind of run"));
+    m_mode->setToolTip(theme::toolTip(tr("Quick: each test's headline. Full: also the size sweeps and the latency "
+                                         "ladder. Burn-in: all the chosen devices under checked load at once.")));
+    m_minutes->setRange(1, 24 * 60);
+    m_minutes->setValue(5);
+    m_minutes->setSuffix(tr(" min"));
+    m_minutes->setAccessibleName(tr("Length of the burn-in"));
+    m_via->addItem(tr("Own runtime"));
+    for (const QString& backend : computeBackends())
+        m_via->addItem(backend, backend);
+    m_via->setAccessibleName(tr("Backend"));
+    m_progress->setRange(0, progressSteps);
+    m_progress->setAccessibleName(tr("Benchmark progress"));
+    m_progress->setFixedWidth(220);
+    m_activity->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins({});
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_run, m_cancel, m_devices, m_tests, m_mode, m_minutes,
+                                                           m_via, m_force, m_progress})
+        row->addWidget(widget);
+    row->addWidget(m_activity, 1);
+
+    connect(m_run, &QPushButton::clicked, this, &BenchmarkControls::run);
+    connect(m_cancel, &QPushButton::clicked, m_workspace, &Workspace::cancelBenchmarks);
+    connect(m_force, &QCheckBox::toggled, this, &BenchmarkControls::changed);
+    for (const ChoiceButton* button : {m_devices, m_tests})
+        connect(button, &ChoiceButton::changed, this, &BenchmarkControls::changed);
+    for (const QComboBox* box : {m_mode, m_via})
+        connect(box, &QComboBox::currentIndexChanged, this, &BenchmarkControls::changed);
+    connect(m_workspace, &Workspace::benchmarkProgressed, this, [this](double fraction, const QString& activity) {
+        m_progress->setValue(qRound(fraction * progressSteps));
+        m_activity->setText(activity);
+    });
+}
+
+QString BenchmarkControls::present(const Device& device)
+{
+    QList<ChoiceButton::Choice> devices;
+    const QList<Snapshot> machine{m_workspace->documents().first().snapshot};
+    for (const ListedDevice& listed : listDevices(machine))
+        devices << ChoiceButton::Choice{listed.device->id, listed.number + ": " + listed.device->displayName()};
+    m_devices->setChoices(devices);
+    if (std::exchange(m_deviceInView, device.id) != device.id)
+        m_devices->setChosen({device.id});
+
+    const bool isRunning = m_workspace->isBenchmarking();
+    for (QWidget* setting : std::initializer_list<QWidget*>{m_devices, m_tests, m_mode, m_via, m_force})
+        setting->setHidden(isRunning);
+    m_minutes->setVisible(!isRunning && m_mode->currentIndex() == BurnIn);
+    m_progress->setVisible(isRunning);
+    m_cancel->setEnabled(isRunning);
+    if (!isRunning)
+        m_activity->clear();
+    const QString why = isRunning ? QString() : obstacle(); // During a run the card's user is our own worker.
+    m_run->setEnabled(!isRunning && why.isEmpty());
+    return why;
+}
+
+BenchmarkOptions BenchmarkControls::options() const
+{
+    const QStringList tests = m_tests->chosen();
+    return {.ids = tests == benchmarkIds() ? QStringList() : tests,
+            .via = m_via->currentData().toString(),
+            .isFull = m_mode->currentIndex() == Full,
+            .force = m_force->isChecked(),
+            .burnInSeconds = m_mode->currentIndex() == BurnIn ? 60.0 * m_minutes->value() : 0};
+}
+
+QString BenchmarkControls::obstacle() const
+{
+    const BenchmarkOptions chosen = options();
+    if (m_devices->chosen().isEmpty() || m_tests->chosen().isEmpty())
+        return tr("Choose at least one device and one test");
+    if (!chosen.hasOneLoad())
+        return tr("A burn-in holds one load: choose one memory, cache, arithmetic or matrix test, or all tests for the "
+                  "heaviest");
+
+    const Snapshot& snapshot = m_workspace->documents().first().snapshot;
+    QString reason;
+    for (const QString& id : m_devices->chosen()) {
+        const BenchmarkJob job = planBenchmarks(snapshot, *snapshot.device(id), chosen);
+        const auto refusal = job.routes ? commonRefusal(snapshot.benchmarksOf(id), job.via) : job.routes.error().detail;
+        if (!refusal)
+            return {};
+        reason = *refusal;
+    }
+    return reason;
+}
+
+void BenchmarkControls::run()
+{
+    m_progress->setValue(0);
+    if (m_workspace->runBenchmarks(m_devices->chosen(), options()))
+        Q_EMIT started(m_devices->chosen(), m_mode->currentIndex() == BurnIn);
+    Q_EMIT changed();
+}
+
+} // namespace dieshot

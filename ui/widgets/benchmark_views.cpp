@@ -1,0 +1,176 @@
+#include "ui/widgets/benchmark_views.h"
+
+#include "core/analysis/benchmark_rows.h"
+#include "ui/charts/benchmark_chart.h"
+#include "ui/charts/line_chart.h"
+#include "ui/models/keyed_tree_model.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/tree_view.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QHeaderView>
+#include <QScrollArea>
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace dieshot {
+namespace {
+
+TreeRow resultRow(const BenchmarkResult& result)
+{
+    const BenchmarkRow row = benchmarkRow(result);
+    const BenchmarkInfo* info = findBenchmark(result.id);
+    QStringList toolTip{info ? info->help : QString(), circumstancesOf(result), row.remark};
+    toolTip.removeAll(QString());
+    const bool isAbsent = !result.outcome && result.outcome.error().reason == Absence::Unsupported;
+    const bool isSuspect
+        = !isAbsent && (!result.isTrustworthy() || !result.warnings.isEmpty() || result.verdict() == Verdict::Low);
+    return {result.id,
+            {.cells = {row.label, row.value, row.peak, row.share, row.verdict, row.spread, row.check, row.remark},
+             .toolTip = toolTip.join(u'\n'),
+             .icon = isSuspect ? QString("warning") : QString(),
+             .dimColumns = isAbsent ? ~0U : 1U << 7U | (result.peak ? 0 : 1U << 2U)}};
+}
+
+} // namespace
+
+BenchmarkViews::BenchmarkViews(QWidget* corner)
+    : m_tabs(new QTabBar),
+      m_sampledTest(new QComboBox),
+      m_stack(new QStackedWidget),
+      m_table(new KeyedTreeModel(
+          {tr("Test"), tr("Median"), tr("Limit"), tr("Share"), tr("Verdict"), tr("Spread"), tr("Check"), tr("Remarks")},
+          this)),
+      m_nothing(new Banner(Panel::Tone::Information)),
+      m_bars(new BenchmarkChart),
+      m_chartColumn(new QVBoxLayout)
+{
+    for (const QString& title : {tr("Table"), tr("Against limits"), tr("Samples"), tr("Latency"), tr("Transfers"),
+                                 tr("Roofline"), tr("Burn-in")})
+        m_tabs->addTab(title);
+    m_tabs->setDrawBase(false);
+    m_tabs->setExpanding(false);
+    m_tabs->setAccessibleName(tr("Views of the results"));
+    m_sampledTest->setAccessibleName(tr("Test whose samples are shown"));
+    m_sampledTest->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+
+    auto* table = new TreeView(m_table, tr("Benchmark results"));
+    table->setRootIsDecorated(false);
+    table->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    auto* charts = new QWidget;
+    auto* chartsAndNotice = new QVBoxLayout(charts);
+    chartsAndNotice->setContentsMargins({});
+    chartsAndNotice->addWidget(m_nothing);
+    chartsAndNotice->addWidget(m_bars, 1);
+    chartsAndNotice->addLayout(m_chartColumn, 0);
+    chartsAndNotice->addStretch();
+    auto* scrolling = new QScrollArea;
+    scrolling->setFrameShape(QFrame::NoFrame);
+    scrolling->setWidgetResizable(true);
+    scrolling->setWidget(charts);
+    m_stack->addWidget(table);
+    m_stack->addWidget(scrolling);
+
+    auto* top = new QHBoxLayout;
+    top->addWidget(m_tabs, 1, Qt::AlignBottom);
+    top->addWidget(m_sampledTest);
+    top->addSpacing(6);
+    top->addWidget(corner);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addLayout(top);
+    column->addWidget(m_stack, 1);
+    m_chartColumn->setSpacing(4);
+
+    connect(m_tabs, &QTabBar::currentChanged, this, &BenchmarkViews::updateView);
+    connect(m_sampledTest, &QComboBox::activated, this, &BenchmarkViews::updateView);
+    updateView();
+}
+
+void BenchmarkViews::setResults(const QList<ResultSet>& sets)
+{
+    if (std::exchange(m_sets, sets) != sets)
+        updateView();
+}
+
+QStringList BenchmarkViews::viewNames()
+{
+    return {"table", "limits", "samples", "latency", "transfers", "roofline", "burn-in"};
+}
+
+void BenchmarkViews::showView(const QString& name)
+{
+    if (viewNames().contains(name))
+        m_tabs->setCurrentIndex(static_cast<int>(viewNames().indexOf(name)));
+}
+
+void BenchmarkViews::updateView()
+{
+    const auto view = static_cast<View>(m_tabs->currentIndex());
+    m_stack->setCurrentIndex(view == Table ? 0 : 1);
+    m_sampledTest->setVisible(view == Samples);
+    updateTable();
+
+    QList<LinePlot> plots = plotsOf(view);
+    plots.removeIf([](const LinePlot& plot) { return plot.curves.isEmpty(); });
+    resizeRun(m_charts, plots.size(), [this] {
+        auto* chart = new LineChart;
+        chart->setMinimumHeight(100);
+        m_chartColumn->addWidget(chart, 1);
+        return chart;
+    });
+    for (qsizetype i = 0; i < plots.size(); ++i)
+        m_charts[i]->setPlot(plots[i]);
+    static_cast<QVBoxLayout*>(m_bars->parentWidget()->layout())
+        ->setStretchFactor(m_chartColumn, plots.isEmpty() ? 0 : 1);
+    const bool hasBars = view == Limits && m_bars->setResults(m_sets) > 0;
+    m_bars->setVisible(hasBars);
+
+    const QMap<View, QString> needs{
+        {Latency, tr("The ladder needs a full run of the latency test.")},
+        {Transfers, tr("The curves need a full run of the transfer tests.")},
+        {Roofline, tr("The roofline needs the memory read test and an arithmetic or matrix test.")},
+        {BurnIn, tr("There has been no burn-in.")}};
+    m_nothing->setMessages(
+        hasBars || !plots.isEmpty() ? QStringList() : QStringList{needs.value(view, tr("Nothing has been measured."))});
+}
+
+void BenchmarkViews::updateTable()
+{
+    std::vector<TreeRow> rows;
+    for (const ResultSet& set : std::as_const(m_sets)) {
+        if (m_sets.size() > 1)
+            rows.push_back({QString::number(rows.size()), {.cells = {set.name}, .isHeading = true}});
+        for (const BenchmarkResult& result : set.results)
+            (m_sets.size() > 1 ? rows.back().children : rows).push_back(resultRow(result));
+    }
+    m_table->setRows(rows);
+}
+
+QList<LinePlot> BenchmarkViews::plotsOf(View view)
+{
+    switch (view) {
+    case Samples:
+        for (const ResultSet& set : std::as_const(m_sets)) {
+            for (const BenchmarkResult& result : set.results) {
+                if (result.isTrustworthy() && m_sampledTest->findData(result.id) < 0)
+                    m_sampledTest->addItem(benchmarkLabel(result.id), result.id);
+            }
+        }
+        return {samplesPlot(m_sets, m_sampledTest->currentData().toString())};
+    case Latency:
+        return {ladderPlot(m_sets)};
+    case Transfers:
+        return {transferPlot(m_sets)};
+    case Roofline:
+        return {rooflinePlot(m_sets)};
+    case BurnIn:
+        return burnInPlots(m_sets);
+    default:
+        return {};
+    }
+}
+
+} // namespace dieshot

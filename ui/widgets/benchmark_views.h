@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/analysis/benchmark_plots.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QHBoxLayout;
+class QStackedWidget;
+class QTabBar;
+class QVBoxLayout;
+
+namespace dieshot {
+
+class Banner;
+class BenchmarkChart;
+class KeyedTreeModel;
+class LineChart;
+
+/// Benchmark results as a table and as charts, one view at a time.
+class BenchmarkViews : public QWidget
+{
+    Q_OBJECT
+
+public:
+    /// `corner` stands beside the views' tabs.
+    explicit BenchmarkViews(QWidget* corner);
+
+    void setResults(const QList<ResultSet>& sets);
+
+    static QStringList viewNames();
+    void showView(const QString& name);
+
+private:
+    enum View { Table, Limits, Samples, Latency, Transfers, Roofline, BurnIn };
+
+    void updateView();
+    void updateTable();
+    QList<LinePlot> plotsOf(View view);
+
+    QList<ResultSet> m_sets;
+    QTabBar* m_tabs;
+    QComboBox* m_sampledTest;
+    QStackedWidget* m_stack;
+    KeyedTreeModel* m_table;
+    Banner* m_nothing;
+    BenchmarkChart* m_bars;
+    QVBoxLayout* m_chartColumn;
+    QList<LineChart*> m_charts;
+};
+
+} // namespace dieshot
