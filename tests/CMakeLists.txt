@@ -37,8 +37,10 @@ dieshot_target(core_tests)
 target_link_libraries(core_tests PRIVATE dieshot_test_support dieshot_backends)
 
 add_executable(ui_tests
+    ui/benchmarks_page_test.cpp
     ui/item_models_test.cpp
     ui/main.cpp
+    ui/session.cpp
     ui/window_test.cpp)
 dieshot_target(ui_tests)
 target_link_libraries(ui_tests PRIVATE dieshot_test_support dieshot_ui)

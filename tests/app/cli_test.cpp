@@ -53,7 +53,9 @@ private Q_SLOTS:
             VERIFY_CONTAINS(run.out,
                             "No NVIDIA GPU was found: none is on the PCI bus; libnvidia-ml.so.1 is not installed");
         }
-        verifyOneLine(machine.cli({"bench"}), 3, "no GPU to measure");
+        const Outcome bench = machine.cli({"bench", "--only", "compute.fp32", "--json"});
+        VERIFY_CONTAINS(bench.err, "no GPU was found, so the CPU is measured");
+        QCOMPARE(bench.snapshot().benchmarksOf("cpu").size(), 1);
     }
 
     void neitherProgramLinksAVendorLibrary()

@@ -70,6 +70,9 @@ private Q_SLOTS:
         QVERIFY2(validation.status == 0, qPrintable(validation.err));
 
         const QTemporaryDir folder;
+        ScopedEnvironment environment;
+        environment.set("IGC_ShaderDumpEnable", "1");
+        environment.set("IGC_DumpToCustomDir", folder.filePath("dump"));
         const QString device = path.endsWith(u"dpas8.spv") ? QString("dg2") : QString("pvc");
         const Outcome compiled = runProgram("ocloc",
                                             {"compile", "-file", path, "-spirv_input", "-device", device, "-out_dir",
@@ -77,10 +80,7 @@ private Q_SLOTS:
         QVERIFY2(compiled.status == 0 && !compiled.out.contains("spill"), qPrintable(compiled.out));
         if (!path.contains("/dpas"))
             return;
-        runProgram("ocloc",
-                   {"disasm", "-file", folder.filePath(QDir(folder.path()).entryList({"k", "k.bin"}).value(0)),
-                    "-device", device, "-dump", folder.filePath("dump")});
-        const QFileInfoList listings = QDir(folder.filePath("dump")).entryInfoList({"*matrix*.asm"});
+        const QFileInfoList listings = QDir(folder.filePath("dump")).entryInfoList({"*.asm"});
         QCOMPARE(listings.size(), 3);
         for (const QFileInfo& listing : listings)
             QVERIFY(readFile(listing.filePath()).contains("dpas.8x8"));

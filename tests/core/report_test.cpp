@@ -65,9 +65,20 @@ private Q_SLOTS:
                                    .peak = 1000e9};
         };
         const QString chart = svg::benchmarkBars({result(250e9, true), result(900e9, false)});
-        VERIFY_CONTAINS(chart, R"(class="track" x="120.0" y="5.0" width="400.0")");
-        VERIFY_CONTAINS(chart, R"(class="used" x="120.0" y="5.0" width="100.0")");
+        VERIFY_CONTAINS(chart, R"(class="track" x="150.0" y="4.0" width="340.0")");
+        VERIFY_CONTAINS(chart, R"(class="reserved" x="150.0" y="4.0" width="85.0")");
         QVERIFY(!chart.contains("900"));
+    }
+
+    void aCurveKeepsItsGapsAndItsLogarithmicScale()
+    {
+        const LinePlot plot{"Ladder",
+                            {"Size", Unit::Count, true},
+                            {"Time", Unit::Count},
+                            {{"<b>", {{1, 0}, {10, 0}, {20, qQNaN()}, {100, 0}}}, {"other", {{1, 1}}}}};
+        const QString chart = svg::lines(plot, 100);
+        VERIFY_CONTAINS(chart, R"(d="M123.1 130.0L412.5 130.0M701.9 130.0")");
+        VERIFY_CONTAINS(chart, "&lt;b&gt;");
     }
 
     void aGapInTheHistoryIsAGapInTheLine()

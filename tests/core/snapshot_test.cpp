@@ -19,6 +19,18 @@ class SnapshotTest : public QObject
             + devices + more + '}';
     }
 
+    /// Later releases may add members, and nothing else.
+    static bool holdsAllOf(const QJsonValue& written, const QJsonValue& stored)
+    {
+        if (stored.isArray())
+            return std::ranges::equal(written.toArray().toVariantList(), stored.toArray().toVariantList(), holdsAllOf,
+                                      QJsonValue::fromVariant, QJsonValue::fromVariant);
+        if (!stored.isObject())
+            return written == stored;
+        return std::ranges::all_of(stored.toObject().keys(),
+                                   [&](const QString& key) { return holdsAllOf(written[key], stored[key]); });
+    }
+
 private Q_SLOTS:
     /// The stored sample of format version 1, taken on an H100. It must open, whole, in every release.
     void opensTheVersion1Sample()
@@ -30,7 +42,8 @@ private Q_SLOTS:
         QCOMPARE(shown(card, "memory.peak_bandwidth"_key), "3352 GB/s");
         QCOMPARE(shown(card, "fan.speed"_key), "not available");
         QCOMPARE(snapshot.benchmarksOf(card.id).size(), 4);
-        QCOMPARE(QJsonDocument::fromJson(writeSnapshot(snapshot)), QJsonDocument::fromJson(stored));
+        QVERIFY(holdsAllOf(QJsonDocument::fromJson(writeSnapshot(snapshot)).object(),
+                           QJsonDocument::fromJson(stored).object()));
     }
 
     void survivesARoundTrip()

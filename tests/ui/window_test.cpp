@@ -1,120 +1,27 @@
 #include "core/model/snapshot_format.h"
 #include "tests/support/fake_machine.h"
 #include "tests/support/testing.h"
-#include "ui/charts/benchmark_chart.h"
+#include "tests/ui/session.h"
 #include "ui/charts/memory_chart.h"
 #include "ui/detail_pane.h"
-#include "ui/main_window.h"
 #include "ui/pages/monitor_page.h"
 #include "ui/widgets/device_card.h"
 #include "ui/widgets/topology_view.h"
 
-#include <QAbstractItemModelTester>
-#include <QCheckBox>
 #include <QClipboard>
-#include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
-#include <QProgressBar>
 #include <QPushButton>
-#include <QStandardPaths>
-#include <QTabBar>
 #include <QTreeView>
 
 using namespace dieshot;
 using namespace dieshot::test;
-using namespace std::chrono_literals;
-
-namespace {
-
-/// The window on a stand-in machine, with every item model under a tester.
-class Session
-{
-public:
-    explicit Session(const FakeMachine& machine) : m_workspace(machine.options(), 100ms), m_window(m_workspace)
-    {
-        for (const QTreeView* view : m_window.findChildren<QTreeView*>())
-            m_testers.push_back(std::make_unique<QAbstractItemModelTester>(view->model()));
-        m_window.show();
-        m_workspace.refresh(false);
-    }
-
-    MainWindow& window() { return m_window; }
-    Workspace& workspace() { return m_workspace; }
-
-    bool becomesReady()
-    {
-        return QTest::qWaitForWindowActive(&m_window)
-            && QTest::qWaitFor([this] { return !m_workspace.live().isProbing(); }, 20000);
-    }
-
-    template<class Widget>
-    Widget* named(const QString& name)
-    {
-        for (Widget* widget : m_window.findChildren<Widget*>()) {
-            if (widget->accessibleName() == name || widget->property("text").toString().remove(u'&') == name)
-                return widget;
-        }
-        qFatal("The window has no %s", qPrintable(name));
-    }
-
-    QString visibleText() const
-    {
-        QStringList texts;
-        for (const QLabel* label : m_window.findChildren<QLabel*>()) {
-            if (label->isVisible())
-                texts << label->text();
-        }
-        return texts.join(u'|');
-    }
-
-    /// Each row of a view as its first two cells.
-    QStringList rows(const QString& viewName)
-    {
-        const QTreeView* view = named<QTreeView>(viewName);
-        QStringList all;
-        for (QModelIndex row = view->model()->index(0, 0); row.isValid(); row = view->indexBelow(row))
-            all << (row.data().toString() + u' ' + row.siblingAtColumn(1).data().toString()).trimmed();
-        return all;
-    }
-
-    void clickTab(int index)
-    {
-        auto* tabs = named<QTabBar>("Pages");
-        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(index).center());
-    }
-
-    /// Presses a shortcut, and types the path into the dialog that it opens.
-    void answerDialog(Qt::Key shortcut, const QString& path)
-    {
-        m_window.activateWindow();
-        QVERIFY(QTest::qWaitForWindowActive(&m_window));
-        QTest::keyClick(&m_window, shortcut, Qt::ControlModifier);
-        auto* dialog = m_window.findChild<QFileDialog*>();
-        QVERIFY(dialog);
-        auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
-        name->setText(path);
-        QTest::keyClick(name, Qt::Key_Return);
-        QTRY_VERIFY(!m_window.findChild<QFileDialog*>());
-    }
-
-private:
-    Workspace m_workspace;
-    MainWindow m_window;
-    std::vector<std::unique_ptr<QAbstractItemModelTester>> m_testers;
-};
-
-const Selection firstCard{{}, "0000:01:00.0"};
-
-} // namespace
 
 class WindowTest : public QObject
 {
     Q_OBJECT
 
 private Q_SLOTS:
-    void initTestCase() { QStandardPaths::setTestModeEnabled(true); }
-
     void opensOnTheMachineAndLeadsToEachCard()
     {
         const FakeMachine machine(2);
@@ -189,8 +96,8 @@ private Q_SLOTS:
         VERIFY_CONTAINS(session.visibleText(), "No NVIDIA GPU was found");
         VERIFY_CONTAINS(session.visibleText(), "kernel driver is not loaded");
         session.window().select({{}, "cpu"});
-        session.clickTab(3);
-        QVERIFY(!session.named<QPushButton>("Run benchmarks")->isEnabled());
+        session.clickTab("Benchmarks");
+        QVERIFY(session.named<QPushButton>("Run benchmarks")->isEnabled());
     }
 
     void showsWhatItKnowsWhileADriverHangs()
@@ -232,7 +139,7 @@ private Q_SLOTS:
         Session session(machine);
         QVERIFY(session.becomesReady());
         session.window().select(firstCard);
-        session.clickTab(2);
+        session.clickTab("Monitor");
         const auto* chart = session.window().findChild<MonitorPage*>()->findChild<MemoryChart*>();
         QVERIFY(chart->isVisible());
         machine.reply(0, "nvmlDeviceGetMemoryInfo_v2", memoryInUse(10));
@@ -244,32 +151,6 @@ private Q_SLOTS:
         QTRY_COMPARE(session.rows("Devices").value(1), "NVIDIA H200 lost");
         QVERIFY(std::isnan(chart->plottedUse().last()));
         VERIFY_CONTAINS(session.visibleText(), "fallen off the bus");
-    }
-
-    void runsAndCancelsBenchmarks()
-    {
-        FakeMachine machine;
-        machine.makeSmall(0);
-        machine.reply(0, "cuLaunchKernel(memory_copy)", act("hang"));
-        Session session(machine);
-        QVERIFY(session.becomesReady());
-        session.window().select(firstCard);
-        session.clickTab(3);
-        auto* run = session.named<QPushButton>("Run benchmarks");
-        QTest::mouseClick(run, Qt::LeftButton);
-        QTRY_COMPARE_WITH_TIMEOUT(session.rows("Benchmark results").size(), 2, 30000);
-        QVERIFY(!run->isEnabled());
-        QVERIFY(session.named<QProgressBar>("Benchmark progress")->value() >= 500);
-        QVERIFY(session.window().findChild<BenchmarkChart*>()->isVisible());
-
-        QTest::mouseClick(session.named<QPushButton>("Cancel"), Qt::LeftButton);
-        QTRY_VERIFY(run->isEnabled());
-        QCOMPARE(session.rows("Benchmark results"), QStringList({"Memory read 251.7 MB/s", "Memory write 251.7 MB/s"}));
-
-        machine.reply(0, "cuLaunchKernel(memory_copy)", {});
-        QTest::mouseClick(run, Qt::LeftButton);
-        QTRY_VERIFY_WITH_TIMEOUT(run->isEnabled(), 30000);
-        QCOMPARE(session.rows("Benchmark results").size(), 4);
     }
 
     void savesOpensAndExportsThroughItsDialogs()
@@ -324,59 +205,6 @@ private Q_SLOTS:
         }
         QCOMPARE(runProgram(program, {"--page", "nonesuch", "--screenshot", picture}).status, 2);
         QCOMPARE(runProgram(program, machine.pointedHere({"--select", "5", "--screenshot", picture})).status, 2);
-    }
-
-    void aSleepingCardIsMeasuredBesideItsLimitAndResultsAreKept()
-    {
-        FakeMachine machine;
-        machine.makeSmall(0);
-        machine.writePciFile(firstCard.deviceId, "power/runtime_status", "suspended");
-        Session session(machine);
-        QVERIFY(session.becomesReady());
-        session.window().select(firstCard);
-        session.clickTab(3);
-        auto* run = session.named<QPushButton>("Run benchmarks");
-        const auto first = [&] { return session.workspace().documents().first().snapshot.benchmarks.value(0); };
-        QTest::mouseClick(run, Qt::LeftButton);
-        QTRY_VERIFY_WITH_TIMEOUT(run->isEnabled(), 30000);
-        QCOMPARE(first().peak, 4814.304e9);
-
-        machine.writePciFile(firstCard.deviceId, "power/runtime_status", "active");
-        machine.reply(0, "nvmlDeviceGetComputeRunningProcesses_v2", oneProcess(4242, 1));
-        QTRY_VERIFY(session.visibleText().contains("In use by"));
-        QVERIFY(!run->isEnabled());
-        machine.reply(0, "cuDevicePrimaryCtxRetain", error(46));
-        session.named<QCheckBox>("Even if the card is in use")->setChecked(true);
-        QTest::mouseClick(run, Qt::LeftButton);
-        QTRY_VERIFY_WITH_TIMEOUT(!first().warnings.isEmpty(), 30000);
-        QVERIFY(first().isTrustworthy());
-    }
-
-    void aVgpuThatRefusesAContextLosesOnlyItsRunButton()
-    {
-        FakeMachine machine;
-        machine.reply(0, "cuDevicePrimaryCtxRetain", error(801));
-        Session session(machine);
-        QVERIFY(session.becomesReady());
-        session.window().select(firstCard);
-        session.clickTab(3);
-        QTest::mouseClick(session.named<QPushButton>("Run benchmarks"), Qt::LeftButton);
-        QTRY_VERIFY(!session.workspace().isBenchmarking());
-        VERIFY_CONTAINS(session.visibleText(),
-                        "Benchmarks cannot run: cuDevicePrimaryCtxRetain: CUDA_ERROR_NOT_SUPPORTED");
-        QVERIFY(!session.named<QPushButton>("Run benchmarks")->isEnabled());
-    }
-
-    void benchPassesOverAServersConsole()
-    {
-        FakeMachine machine;
-        machine.makeSmall(0);
-        machine.addPciFunction("0000:00:02.0", "1A03:2000", "30000", "ast");
-        QCOMPARE(runProgram(buildPath("bin/dieshot"),
-                            machine.pointedHere({"--bench", "--screenshot", machine.path("x.png")}))
-                     .status,
-                 0);
-        QVERIFY(machine.calls().contains("cuLaunchKernel(memory_triad)"));
     }
 
     void aDisplayThatCannotBeOpenedGetsOneLine()

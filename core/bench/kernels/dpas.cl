@@ -3,7 +3,8 @@
 
 #define OVERLOADED __attribute__((overloadable))
 
-// A thread holds a slice of each of the left operand's eight rows, and one whole column of the right.
+// A thread holds a slice of each of the left operand's eight rows, and one whole column of the right. Xe-HPG's
+// registers are half as wide, and a second tile would spill.
 #if LANES == 8
 typedef int Slice;
 typedef int8 Left;
@@ -24,7 +25,7 @@ int8 OVERLOADED intel_sub_group_i8_i8_matrix_mad_k32(Left a, int8 b, int8 sum);
 #define DPAS_KERNEL(name, Sum, MULTIPLY)                                                                               \
     __attribute__((intel_reqd_sub_group_size(LANES))) __kernel void name(MATRIX_PARAMETERS)                            \
     {                                                                                                                  \
-        MATRIX_BODY(Left, int8, Sum, 8, 2, LEFT, RIGHT, MULTIPLY)                                                      \
+        MATRIX_BODY(Left, int8, Sum, 8, LANES / 8, LEFT, RIGHT, MULTIPLY)                                              \
     }
 
 #define FP16(sum, a, b) sum = intel_sub_group_f16_f16_matrix_mad_k16(a, b, sum)

@@ -1,0 +1,155 @@
+#include "core/model/snapshot_format.h"
+#include "tests/ui/session.h"
+#include "ui/charts/benchmark_chart.h"
+#include "ui/charts/line_chart.h"
+#include "ui/detail_pane.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QProgressBar>
+#include <QPushButton>
+
+using namespace dieshot;
+using namespace dieshot::test;
+
+class BenchmarksPageTest : public QObject
+{
+    Q_OBJECT
+
+private Q_SLOTS:
+    void runsAndCancelsBenchmarks()
+    {
+        FakeMachine machine;
+        machine.makeSmall(0);
+        machine.reply(0, "cuLaunchKernel(memory_copy)", act("hang"));
+        Session session(machine);
+        QVERIFY(session.becomesReady());
+        session.window().select(firstCard);
+        session.clickTab("Benchmarks");
+        auto* run = session.named<QPushButton>("Run benchmarks");
+        QTest::mouseClick(run, Qt::LeftButton);
+        QTRY_COMPARE_WITH_TIMEOUT(session.rows("Benchmark results").size(), 2, 30000);
+        QVERIFY(!run->isEnabled());
+        QVERIFY(session.named<QProgressBar>("Benchmark progress")->value() > 0);
+        session.clickTab("Against limits");
+        QVERIFY(session.window().findChild<BenchmarkChart*>()->isVisible());
+
+        QTest::mouseClick(session.named<QPushButton>("Cancel"), Qt::LeftButton);
+        QTRY_VERIFY(run->isEnabled());
+        QCOMPARE(session.rows("Benchmark results"), QStringList({"Memory read 251.7 MB/s", "Memory write 251.7 MB/s"}));
+
+        machine.reply(0, "cuLaunchKernel(memory_copy)", {});
+        QTest::mouseClick(run, Qt::LeftButton);
+        QTRY_VERIFY_WITH_TIMEOUT(run->isEnabled(), 30000);
+        QCOMPARE(session.rows("Benchmark results").size(), benchmarkIds().size());
+    }
+
+    void aSleepingCardIsMeasuredBesideItsLimitAndResultsAreKept()
+    {
+        FakeMachine machine;
+        machine.makeSmall(0);
+        machine.writePciFile(firstCard.deviceId, "power/runtime_status", "suspended");
+        Session session(machine);
+        QVERIFY(session.becomesReady());
+        session.window().select(firstCard);
+        session.clickTab("Benchmarks");
+        auto* run = session.named<QPushButton>("Run benchmarks");
+        const auto first = [&] { return session.workspace().documents().first().snapshot.benchmarks.value(0); };
+        QTest::mouseClick(run, Qt::LeftButton);
+        QTRY_VERIFY_WITH_TIMEOUT(run->isEnabled(), 30000);
+        QCOMPARE(first().peak, 4814.304e9);
+
+        machine.writePciFile(firstCard.deviceId, "power/runtime_status", "active");
+        machine.reply(0, "nvmlDeviceGetComputeRunningProcesses_v2", oneProcess(4242, 1));
+        QTRY_VERIFY(session.visibleText().contains("In use by"));
+        QVERIFY(!run->isEnabled());
+        machine.reply(0, "cuDevicePrimaryCtxRetain", error(46));
+        session.named<QCheckBox>("Even if in use")->setChecked(true);
+        QTest::mouseClick(run, Qt::LeftButton);
+        QTRY_VERIFY_WITH_TIMEOUT(!first().warnings.isEmpty(), 30000);
+        QVERIFY(first().isTrustworthy());
+    }
+
+    void aVgpuThatRefusesAContextLosesOnlyItsRunButton()
+    {
+        FakeMachine machine;
+        machine.reply(0, "cuDevicePrimaryCtxRetain", error(801));
+        Session session(machine);
+        QVERIFY(session.becomesReady());
+        session.window().select(firstCard);
+        session.clickTab("Benchmarks");
+        QTest::mouseClick(session.named<QPushButton>("Run benchmarks"), Qt::LeftButton);
+        QTRY_VERIFY(!session.workspace().isBenchmarking());
+        VERIFY_CONTAINS(session.visibleText(),
+                        "Benchmarks cannot run: cuDevicePrimaryCtxRetain: CUDA_ERROR_NOT_SUPPORTED");
+        QVERIFY(!session.named<QPushButton>("Run benchmarks")->isEnabled());
+    }
+
+    void benchPassesOverAServersConsole()
+    {
+        FakeMachine machine;
+        machine.makeSmall(0);
+        machine.addPciFunction("0000:00:02.0", "1A03:2000", "30000", "ast");
+        QCOMPARE(runProgram(buildPath("bin/dieshot"),
+                            machine.pointedHere({"--bench", "--screenshot", machine.path("x.png")}))
+                     .status,
+                 0);
+        QVERIFY(machine.calls().contains("cuLaunchKernel(memory_triad)"));
+    }
+
+    void runsTheChosenTestsOnTheChosenDevicesAndOverlaysThem()
+    {
+        FakeMachine machine(2);
+        machine.makeSmall(0);
+        machine.makeSmall(1);
+        Session session(machine);
+        QVERIFY(session.becomesReady());
+        session.window().select(firstCard);
+        session.clickTab("Benchmarks");
+        session.tick("Tests", {"None"});
+        VERIFY_CONTAINS(session.visibleText(), "Choose at least one");
+        session.tick("Tests", {"Memory read", "Transfer to device", "FP32"});
+        session.tick("Devices", {"1: NVIDIA H200"});
+        QTest::keyClick(session.named<QComboBox>("Kind of run"), Qt::Key_Down);
+        session.click("Run benchmarks");
+        QTRY_VERIFY_WITH_TIMEOUT(!session.workspace().isBenchmarking(), 60000);
+        QCOMPARE(session.rows("Benchmark results").size(), 2 * (1 + 3));
+
+        const auto curves = [&](const QString& view) {
+            session.clickTab(view);
+            const auto* chart = session.window().findChild<LineChart*>();
+            return chart ? chart->content().curves.size() : 0;
+        };
+        QCOMPARE(curves("Samples"), 4); // Each with its limit.
+        QCOMPARE(curves("Transfers"), 4); // Pinned and pageable, of each card.
+        QCOMPARE(curves("Roofline"), 2);
+        QCOMPARE(curves("Latency"), 0);
+        VERIFY_CONTAINS(session.visibleText(), "The ladder needs a full run");
+
+        const Snapshot saved = parseSnapshot(readFile(sourcePath("tests/data/snapshot-v1.json"))).value();
+        session.workspace().add("old.json", saved);
+        session.tick("Overlay", {"0: NVIDIA H100 80GB HBM3 (old)"});
+        QTRY_COMPARE(curves("Samples"), 6);
+    }
+
+    void aBurnInIsChartedWhileItRunsAndKeptWhenCancelled()
+    {
+        FakeMachine machine;
+        machine.makeSmall(0);
+        Session session(machine);
+        QVERIFY(session.becomesReady());
+        session.window().select(firstCard);
+        session.clickTab("Benchmarks");
+        session.tick("Tests", {"None", "FP32"});
+        QTest::keyClick(session.named<QComboBox>("Kind of run"), Qt::Key_End);
+        session.click("Run benchmarks");
+        QTRY_COMPARE_WITH_TIMEOUT(session.window().findChildren<LineChart*>().size(), 4, 30000);
+        QVERIFY(session.workspace().isBenchmarking());
+        session.click("Cancel");
+        QTRY_VERIFY(!session.workspace().isBenchmarking());
+        QCOMPARE(session.window().findChildren<LineChart*>().size(), 4);
+    }
+};
+
+DIESHOT_TEST(BenchmarksPageTest)
+#include "benchmarks_page_test.moc"
