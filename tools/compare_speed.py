@@ -91,7 +91,7 @@ class Table:
 def judge_own_figures(table: Table, full: Results) -> None:
     shares = {"memory.read": 96, "memory.write": 97.5, "compute.fp16": 99, "compute.fp32": 99, "compute.fp64": 99.7}
     for test, percent in shares.items():
-        table.row(f"{test}, % of the limit", 100 * full[test]["share_of_peak"], percent, 100)
+        table.row(f"{test}, % of the limit", 100 * full[test]["share_of_peak"], percent, 102)
     for test, rate in {"memory.triad": 3100, "cache.l2": 8450, "cache.shared": 33200}.items():
         table.row(f"{test}, GB/s", full[test]["value"] / 1e9, rate)
     cycles = {level["case"]: level["cycles"] for level in full["latency.ladder"]["levels"]}

@@ -116,6 +116,8 @@ BenchmarkResult BenchmarkJob::result(const QString& id, const QString& backend, 
         result.warnings << "The kernel's output was wrong, so the figure means nothing";
     if (result.verdict() == Verdict::AboveLimit)
         result.warnings << "Above the theoretical limit, so the figure or the limit is wrong";
+    else if (result.isTrustworthy() && result.shareOfPeak() > 1)
+        result.outcome->remarks << "just above the limit; a chip's real clock can be a step above the stated one";
     return result;
 }
 

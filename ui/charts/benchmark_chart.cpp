@@ -16,7 +16,8 @@ bool isDrawn(const BenchmarkResult& result)
 QString figureOf(const BenchmarkResult& result)
 {
     const BenchmarkRow row = benchmarkRow(result);
-    QStringList parts{row.value, row.share, result.verdict() == Verdict::Normal ? QString() : row.verdict};
+    QStringList parts{row.value, result.peak ? row.share : BenchmarkChart::tr("no known limit"),
+                      result.verdict() == Verdict::Normal ? QString() : row.verdict};
     parts.removeAll(QString());
     return parts.join(" · ");
 }

@@ -55,7 +55,7 @@ public:
     Pace pace() const override { return {.launchSeconds = 0.04, .longestSeconds = 0.4}; }
     void complete(Measurement& result, bool /*isFull*/, const ReportProgress& /*progress*/) override
     {
-        result.instruction = QString::fromLatin1(m_kernels.instructionSet);
+        result.instruction = instructionSet();
     }
 
 protected:
@@ -67,10 +67,9 @@ protected:
     }
     CpuTeam& team() const { return *m_team; }
     const CpuKernels& kernels() const { return m_kernels; }
-    QString teamText() const
-    {
-        return QString("%1 threads with %2").arg(m_team->size()).arg(QLatin1StringView(m_kernels.instructionSet));
-    }
+    QString teamText() const { return QString("%1 threads with %2").arg(m_team->size()).arg(instructionSet()); }
+    /// Highway has a name of its own for AVX-512.
+    QString instructionSet() const { return QString::fromLatin1(m_kernels.instructionSet).replace("AVX3", "AVX-512"); }
 
 private:
     CpuTeam* m_team;
