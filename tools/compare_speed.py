@@ -15,6 +15,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -36,7 +37,7 @@ def bench(cli: str, *arguments: str) -> tuple[Results, float]:
     return {result["id"]: result for result in json.loads(run.stdout)["benchmarks"]}, seconds
 
 
-def median_seconds(torch: Any, work: Callable[[], object], span: float) -> float:
+def median_seconds(torch: ModuleType, work: Callable[[], object], span: float) -> float:
     """Like dieshot: back to back, by device events, for about `span` seconds."""
 
     def batch(repeats: int) -> float:
@@ -50,7 +51,7 @@ def median_seconds(torch: Any, work: Callable[[], object], span: float) -> float
     return batch(max(5, round(span / batch(2))))
 
 
-def gemm_rate(torch: Any, kind: str) -> float:
+def gemm_rate(torch: ModuleType, kind: str) -> float:
     shape = (GEMM_SIZE, GEMM_SIZE)
     if kind == "int8":
         a, b = (torch.randint(-128, 128, shape, device="cuda", dtype=torch.int8) for _ in range(2))
@@ -68,7 +69,7 @@ def gemm_rate(torch: Any, kind: str) -> float:
     return 2 * GEMM_SIZE**3 / median_seconds(torch, work, 0.05)
 
 
-def best_copy_rate(torch: Any, source: str, destination: str) -> float:
+def best_copy_rate(torch: ModuleType, source: str, destination: str) -> float:
     """In bytes moved per second, at the best of several sizes."""
     rates = []
     for size in (1 << 28, 1 << 30, 1 << 32) if source == destination else (1 << 26, 1 << 28, 1 << 30):
@@ -99,15 +100,21 @@ def judge_own_figures(table: Table, full: Results) -> None:
         table.row(f"latency of {level}, cycles", cycles[level], least, most)
 
 
-def judge_beside_nvidia(table: Table, torch: Any, ours: Results) -> None:
-    copies = {"memory.copy": ("cuda", "cuda"), "transfer.to_device": ("cpu", "cuda"), "transfer.to_host": ("cuda", "cpu")}
+def judge_beside_nvidia(table: Table, torch: ModuleType, ours: Results) -> None:
+    copies = {
+        "memory.copy": ("cuda", "cuda"),
+        "transfer.to_device": ("cpu", "cuda"),
+        "transfer.to_host": ("cuda", "cpu"),
+    }
     for test, (source, destination) in copies.items():
         theirs = best_copy_rate(torch, source, destination) * (2 if source == destination else 1)
         table.row(f"{test} over the driver's {theirs / 1e9:.1f} GB/s", ours[test]["value"] / theirs, LEVEL)
     for kind, least in {"fp16": 1.1, "bf16": 1.1, "tf32": 1.0, "fp8": 1.0, "int8": 1.0}.items():
         if ours[f"matrix.{kind}"]["value"]:
             theirs = gemm_rate(torch, kind)
-            table.row(f"matrix.{kind} over cuBLAS's {theirs / 1e12:.0f} T/s", ours[f"matrix.{kind}"]["value"] / theirs, least)
+            table.row(
+                f"matrix.{kind} over cuBLAS's {theirs / 1e12:.0f} T/s", ours[f"matrix.{kind}"]["value"] / theirs, least
+            )
 
 
 def main() -> None:
@@ -121,7 +128,9 @@ def main() -> None:
     bench(options.cli, "--full")  # Fills the driver's cache of compiled kernels.
     runs = [bench(options.cli) for _ in range(5)]
     full, full_seconds = bench(options.cli, "--full")
-    measured = [result for results in (full, *(run for run, _ in runs)) for result in results.values() if result["value"]]
+    measured = [
+        result for results in (full, *(run for run, _ in runs)) for result in results.values() if result["value"]
+    ]
     table.row("results whose output was wrong", sum(not result["verified"] for result in measured), most=0)
     table.row("the default suite, slowest of five, s", max(seconds for _, seconds in runs), most=5)
     table.row("--full, s", full_seconds, most=20)

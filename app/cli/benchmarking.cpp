@@ -91,6 +91,7 @@ QList<QStringList> courseOf(const BenchmarkResult& result)
 
 MeasuredMachine measureMachine(const CliArguments& arguments)
 {
+    checkOutput(arguments); // A burn-in may take hours.
     const QList<Snapshot> probed{probeAwake(arguments)};
     QList<BenchmarkJob> jobs;
     for (const ListedDevice& listed : arguments.devices.isEmpty() ? defaultDevices(probed, arguments.benchmarks.via)

@@ -10,11 +10,18 @@ namespace dieshot::cli {
 
 void deliver(const CliArguments& arguments, const QByteArray& bytes)
 {
-    const bool toFile = !arguments.output.isEmpty() && arguments.output != "-";
-    const auto written
-        = toFile ? platform::writeAtomically(arguments.output, bytes) : platform::writeStandardOutput(bytes);
+    const auto written = arguments.writesFile() ? platform::writeAtomically(arguments.output, bytes)
+                                                : platform::writeStandardOutput(bytes);
     if (!written)
         throw Fatal(ExitStatus::WorkFailed, written.error());
+}
+
+void checkOutput(const CliArguments& arguments)
+{
+    if (!arguments.writesFile())
+        return;
+    if (const auto writable = platform::checkWritable(arguments.output); !writable)
+        throw Fatal(ExitStatus::WorkFailed, writable.error());
 }
 
 QByteArray devicesAsJson(const QList<ListedDevice>& devices)

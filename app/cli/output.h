@@ -8,6 +8,9 @@ namespace dieshot::cli {
 /// To --output, or else to standard output.
 void deliver(const CliArguments& arguments, const QByteArray& bytes);
 
+/// Throws as `deliver` would for an --output that cannot be written, before the work is done.
+void checkOutput(const CliArguments& arguments);
+
 /// `{"devices": […]}`: each device as in a snapshot, with its `number` and `host`.
 QByteArray devicesAsJson(const QList<ListedDevice>& devices);
 

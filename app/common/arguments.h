@@ -24,6 +24,8 @@ struct CliArguments
     LimitRequests limits;
     /// 0 without --ranks.
     int ranks = 0;
+
+    bool writesFile() const { return !output.isEmpty() && output != "-"; }
 };
 
 struct WindowArguments

@@ -65,7 +65,8 @@ AxisScale scaleOf(const LinePlot& plot, const PlotAxis& axis, qreal (QPointF::*c
         for (const QPointF& point : curve.points)
             values << (point.*coordinate)();
     }
-    values.removeIf([](double value) { return !(value > 1e-30 && value < 1e30); }); // A file may hold anything.
+    values.removeIf(
+        [](double value) { return std::isnan(value) || value <= 1e-30 || value >= 1e30; }); // A file may hold anything.
     if (values.isEmpty())
         return {axis.isLogarithmic ? 0.1 : 0, 1};
     const auto [low, high] = std::ranges::minmax(values);

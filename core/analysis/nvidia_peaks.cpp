@@ -5,6 +5,8 @@
 
 #include <cmath>
 
+#include <QRegularExpression>
+
 namespace dieshot {
 namespace {
 
@@ -73,6 +75,20 @@ void addOtherRates(Device& device, const QString& capability)
                  {"matrix.peak_fp8"_key, capability == "9.0" ? 2 * sinceAmpere : 0}});
 }
 
+/// These products are sold with some rates cut, by shares that no driver states.
+void withdrawCutRates(Device& device)
+{
+    static const QRegularExpression product(R"(\b(H20|G?H800)\b)");
+    const QString name = product.match(device.displayName()).captured();
+    if (name.isEmpty())
+        return;
+    for (const Key& key : device.properties.all().keys()) {
+        if (key == "compute.peak_fp64"_key || (name == "H20" && key.startsWith(u"matrix.peak_")))
+            recordDerived(device, key, unsupported(QString("Unknown: the %1 is cut below its architecture").arg(name)),
+                          {});
+    }
+}
+
 Maybe<double> peakBandwidth(const Device& device)
 {
     if (const auto why = whyBandwidthIsUnknown(device))
@@ -97,6 +113,7 @@ void addNvidiaPeaks(Device& device)
     if (const NvidiaArchitecture* architecture = findNvidiaArchitecture(*capability)) {
         addFromTable(device, *architecture);
         addOtherRates(device, *capability);
+        withdrawCutRates(device);
         return;
     }
     recordUnknownArchitecture(device, "compute capability " + *capability);

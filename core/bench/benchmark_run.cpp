@@ -6,8 +6,10 @@
 
 namespace dieshot {
 
-BenchmarkRun::BenchmarkRun(const QList<BenchmarkJob>& jobs, const ProbeOptions& options)
+BenchmarkRun::BenchmarkRun(const QList<BenchmarkJob>& jobs, const ProbeOptions& options) : m_look(options)
 {
+    m_look.deep = false;
+    m_look.isOnlyLive = true;
     const QString sysfs
         = options.sysfs.isEmpty() ? protocol::BackendOptions().sysfs : QDir(options.sysfs).absolutePath();
     for (const BenchmarkJob& job : jobs) {
@@ -38,14 +40,31 @@ void BenchmarkRun::start()
 
 void BenchmarkRun::cancel()
 {
+    m_prober.reset();
     for (const auto& run : m_runs)
         run->cancel();
 }
 
+/// Someone may have begun to use the card while those before it were measured.
+void BenchmarkRun::startAfterALook(DeviceRun& run)
+{
+    m_prober = std::make_unique<Prober>(m_look, Prober::Mode::Once);
+    connect(m_prober.get(), &Prober::finished, this, [this, &run] {
+        run.heedUsers(m_prober->snapshot());
+        run.start();
+    });
+    m_prober->start();
+}
+
 void BenchmarkRun::advance()
 {
-    while (m_started < m_runs.size() && (m_isTogether || m_started <= m_finished))
-        m_runs[m_started++]->start();
+    while (m_started < m_runs.size() && (m_isTogether || m_started <= m_finished)) {
+        DeviceRun& run = *m_runs[m_started++];
+        if (m_finished > 0 && run.hasWorkLeft())
+            startAfterALook(run);
+        else
+            run.start();
+    }
     if (m_finished == m_runs.size())
         Q_EMIT finished();
 }

@@ -29,6 +29,10 @@ Q_SIGNALS:
 
 private:
     void advance();
+    void startAfterALook(DeviceRun& run);
+
+    ProbeOptions m_look;
+    std::unique_ptr<Prober> m_prober;
 
     std::vector<std::unique_ptr<DeviceRun>> m_runs;
     bool m_isTogether = false;

@@ -15,6 +15,9 @@ public:
 
     /// Returns before the first signal.
     void start();
+    /// Before the start; see BenchmarkJob.
+    void heedUsers(const Snapshot& snapshot) { m_job.heedUsers(snapshot); }
+    bool hasWorkLeft() const { return m_current < m_job.ids.size() && m_job.routes; }
     /// Kills the worker, which frees the card's memory.
     void cancel();
 

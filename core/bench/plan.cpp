@@ -34,17 +34,24 @@ Properties factsFor(const Snapshot& snapshot, const Device& device)
     const Device* card = snapshot.device(device.parent);
     take(device, {"memory.free"_key, "memory.gtt_total"_key, "cache.l2"_key, "cpu.threads"_key});
     take(card ? *card : device, {"vendor"_key, "pci.address"_key, "numa.node"_key, "cache.l3"_key});
+    // Buffers must outgrow AMD's Infinity Cache also where the kernel does not describe it.
+    static const QRegularExpression hasInfinityCache("^gfx(9[45].|103.|1[12]0.)$");
+    const QString target = device.properties.text("compute.target"_key).value_or(QString());
+    if (!facts.contains("cache.l3"_key) && hasInfinityCache.match(target).hasMatch()
+        && device.properties.flag("integrated"_key) != true)
+        Recorder(facts, derivedSource)
+            .value("cache.l3"_key, (target.startsWith(u"gfx9") ? 256 : 128) * units::mebi, "the largest of its family");
     return facts;
 }
 
 /// Partitions and tiles of one card share its memory or its link, so only whole cards are peers.
-QMap<QString, QString> peersOf(const Snapshot& snapshot, const Device& device, const QString& backend, bool force)
+QMap<QString, QString> peersOf(const Snapshot& snapshot, const Device& device, const QString& backend)
 {
     QMap<QString, QString> peers;
     const QList<Snapshot> machine{snapshot};
     for (const auto& [owner, other, number] : listDevices(machine)) {
         const Maybe<Route> route = routeVia(*other, backend);
-        const bool isIdle = other->status() == DeviceStatus::Ok && (force || computingProcesses(*other).isEmpty());
+        const bool isIdle = other->status() == DeviceStatus::Ok && computingProcesses(*other).isEmpty();
         if (route && isIdle && other->id != device.id && other->kind == DeviceKind::Gpu
             && device.kind == DeviceKind::Gpu)
             peers.insert("GPU " + number, route->identity);
@@ -111,6 +118,13 @@ BenchmarkResult BenchmarkJob::result(const QString& id, const QString& backend, 
     }
     if (!outcome)
         return result;
+    // Radeons boost beyond the highest clock that their driver lists.
+    const auto listed = device.properties.number("compute.max_clock"_key);
+    const auto seen = outcome->conditions.number("compute.clock"_key);
+    if (result.peak && listed > 0 && seen > listed && id.contains(QRegularExpression(R"((compute|matrix|cache)\.)"))) {
+        *result.peak *= *seen / *listed;
+        result.outcome->remarks << "the limit is for " + formatNumber(*seen, Unit::Hertz) + ", at which it ran";
+    }
     result.warnings << warnings;
     if (!outcome->verified)
         result.warnings << "The kernel's output was wrong, so the figure means nothing";
@@ -119,6 +133,21 @@ BenchmarkResult BenchmarkJob::result(const QString& id, const QString& backend, 
     else if (result.isTrustworthy() && result.shareOfPeak() > 1)
         result.outcome->remarks << "just above the limit; a chip's real clock can be a step above the stated one";
     return result;
+}
+
+void BenchmarkJob::heedUsers(const Snapshot& snapshot)
+{
+    const Device* now = snapshot.device(device.id);
+    if (!now || !routes)
+        return;
+    const Device* card = snapshot.device(now->parent); // A tile has no processes of its own.
+    const QString users = computingProcesses(card && !now->properties.contains("processes.count"_key) ? *card : *now);
+    if (users.isEmpty())
+        return;
+    if (options.force)
+        warnings = QStringList{"Measured while in use by " + users};
+    else
+        routes = std::unexpected(inUseBy(users));
 }
 
 QStringList computeBackends()
@@ -142,18 +171,8 @@ BenchmarkJob planBenchmarks(const Snapshot& snapshot, const Device& device, cons
                      routes,
                      options,
                      factsFor(snapshot, device),
-                     peersOf(snapshot, device, via, options.force)};
-
-    // A tile has no processes of its own.
-    const Device* card = snapshot.device(device.parent);
-    const QString users
-        = computingProcesses(card && !device.properties.contains("processes.count"_key) ? *card : device);
-    if (users.isEmpty() || !routes)
-        return job;
-    if (options.force)
-        job.warnings << "Measured while in use by " + users;
-    else
-        job.routes = std::unexpected(inUseBy(users));
+                     peersOf(snapshot, device, via)};
+    job.heedUsers(snapshot);
     return job;
 }
 

@@ -36,7 +36,7 @@ QJsonObject toJson(const Maybe<Measurement>& outcome)
     if (!outcome)
         return {{"value", QJsonValue()},
                 {"samples", QJsonArray()},
-                {"verified", false},
+                {"verified", QJsonValue()},
                 {"missing", nameOf(outcome.error().reason)},
                 {"detail", outcome.error().detail}};
 

@@ -18,6 +18,20 @@ bool writeAndFlush(QFileDevice& file, const QByteArray& bytes)
     return file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size() && file.flush();
 }
 
+bool isStream(const QFileInfo& target)
+{
+    return target.exists() && !target.isFile() && !target.isDir();
+}
+
+std::unexpected<QString> writeFailure(const QString& path, QString cause)
+{
+    if (const QFileInfo target(path); target.isDir())
+        cause = "it is a folder";
+    else if (!target.dir().exists())
+        cause = "its folder does not exist";
+    return std::unexpected(QString("cannot write %1: %2").arg(path, cause));
+}
+
 } // namespace
 
 std::expected<QByteArray, QString> readInput(const QString& path)
@@ -42,23 +56,27 @@ std::expected<QByteArray, QString> readInput(const QString& path)
 
 std::expected<void, QString> writeAtomically(const QString& path, const QByteArray& bytes)
 {
-    const auto failure
-        = [&](const QString& cause) { return std::unexpected(QString("cannot write %1: %2").arg(path, cause)); };
     // With a limit on file size, fail the write rather than die and leave the temporary file behind.
     std::ignore = std::signal(SIGXFSZ, SIG_IGN);
 
     const QFileInfo target(path);
-    if (target.isDir())
-        return failure("it is a folder");
-    if (target.exists() && !target.isFile()) {
+    if (isStream(target)) {
         QFile stream(path);
         if (!writeAndFlush(stream, bytes))
-            return failure(stream.errorString());
+            return writeFailure(path, stream.errorString());
         return {};
     }
     QSaveFile file(path);
     if (!writeAndFlush(file, bytes) || !file.commit())
-        return failure(target.dir().exists() ? file.errorString() : QString("its folder does not exist"));
+        return writeFailure(path, file.errorString());
+    return {};
+}
+
+std::expected<void, QString> checkWritable(const QString& path)
+{
+    QSaveFile file(path);
+    if (!isStream(QFileInfo(path)) && !file.open(QIODevice::WriteOnly))
+        return writeFailure(path, file.errorString());
     return {};
 }
 

@@ -13,6 +13,9 @@ std::expected<QByteArray, QString> readInput(const QString& path);
 /// written to directly. The error is one line with the file's name and the cause.
 std::expected<void, QString> writeAtomically(const QString& path, const QByteArray& bytes);
 
+/// Whether `writeAtomically` could begin, without touching the file. The error is the same.
+std::expected<void, QString> checkWritable(const QString& path);
+
 /// Fails with the cause, such as a full disk. A reader that has gone away, such as `head`, is no failure.
 std::expected<void, QString> writeStandardOutput(const QByteArray& bytes);
 

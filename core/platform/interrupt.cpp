@@ -13,8 +13,12 @@ void handleWith(void (*handler)(int))
     struct sigaction action = {};
     action.sa_handler = handler;
     action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-    for (const int number : {SIGINT, SIGTERM})
-        ::sigaction(number, &action, nullptr);
+    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+        struct sigaction before = {};
+        if (::sigaction(number, &action, &before) == 0 && number == SIGHUP
+            && before.sa_handler == SIG_IGN) // Under nohup.
+            ::sigaction(number, &before, nullptr);
+    }
 }
 
 } // namespace

@@ -8,7 +8,7 @@
 
 namespace dieshot::platform {
 
-/// While it lives, the first Ctrl-C or SIGTERM calls `then` from the event loop instead of ending the process.
+/// While it lives, the first Ctrl-C, SIGTERM or hang-up calls `then` from the event loop instead of ending the process.
 class InterruptWatch
 {
 public:

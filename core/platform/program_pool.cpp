@@ -58,9 +58,9 @@ std::optional<ProgramPool::Outcome> outcomeOf(Running& running, std::chrono::mil
     if (!running.deadline.hasExpired() && process.bytesAvailable() < longestOutput)
         return std::nullopt;
 
-    const auto outcome = failure(running.deadline.hasExpired() ? "hung: no answer for "
-                                         + formatNumber(std::chrono::duration<double>(deadline).count(), Unit::Seconds)
-                                                               : QString("printed without end"));
+    auto outcome = failure(running.deadline.hasExpired() ? "hung: no answer for "
+                                   + formatNumber(std::chrono::duration<double>(deadline).count(), Unit::Seconds)
+                                                         : QString("printed without end"));
     killWithOffspring(process);
     if (!process.waitForFinished(20))
         std::ignore = running.process.release(); // It is stuck in the kernel, and its destructor would wait for it.

@@ -10,6 +10,8 @@ namespace {
 
 bool isChosen(const BackendInfo& backend, const ProbeOptions& options)
 {
+    if (options.isOnlyLive && !backend.isLive)
+        return false;
     if (!options.backends.isEmpty())
         return options.backends.contains(backend.name);
     return (options.sysfs.isEmpty() || !backend.loadsVendorLibrary)

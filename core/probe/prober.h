@@ -17,6 +17,8 @@ struct ProbeOptions
     bool deep = false;
     /// Whether the default includes `stack`, for callers that do not show it.
     bool listsSoftware = true;
+    /// Leaves out the backends that have no live readings, and so starts no compute runtime that it can do without.
+    bool isOnlyLive = false;
     /// See BackendOptions.
     bool triesLibraries = false;
     WorkerSettings workers = {};

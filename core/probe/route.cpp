@@ -58,8 +58,12 @@ QString computingProcesses(const Device& device)
     const auto load = device.properties.number("load.core"_key);
     if (device.kind == DeviceKind::Cpu)
         return {};
-    if (!device.properties.number("processes.count"_key) && load >= workingLoad)
-        return "a process that cannot be seen from here";
+    const Reading* count = device.properties.find("processes.count"_key);
+    // The load lingers for a moment after a program has ended, but its memory does not.
+    constexpr double smallestProgram = 64 * units::mebi;
+    const bool holdsMemory = device.properties.number("memory.used"_key) >= smallestProgram;
+    const bool mayHideOne
+        = !count || !count->outcome || (holdsMemory && (device.processes.isEmpty() || !count->note.isEmpty()));
 
     const bool isWorking = !load || load >= workingLoad;
     QStringList names;
@@ -71,6 +75,8 @@ QString computingProcesses(const Device& device)
                          .arg(process.properties.text("process.name"_key).value_or("a process"),
                               QString::number(process.pid));
     }
+    if (names.isEmpty() && mayHideOne && load >= workingLoad)
+        return "a process that cannot be seen from here";
     return names.join(", ");
 }
 

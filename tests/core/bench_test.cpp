@@ -190,6 +190,59 @@ private Q_SLOTS:
         QCOMPARE(machine.calls(3).filter("Ctx"), QStringList());
     }
 
+    void aBrokenPairFailsThePeerTestAndABusyCardIsNoPeer()
+    {
+        FakeMachine machine(4);
+        for (const int card : {0, 1, 2})
+            machine.makeSmall(card);
+        machine.reply(2, "cuMemAlloc_v2", error(214));
+        machine.reply(3, "nvmlDeviceGetComputeRunningProcesses_v2", oneProcess(4242, 1024));
+        const Outcome run = machine.cli({"bench", "0", "--force", "--only", "transfer.peer"});
+        QCOMPARE(run.status, 3);
+        QVERIFY2(
+            run.out.contains(QRegularExpression("failed: .*to GPU 2: .*ECC_UNCORRECTABLE.*to GPU 1: [\\d.]+ MB/s")),
+            qPrintable(run.out));
+        QCOMPARE(machine.calls(3).filter("Ctx"), QStringList());
+    }
+
+    void aCardIsLookedAtAgainWhenItsTurnComes()
+    {
+        FakeMachine machine(2);
+        machine.makeSmall(0);
+        const Snapshot idle = machine.snapshot();
+        const BenchmarkOptions options{.ids = {"compute.fp32"}};
+        BenchmarkRun run(
+            {planBenchmarks(idle, idle.devices[0], options), planBenchmarks(idle, idle.devices[1], options)},
+            machine.options());
+        machine.reply(1, "nvmlDeviceGetUtilizationRates", value(QJsonObject{{"gpu", 100}, {"memory", 0}}));
+        machine.reply(1, "nvmlDeviceGetMemoryInfo_v2", memoryInUse(1)); // And its list of processes is empty.
+        QList<BenchmarkResult> results;
+        connect(&run, &BenchmarkRun::measured, [&](const BenchmarkResult& result) { results << result; });
+        run.start();
+        QTRY_COMPARE_WITH_TIMEOUT(checksOf(results), QStringList({"right", "denied"}), 30000);
+    }
+
+    void aLimitFollowsTheProductAndTheClockThatWasSeen()
+    {
+        FakeMachine machine;
+        machine.reply(0, "nvmlDeviceGetName", value("NVIDIA H20-3e"));
+        const Snapshot snapshot = machine.snapshot();
+        const BenchmarkJob job = planBenchmarks(snapshot, snapshot.devices[0], {});
+        Measurement boosted{1e12, {1e12}, true};
+        Recorder(boosted.conditions, "nvml").value("compute.clock"_key, 1.5 * 1980e6);
+        QCOMPARE(job.result("compute.fp32", "cuda", boosted).peak.value(), 1.5 * 66908.16e9);
+        QCOMPARE(job.result("memory.read", "cuda", boosted).peak.value(), 4814.304e9);
+        QVERIFY(!job.result("matrix.fp16", "cuda", boosted).peak && !job.result("compute.fp64", "cuda", boosted).peak);
+    }
+
+    void anOutputThatCannotBeWrittenIsFoundBeforeTheRun()
+    {
+        const FakeMachine machine;
+        VERIFY_CONTAINS(machine.cli({"bench", "--duration", "3600", "--output", machine.path("no/such")}).err,
+                        "its folder does not exist");
+        QCOMPARE(machine.calls(), QStringList());
+    }
+
     void aWrongOutputFailsItsCheck_data()
     {
         QTest::addColumn<QString>("test");

@@ -49,6 +49,7 @@ private Q_SLOTS:
         QCOMPARE(count("compute_fp64", "v_fma_f64"), perRound);
         QCOMPARE(count("cache_shared", "ds_(read|load)_b128"), 16);
         QCOMPARE(count("cache_l2", "global_load_(dwordx4|b128)"), 4);
+        QVERIFY(count("chain_follow", "global_load_(dwordx2|b64)") >= 256);
 
         for (const QString& type : QStringList{"fp16", "bf16", "tf32", "fp8", "int8"}) {
             const QList<MatrixKernel> kernels = matrixKernels(QFileInfo(path).baseName(), type);

@@ -72,9 +72,12 @@ private Q_SLOTS:
         addRadeon(machine);
         makeRadeonSmall(machine);
         machine.useLibraries({buildPath("fakes/rocm6")});
+        VERIFY_CONTAINS(machine.cli({"bench", "--backends", "pci,hip", "--only", "memory.read"}).out,
+                        "buffers below 512 MiB");
+        machine.writeKfdNode(1, "caches/0/properties", "level 3, size 256");
         const QList<BenchmarkResult> results
             = machine
-                  .cli({"bench", "--json", "--backends", "pci,hip", "--only",
+                  .cli({"bench", "--json", "--backends", "pci,amdgpu,hip", "--only",
                         "memory.triad,cache.l2,transfer.duplex,launch.blocking,compute.fp32,matrix.fp8"})
                   .snapshot()
                   .benchmarks;

@@ -113,8 +113,8 @@ private:
                 node.describe(out);
                 out.put("memory.total"_key, node.memory("size_in_bytes"));
                 out.put("cache.l2"_key, node.cacheBytes(2));
-                out.put("cache.l3"_key, node.cacheBytes(3));
             }
+            out.put("cache.l3"_key, node.cacheBytes(3));
             describeBoard(out, card);
         }
         out.put("compute.units"_key, card.computeUnits());

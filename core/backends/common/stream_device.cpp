@@ -12,16 +12,20 @@ void StreamDevice::describeNvidia(Capacity& capacity, int level)
     capacity.canBypassL1 = true;
 }
 
+StreamDevice::Handle StreamDevice::moduleNamed(const char* name)
+{
+    Handle& module = m_modules[name];
+    if (!module)
+        module = loadModule(QString::fromLatin1(name));
+    return module;
+}
+
 void StreamDevice::launch(Kernel kernel, size_t workItems, const LaunchShape& shape,
                           std::initializer_list<KernelArgument> arguments)
 {
     Handle& function = m_functions[{kernel.module, kernel.name}];
-    if (!function) {
-        Handle& module = m_modules[kernel.module];
-        if (!module)
-            module = loadModule(QString::fromLatin1(kernel.module));
-        function = findFunction(module, kernel.name);
-    }
+    if (!function)
+        function = findFunction(moduleNamed(kernel.module), kernel.name);
     QVarLengthArray<void*, 8> pointers;
     for (const KernelArgument& argument : arguments)
         pointers << const_cast<void*>(argument.data());

@@ -33,6 +33,9 @@ protected:
     static void describeNvidia(Capacity& capacity, int level);
     void setUnitLimits(const UnitLimits& limits) { m_limits = limits; }
 
+    /// Loads it on first use.
+    Handle moduleNamed(const char* name);
+
     virtual Handle loadModule(const QString& name) = 0;
     virtual Handle findFunction(Handle module, const char* name) = 0;
     virtual void launchFunction(Handle function, unsigned groups, unsigned groupSize, unsigned sharedBytes,

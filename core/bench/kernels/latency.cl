@@ -33,7 +33,8 @@ __kernel void chain_warm(__global const char* chain, __global uint* place, uint 
 
 __kernel void chain_follow(__global const char* chain, __global uint* place, uint rounds)
 {
-    ulong link = LINK_TO(chain, *place);
+    // There is one work-item, but a start that all lanes share would send AMD's loads through the scalar cache.
+    ulong link = LINK_TO(chain, place[LOCAL_ID]);
 #pragma unroll 1
     for (uint round = 0; round < rounds; ++round) {
 #pragma unroll

@@ -57,9 +57,14 @@ struct Rung
 /// cold again.
 Rung climb(Chase& chase, const Capacity& capacity, size_t bytes, int samples, const Meanwhile& meanwhile)
 {
-    constexpr quint32 shortRun = 16; // Two laps of the largest L1.
-    constexpr quint32 longRun = 3 * shortRun;
     const auto lines = static_cast<quint32>(bytes / lineBytes);
+    constexpr quint32 leastRun = 16; // Two laps of the largest L1.
+    // Other vendors' runtimes may also empty the L2 between launches. A longer lap would come near a watchdog.
+    constexpr size_t longestLap = 8 * units::mebi;
+    const bool needsWholeLap
+        = !capacity.target.startsWith(u"sm_") && bytes <= std::min(longestLap, 2 * capacity.l2Bytes);
+    const quint32 shortRun = needsWholeLap ? std::max(leastRun, lines / hopsPerRound + 1) : leastRun;
+    const quint32 longRun = shortRun + std::max(shortRun, 2 * leastRun);
     const auto bits = static_cast<quint32>(std::bit_width(lines - 1));
     chase.prepare(lines, bits,
                   static_cast<quint32>(std::clamp<size_t>(4 * capacity.largestCacheBytes / lineBytes, 1, lines)));

@@ -200,6 +200,12 @@ public:
         });
     }
 
+    void complete(Measurement& result, bool /*isFull*/, const ReportProgress& /*progress*/) override
+    {
+        if (!capacity().canBypassL1)
+            result.remarks << "L1 may serve some of the loads";
+    }
+
 private:
     static constexpr double mostItems = 2e9; // The kernel numbers them in 32 bits.
 

@@ -23,6 +23,18 @@ Capacity withFacts(Capacity capacity, const Properties& facts)
     return capacity;
 }
 
+/// A card renews its power reading about ten times a second, so after a shorter load it would tell of the test before.
+void holdForSensors(Workload& workload, const Measurement& sampled, Unit unit)
+{
+    constexpr double renewalSeconds = 0.11;
+    constexpr double mostLaunches = 100;
+    const double launch = unit == Unit::Seconds ? sampled.value * workload.amount() : workload.amount() / sampled.value;
+    const double lacking
+        = std::min(renewalSeconds / launch - static_cast<double>(sampled.samples.size()), mostLaunches);
+    if (lacking >= 1)
+        timeChecked(workload, static_cast<int>(lacking));
+}
+
 } // namespace
 
 Suite::Suite(std::unique_ptr<ComputeDevice> device, const Properties& facts, ReadSensors readSensors)
@@ -75,6 +87,7 @@ double Suite::takeWarmUpSeconds()
 Measurement Suite::measure(Workload& workload, Unit unit, bool isFull, const ReportProgress& progress)
 {
     Measurement result = sample(workload, prepare(workload, takeWarmUpSeconds(), progress), unit, progress);
+    holdForSensors(workload, result, unit);
     // Apart from the samples, since asking the driver could disturb them.
     timeChecked(workload, 1, [&] { result.conditions = m_readSensors(); });
     result.verified = workload.check();
@@ -93,6 +106,9 @@ Measurement Suite::measureLatency(bool isFull, const ReportProgress& progress)
     Measurement result = measureLadder(
         makeChase, m_cpu ? m_cpu->capacity() : m_testbed->capacity, isFull, [&] { conditions = m_readSensors(); },
         progress);
+    if (conditions.number("power.draw"_key))
+        Recorder(conditions, conditions.find("power.draw"_key)->source)
+            .missing("power.draw"_key, {Absence::Unsupported, "The chase ends before the reading is renewed"});
     result.conditions = conditions;
     return result;
 }
@@ -103,6 +119,7 @@ Measurement Suite::measurePeers(const QMap<QString, QString>& peers, const Repor
     QList<BenchmarkCase> cases;
     QStringList remarks;
     bool areAllRight = true;
+    bool hasFailed = false;
     for (const auto& [name, identity] : peers.asKeyValueRange()) {
         try {
             const auto ofThisPeer = [&](double fraction) {
@@ -120,9 +137,15 @@ Measurement Suite::measurePeers(const QMap<QString, QString>& peers, const Repor
                 slowest = pair;
         } catch (const ComputeError& error) {
             remarks << QString("to %1: %2").arg(name, error.why().detail);
+            hasFailed = hasFailed || error.why().reason == Absence::Failed;
             if (!slowest)
                 slowest = std::unexpected(Missing{error.why().reason, remarks.join("; ")});
         }
+    }
+    if (hasFailed) { // The slowest pair is then unknown.
+        for (const BenchmarkCase& pair : std::as_const(cases))
+            remarks << pair.name + ": " + formatNumber(pair.value, Unit::BytesPerSecond);
+        throw ComputeError({Absence::Failed, remarks.join("; ")});
     }
     Measurement result = orThrow(slowest);
     result.series = cases;
