@@ -12,7 +12,7 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 option(DIESHOT_WERROR "Treat compiler warnings as errors" OFF)
 option(DIESHOT_TESTS "Build the tests" ON)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Widgets Svg PrintSupport)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core DBus Widgets Svg PrintSupport)
 find_package(QCustomPlotQt6 REQUIRED)
 find_package(CLI11 2 REQUIRED)
 find_package(hwy 1.0 REQUIRED CONFIG)

@@ -6,10 +6,13 @@ target_compile_definitions(dieshot_app_common PRIVATE DIESHOT_VERSION="${PROJECT
 add_executable(dieshot-cli
     cli/bench.cpp
     cli/benchmarking.cpp
+    cli/compare.cpp
     cli/input.cpp
     cli/limits.cpp
     cli/list.cpp
     cli/main.cpp
+    cli/monitor.cpp
+    cli/monitor_table.cpp
     cli/output.cpp
     cli/report.cpp
     cli/show.cpp

@@ -31,6 +31,9 @@ add_library(dieshot_core STATIC
     analysis/amd_peaks.cpp
     analysis/benchmark_plots.cpp
     analysis/benchmark_rows.cpp
+    analysis/comparison.cpp
+    analysis/comparison_rows.cpp
+    analysis/condition.cpp
     analysis/derived.cpp
     analysis/formula.cpp
     analysis/intel_peaks.cpp
@@ -49,15 +52,22 @@ add_library(dieshot_core STATIC
     bench/device_run.cpp
     bench/device_run.h
     bench/plan.cpp
+    importers/examples.cpp
     importers/load.cpp
+    monitor/alerts.cpp
     monitor/history.cpp
     monitor/live_machine.cpp
     monitor/live_machine.h
+    monitor/prometheus.cpp
+    monitor/roster.cpp
+    monitor/sample_formats.cpp
+    monitor/time_plot.cpp
     platform/child_process.cpp
     platform/child_process.h
     platform/child_setup.cpp
     platform/files.cpp
     platform/interrupt.cpp
+    platform/journal.cpp
     platform/parent_link.cpp
     platform/process_table.cpp
     platform/processors.cpp
@@ -65,6 +75,7 @@ add_library(dieshot_core STATIC
     platform/shared_library.cpp
     probe/backend_runner.cpp
     probe/backend_runner.h
+    probe/cadence.cpp
     probe/findings.cpp
     probe/limits_run.cpp
     probe/limits_run.h
@@ -75,14 +86,22 @@ add_library(dieshot_core STATIC
     probe/route.cpp
     probe/worker.cpp
     probe/worker.h
+    report/comparison_formats.cpp
+    report/csv.cpp
     report/html_report.cpp
     report/markdown.cpp
-    report/svg_charts.cpp)
+    report/plain_text.cpp
+    report/svg_charts.cpp
+    report/templates.cpp)
 dieshot_target(dieshot_core)
 target_link_libraries(dieshot_core PUBLIC dieshot_model PRIVATE ${CMAKE_DL_LIBS})
 target_include_directories(dieshot_core SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR})
-set_property(SOURCE report/html_report.cpp PROPERTY COMPILE_DEFINITIONS DIESHOT_VERSION="${PROJECT_VERSION}")
+set_property(SOURCE report/templates.cpp PROPERTY COMPILE_DEFINITIONS DIESHOT_VERSION="${PROJECT_VERSION}")
 qt_add_resources(dieshot_core report PREFIX / BASE ../resources FILES
+    ../resources/examples/h100.json
+    ../resources/examples/h200.json
+    ../resources/report/comparison.mustache
+    ../resources/report/head.mustache
     ../resources/report/property_groups.mustache
     ../resources/report/report.css
     ../resources/report/report.mustache)

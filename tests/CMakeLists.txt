@@ -8,7 +8,8 @@ add_library(dieshot_test_support STATIC
     support/fake_machine.cpp
     support/other_vendors.cpp
     support/program.cpp
-    support/testing.cpp)
+    support/testing.cpp
+    support/x_server.cpp)
 dieshot_target(dieshot_test_support)
 target_link_libraries(dieshot_test_support PUBLIC dieshot_core Qt6::Test)
 add_dependencies(dieshot_test_support dieshot fakes)
@@ -16,9 +17,12 @@ add_dependencies(dieshot_test_support dieshot fakes)
 add_executable(core_tests
     app/cli_test.cpp
     app/comparison_script_test.cpp
+    app/monitor_test.cpp
     core/bench_test.cpp
     core/built_kernels_test.cpp
+    core/comparison_test.cpp
     core/compute_backends_test.cpp
+    core/history_test.cpp
     core/kernel_backends_test.cpp
     core/limits_test.cpp
     core/main.cpp
@@ -38,12 +42,20 @@ target_link_libraries(core_tests PRIVATE dieshot_test_support dieshot_backends)
 
 add_executable(ui_tests
     ui/benchmarks_page_test.cpp
+    ui/compare_page_test.cpp
+    ui/desktop_test.cpp
+    ui/habits_test.cpp
     ui/item_models_test.cpp
     ui/main.cpp
+    ui/monitor_page_test.cpp
     ui/session.cpp
     ui/window_test.cpp)
 dieshot_target(ui_tests)
-target_link_libraries(ui_tests PRIVATE dieshot_test_support dieshot_ui)
+target_link_libraries(ui_tests PRIVATE dieshot_test_support dieshot_ui Qt6::DBus)
+
+add_executable(window_benchmark benchmarks/window_benchmark.cpp)
+dieshot_target(window_benchmark)
+target_link_libraries(window_benchmark PRIVATE dieshot_test_support dieshot_ui)
 
 # Optimising the tests would only slow their build.
 foreach(target dieshot_test_support core_tests ui_tests)

@@ -9,7 +9,8 @@ build_packages=(
     fonts-dejavu-core pci.ids
 )
 test_packages=(
-    intel-opencl-icd libamdhip64-dev llvm-19 locales ocl-icd-libopencl1 pocl-opencl-icd python3 spirv-tools tidy
+    dbus-daemon intel-opencl-icd libamdhip64-dev llvm-19 locales ocl-icd-libopencl1 pocl-opencl-icd python3 spirv-tools
+    tidy xdotool xvfb
 )
 slow_test_packages=(debootstrap git)
 lint_packages=(clang-format-19 clang-tidy-19 git python3 shellcheck)
@@ -64,6 +65,13 @@ nvidia_headers() {
     elif prefix=$(conda_environment nvidia-headers 'cuda-version=13.2' cuda-cudart-dev_linux-64 cuda-nvml-dev); then
         echo "$prefix/targets/x86_64-linux/include"
     fi
+}
+
+# Prints the folder with promtool. Debian's package would also start a server.
+promtool_folder() {
+    local prefix
+    prefix=$(conda_environment promtool 'prometheus=2.34') || prefix=/nonexistent
+    echo "$prefix/bin"
 }
 
 # Prints the folder with ruff and mypy. Debian has no ruff.

@@ -1,16 +1,28 @@
 add_library(dieshot_ui STATIC
+    appearance.cpp
+    appearance.h
+    background.cpp
     charts/benchmark_chart.cpp
     charts/benchmark_chart.h
     charts/chart.cpp
     charts/chart.h
     charts/line_chart.cpp
     charts/line_chart.h
-    charts/memory_chart.cpp
-    charts/memory_chart.h
+    charts/time_chart.cpp
+    charts/time_chart.h
+    charts/time_decoration.cpp
+    desktop.cpp
+    desktop.h
     detail_pane.cpp
     detail_pane.h
+    device_tree.cpp
+    device_tree.h
     main_window.cpp
     main_window.h
+    menus.cpp
+    menus.h
+    models/comparison_model.cpp
+    models/comparison_model.h
     models/device_tree_model.cpp
     models/device_tree_model.h
     models/keyed_tree_model.cpp
@@ -19,6 +31,8 @@ add_library(dieshot_ui STATIC
     models/property_model.h
     pages/benchmarks_page.cpp
     pages/benchmarks_page.h
+    pages/compare_page.cpp
+    pages/compare_page.h
     pages/device_page.cpp
     pages/device_page.h
     pages/limits_page.cpp
@@ -35,7 +49,14 @@ add_library(dieshot_ui STATIC
     pages/software_page.h
     pages/topology_page.cpp
     pages/topology_page.h
+    saving.cpp
     theme.cpp
+    watch.cpp
+    watch.h
+    widgets/alert_controls.cpp
+    widgets/alert_controls.h
+    widgets/badge_row.cpp
+    widgets/badge_row.h
     widgets/banner.cpp
     widgets/banner.h
     widgets/benchmark_controls.cpp
@@ -44,6 +65,8 @@ add_library(dieshot_ui STATIC
     widgets/benchmark_views.h
     widgets/choice_button.cpp
     widgets/choice_button.h
+    widgets/comparison_table.cpp
+    widgets/comparison_table.h
     widgets/device_card.cpp
     widgets/device_card.h
     widgets/facts_panel.cpp
@@ -54,6 +77,8 @@ add_library(dieshot_ui STATIC
     widgets/panel.h
     widgets/table_panel.cpp
     widgets/table_panel.h
+    widgets/time_controls.cpp
+    widgets/time_controls.h
     widgets/topology_view.cpp
     widgets/topology_view.h
     widgets/tree_view.cpp
@@ -61,12 +86,13 @@ add_library(dieshot_ui STATIC
     workspace.cpp
     workspace.h)
 dieshot_target(dieshot_ui)
-target_link_libraries(dieshot_ui PUBLIC dieshot_core Qt6::Widgets PRIVATE Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
+target_link_libraries(dieshot_ui PUBLIC dieshot_core Qt6::Widgets PRIVATE Qt6::DBus Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
+set_source_files_properties(menus.cpp PROPERTIES COMPILE_DEFINITIONS DIESHOT_VERSION="${PROJECT_VERSION}")
 
-set(icons cpu dieshot file gpu host open partition refresh report save warning)
+set(icons compare cpu dieshot file gpu host open partition refresh report save warning)
 list(TRANSFORM icons REPLACE ".+" "../resources/icons/\\0.svg")
 qt_add_resources(dieshot_ui icons PREFIX / BASE ../resources FILES ${icons})
 
 # QCustomPlot's header uses Qt's keywords.
-set_source_files_properties(charts/benchmark_chart.cpp charts/chart.cpp charts/line_chart.cpp charts/memory_chart.cpp
-    PROPERTIES COMPILE_OPTIONS -UQT_NO_KEYWORDS)
+set_source_files_properties(charts/benchmark_chart.cpp charts/chart.cpp charts/line_chart.cpp charts/time_chart.cpp
+    charts/time_decoration.cpp PROPERTIES COMPILE_OPTIONS -UQT_NO_KEYWORDS)

@@ -2,6 +2,7 @@
 
 #include "core/analysis/summary.h"
 #include "ui/pages/benchmarks_page.h"
+#include "ui/pages/compare_page.h"
 #include "ui/pages/device_page.h"
 #include "ui/pages/limits_page.h"
 #include "ui/pages/machine_page.h"
@@ -23,21 +24,22 @@ DetailPane::DetailPane(Workspace& workspace)
       m_title(theme::label(theme::TextRole::Title)),
       m_subtitle(theme::label(theme::TextRole::Dim)),
       m_tabs(new QTabBar),
-      m_stack(new QStackedWidget),
-      m_properties(new PropertiesPage)
+      m_stack(new QStackedWidget)
 {
     auto* machine = new MachinePage;
     connect(machine, &MachinePage::deviceChosen, this, &DetailPane::deviceChosen);
+    connect(machine, &MachinePage::examplesWanted, this, &DetailPane::examplesWanted);
     auto* topology = new TopologyPage;
     connect(topology, &TopologyPage::deviceChosen, this, &DetailPane::deviceChosen);
     m_pages = {machine,
-               new DevicePage(workspace.live().history()),
-               m_properties,
-               new MonitorPage(workspace.live().history()),
+               new DevicePage(workspace.watch().history()),
+               new PropertiesPage,
+               new MonitorPage(workspace.watch()),
                new BenchmarksPage(workspace),
                new LimitsPage(workspace),
                new SoftwarePage,
-               topology};
+               topology,
+               new ComparePage(workspace)};
     for (Page* page : std::as_const(m_pages))
         m_stack->addWidget(page);
 
@@ -57,15 +59,20 @@ DetailPane::DetailPane(Workspace& workspace)
     column->addWidget(m_tabs);
     column->addWidget(m_stack, 1);
 
-    connect(m_tabs, &QTabBar::currentChanged, this, &DetailPane::present);
+    connect(m_tabs, &QTabBar::currentChanged, this, [this] {
+        m_wantedPage = currentPageName();
+        presentPage();
+    });
     rebuildTabs();
 }
 
-void DetailPane::setSelection(const Selection& selection)
+void DetailPane::present(const QList<Selection>& selections, const QString& searched, WithoutMatch otherwise)
 {
-    m_selection = selection;
+    m_selections = selections;
+    m_searched = searched;
+    m_withoutMatch = otherwise;
     rebuildTabs();
-    present();
+    presentPage();
 }
 
 bool DetailPane::showPage(const QString& name)
@@ -76,6 +83,16 @@ bool DetailPane::showPage(const QString& name)
     m_tabs->setCurrentIndex(static_cast<int>(found - m_offered.begin()));
     (*found)->showView(name.section(u'/', 1));
     return true;
+}
+
+void DetailPane::showPageAt(int index)
+{
+    m_tabs->setCurrentIndex(index);
+}
+
+void DetailPane::turnPage(int steps)
+{
+    m_tabs->setCurrentIndex((m_tabs->currentIndex() + m_tabs->count() + steps) % m_tabs->count());
 }
 
 QString DetailPane::currentPageName() const
@@ -95,52 +112,66 @@ QStringList DetailPane::pageNames() const
     return names;
 }
 
-void DetailPane::searchProperties()
+void DetailPane::restore(const QSettings& settings)
 {
-    showPage(m_properties->name());
-    m_properties->focusSearch();
+    for (Page* page : std::as_const(m_pages))
+        page->restore(settings);
 }
 
-void DetailPane::present()
+void DetailPane::remember(QSettings& settings) const
 {
-    const Document* document = m_workspace->document(m_selection.path);
-    if (!document)
-        return;
-    const Snapshot& snapshot = document->snapshot;
-    const Device* device = snapshot.device(m_selection.deviceId);
-    if (!device && !m_selection.deviceId.isEmpty())
-        return; // It has just gone, and the tree is about to select another.
+    for (const Page* page : m_pages)
+        page->remember(settings);
+}
 
-    const bool isEmpty = document->isLive() && snapshot.host.all().isEmpty();
+void DetailPane::presentPage()
+{
+    const Document* document = m_workspace->document(m_selections.first().path);
+    const Device* device = document ? document->snapshot.device(m_selections.first().deviceId) : nullptr;
+    if (!document || (!device && !m_selections.first().deviceId.isEmpty()))
+        return; // It has gone while the window was hidden.
+    presentTitle(*document, device);
+    Page* page = m_offered[m_tabs->currentIndex()];
+    m_stack->setCurrentWidget(page);
+    page->present({*document, device, m_selections});
+    m_canBeSearched = page->search(m_searched, m_withoutMatch);
+}
+
+void DetailPane::presentTitle(const Document& document, const Device* device)
+{
+    if (m_selections.size() > 1) {
+        const bool areMachines = std::ranges::all_of(m_selections, &QString::isEmpty, &Selection::deviceId);
+        m_title->setText(areMachines ? tr("Machines side by side") : tr("Devices side by side"));
+        m_subtitle->setText(tr("Ctrl+click in the tree adds or removes a column"));
+        return;
+    }
+    const Snapshot& snapshot = document.snapshot;
     QStringList subtitle{device ? tagline(*device) : tagline(snapshot)};
-    if (!document->isLive())
-        subtitle << tr("saved %1").arg(snapshot.takenAt.toLocalTime().toString("yyyy-MM-dd HH:mm"));
+    const QString when = snapshot.takenAt.toLocalTime().toString("yyyy-MM-dd HH:mm");
+    if (!document.isLive())
+        subtitle << (snapshot.isExample() ? tr("an example, measured %1") : tr("saved %1")).arg(when);
     else if (!device && m_workspace->live().isProbing())
         subtitle = QStringList{tr("Asking the drivers…")};
     subtitle.removeAll(QString());
-    const QString machineName = isEmpty ? tr("This machine") : snapshot.hostName();
+    const bool hasName = snapshot.host.text("host.name"_key) && !snapshot.isExample();
+    const QString machineName = hasName ? snapshot.hostName() : document.name();
     m_title->setText(device ? device->displayName() : machineName);
     m_subtitle->setText(subtitle.join(" · "));
-
-    Page* page = m_offered[m_tabs->currentIndex()];
-    page->present({*document, device});
-    m_stack->setCurrentWidget(page);
 }
 
 void DetailPane::rebuildTabs()
 {
     QList<Page*> suitable = m_pages;
-    suitable.removeIf([this](const Page* page) { return !page->suits(m_selection); });
+    suitable.removeIf([this](const Page* page) { return !page->suits(m_selections); });
     if (suitable == m_offered)
         return;
-    const QString wanted = currentPageName();
     const QSignalBlocker quiet(m_tabs);
     while (m_tabs->count() > 0)
         m_tabs->removeTab(0);
     m_offered = suitable;
     for (const Page* page : std::as_const(m_offered))
         m_tabs->addTab(page->title());
-    showPage(wanted);
+    showPage(m_wantedPage);
 }
 
 } // namespace dieshot

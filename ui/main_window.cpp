@@ -1,24 +1,26 @@
 #include "ui/main_window.h"
 
+#include "core/importers/examples.h"
 #include "core/importers/load.h"
-#include "core/model/snapshot_format.h"
-#include "core/platform/files.h"
-#include "core/report/html_report.h"
 #include "ui/detail_pane.h"
-#include "ui/models/device_tree_model.h"
+#include "ui/device_tree.h"
+#include "ui/menus.h"
+#include "ui/saving.h"
 #include "ui/theme.h"
 #include "ui/widgets/banner.h"
-#include "ui/widgets/tree_view.h"
 
-#include <QFileDialog>
-#include <QHeaderView>
+#include <QApplication>
+#include <QDropEvent>
+#include <QFileInfo>
+#include <QLabel>
 #include <QLineEdit>
-#include <QMenuBar>
-#include <QRegularExpression>
+#include <QMimeData>
+#include <QSettings>
+#include <QShortcut>
 #include <QSplitter>
 #include <QStatusBar>
-#include <QToolBar>
 #include <QVBoxLayout>
+#include <QWindow>
 
 namespace dieshot {
 namespace {
@@ -35,147 +37,219 @@ QWidget* stacked(QWidget* top, QWidget* rest, const QMargins& margins)
 
 } // namespace
 
-MainWindow::MainWindow(Workspace& workspace)
+MainWindow::MainWindow(Workspace& workspace, QSettings& settings)
     : m_workspace(&workspace),
-      m_devices(new DeviceTreeModel(this)),
-      m_tree(new TreeView(m_devices, tr("Devices"))),
-      m_error(new Banner(Panel::Tone::Caution, true)),
-      m_details(new DetailPane(workspace))
+      m_settings(&settings),
+      m_appearance(m_desktop),
+      m_search(new QLineEdit),
+      m_tree(new DeviceTree(workspace)),
+      m_messages(new Banner(Panel::Tone::Caution, true)),
+      m_details(new DetailPane(workspace)),
+      m_splitter(new QSplitter),
+      m_recording(theme::label(theme::TextRole::Dim))
 {
     setWindowTitle("dieshot");
     setWindowIcon(theme::icon("dieshot"));
-    m_tree->setHeaderHidden(true);
-    m_tree->header()->setStretchLastSection(false);
-    m_tree->header()->setSectionResizeMode(0, QHeaderView::Stretch);
-    m_tree->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
+    setAcceptDrops(true);
+    m_search->setPlaceholderText(tr("Search devices and this page"));
+    m_search->setAccessibleName(tr("Search"));
+    m_search->setClearButtonEnabled(true);
+    m_search->setAcceptDrops(false);
+    new QShortcut(Qt::Key_Escape, m_search, m_search, &QLineEdit::clear, Qt::WidgetShortcut);
 
-    auto* splitter = new QSplitter;
-    splitter->setChildrenCollapsible(false);
-    splitter->addWidget(stacked(m_tree->makeFilterBox(tr("Filter devices")), m_tree, {10, 10, 4, 0}));
-    splitter->addWidget(stacked(m_error, m_details, {8, 10, 12, 0}));
-    splitter->setStretchFactor(1, 1);
-    splitter->setSizes({310, 970});
-    setCentralWidget(splitter);
-    createActions();
-    statusBar();
+    m_splitter->setChildrenCollapsible(false);
+    m_splitter->addWidget(stacked(m_search, m_tree, {10, 10, 4, 0}));
+    m_splitter->addWidget(stacked(m_messages, m_details, {8, 10, 12, 0}));
+    m_splitter->setStretchFactor(1, 1);
+    m_splitter->setSizes({290, 990});
+    setCentralWidget(m_splitter);
+    statusBar()->addPermanentWidget(m_recording);
     resize(1280, 720);
 
-    connect(m_workspace, &Workspace::changed, this, &MainWindow::updateTree);
-    connect(m_details, &DetailPane::deviceChosen, this,
-            [this](const QString& deviceId) { select({m_selection.path, deviceId}); });
-    connect(m_tree->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
-            [this](const QModelIndex& current) {
-                if (current.isValid())
-                    select(DeviceTreeModel::selectionAt(current));
-            });
-    updateTree();
-    select({});
+    restoreGeometry(settings.value("window/geometry").toByteArray());
+    m_splitter->restoreState(settings.value("window/splitter").toByteArray());
+    m_appearance.choose(settings.value("window/appearance").toString());
+    m_details->restore(settings);
+    new Menus(*this, workspace, settings);
+
+    listen();
+    present();
     m_tree->setFocus();
 }
 
-void MainWindow::createActions()
+void MainWindow::listen()
 {
-    const QString snapshots = tr("Snapshots (*.json);;All files (*)");
-    QMenu* file = menuBar()->addMenu(tr("&File"));
-    QAction* open = file->addAction(theme::icon("open"), tr("&Open snapshot…"), QKeySequence::Open, this, [=, this] {
-        askForFile(tr("Open snapshot"), snapshots, {}, &MainWindow::openFile);
+    connect(m_workspace, &Workspace::changed, this, &MainWindow::presentIfSeen);
+    connect(m_workspace, &Workspace::failed, this, &MainWindow::tell);
+    connect(m_workspace, &Workspace::opened, this, [this](const QString& path) { select({path}); });
+    connect(m_tree, &DeviceTree::chosen, this, &MainWindow::selectAll);
+    connect(m_search, &QLineEdit::textChanged, this, &MainWindow::search);
+    connect(m_search, &QLineEdit::returnPressed, m_tree, qOverload<>(&QWidget::setFocus));
+    connect(m_details, &DetailPane::examplesWanted, this, &MainWindow::openExamples);
+    connect(m_details, &DetailPane::deviceChosen, this,
+            [this](const QString& deviceId) { select({m_selections.first().path, deviceId}); });
+
+    const Watch* watch = &m_workspace->watch();
+    connect(watch, &Watch::told, this,
+            [this](const QString& news) { tell(QTime::currentTime().toString("HH:mm:ss  ") + news); });
+    connect(watch, &Watch::alerted, this, [this](const QString& crossing) {
+        m_desktop.notify(crossing);
+        statusBar()->showMessage(QTime::currentTime().toString("HH:mm:ss  ") + crossing);
+        QApplication::alert(this);
     });
-    QAction* save = file->addAction(theme::icon("save"), tr("&Save snapshot…"), QKeySequence::Save, this, [=, this] {
-        askForFile(tr("Save snapshot"), snapshots, "json", &MainWindow::saveSnapshot);
+    connect(watch, &Watch::recordingChanged, this, [this, watch] {
+        const QString path = watch->recordingPath();
+        m_recording->setText(path.isEmpty() ? QString() : tr("● Recording to %1").arg(QFileInfo(path).fileName()));
     });
-    QAction* report
-        = file->addAction(theme::icon("report"), tr("&Export report…"), QKeySequence(tr("Ctrl+E")), this, [this] {
-              askForFile(tr("Export report"), tr("Web pages (*.html)"), "html", &MainWindow::exportReport);
-          });
-    m_closeFile = file->addAction(tr("&Close snapshot"), QKeySequence(tr("Ctrl+W")), this,
-                                  [this] { m_workspace->close(QString(m_selection.path)); });
-    file->addSeparator();
-    file->addAction(tr("&Quit"), QKeySequence(tr("Ctrl+Q")), this, &QWidget::close);
-
-    QMenu* view = menuBar()->addMenu(tr("&View"));
-    QAction* refresh = view->addAction(theme::icon("refresh"), tr("&Refresh"), QKeySequence(tr("F5")), this,
-                                       [this] { m_workspace->refresh(false); });
-    view->addAction(tr("&Deep look (wakes sleeping cards)"), QKeySequence(tr("Shift+F5")), this,
-                    [this] { m_workspace->refresh(true); });
-    view->addAction(tr("&Search properties"), QKeySequence::Find, m_details, &DetailPane::searchProperties);
-
-    QToolBar* tools = addToolBar(tr("Tools"));
-    tools->setMovable(false);
-    tools->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    tools->setIconSize({18, 18});
-    tools->addActions({open, save, report, refresh});
 }
 
-void MainWindow::select(const Selection& selection)
+void MainWindow::selectAll(const QList<Selection>& selections)
 {
-    m_selection = selection;
-    m_closeFile->setEnabled(!selection.path.isEmpty());
-    if (const QModelIndex index = m_tree->fromSource(m_devices->indexOf(selection));
-        index != m_tree->currentIndex().siblingAtColumn(0))
-        m_tree->setCurrentIndex(index);
-    m_details->setSelection(selection);
+    m_selections = selections;
+    present();
 }
 
-void MainWindow::openFile(const QString& path)
+void MainWindow::compareAllGpus()
 {
-    const auto opened = loadSnapshot(path);
-    m_error->setMessages(opened ? QStringList() : QStringList{opened.error()});
-    if (opened)
-        select({m_workspace->add(path, *opened)});
+    const auto allGpus = [this] {
+        QList<Selection> gpus;
+        for (const Document& document : m_workspace->documents()) {
+            for (const Device* gpu : document.snapshot.devicesOf(DeviceKind::Gpu)) {
+                if (gpu->status() != DeviceStatus::Unread)
+                    gpus << Selection{document.path, gpu->id};
+            }
+        }
+        return gpus;
+    };
+    if (allGpus().size() < 2)
+        addExamples();
+    selectAll(allGpus());
 }
 
-void MainWindow::saveSnapshot(const QString& path)
+void MainWindow::openExamples()
 {
-    write(path, writeSnapshot(selectedDocument().snapshot));
+    addExamples();
+    const Document* first = m_workspace->document(examplePaths().first());
+    select({first->path, first->snapshot.devices.first().id});
 }
 
-void MainWindow::exportReport(const QString& path)
+/// They are in the program itself, so reading them cannot block.
+void MainWindow::addExamples()
 {
-    const Document& document = selectedDocument();
-    write(path, htmlReport({document.snapshot}, document.isLive() ? m_workspace->live().history() : History()));
+    for (const QString& path : examplePaths())
+        m_workspace->add(path, loadSnapshot(path).value());
 }
 
-/// With a suffix it asks for a file to write, and without for one to read. Sampling goes on meanwhile.
-void MainWindow::askForFile(const QString& title, const QString& filter, const QString& suffix,
-                            void (MainWindow::*then)(const QString&))
+void MainWindow::openDropped(const QMimeData& dropped)
 {
-    auto* dialog = new QFileDialog(this, title, {}, filter);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    if (suffix.isEmpty()) {
-        dialog->setFileMode(QFileDialog::ExistingFile);
-    } else {
-        const Snapshot& snapshot = selectedDocument().snapshot;
-        const QString host = snapshot.hostName().replace(QRegularExpression(R"([^\w.-])"), "_");
-        dialog->setAcceptMode(QFileDialog::AcceptSave);
-        dialog->setDefaultSuffix(suffix);
-        dialog->selectFile(
-            QString("%1-%2.%3").arg(host, snapshot.takenAt.toLocalTime().date().toString(Qt::ISODate), suffix));
+    QList<QUrl> urls = dropped.urls();
+    if (const QString text = dropped.text().trimmed();
+        urls.isEmpty() && (text.startsWith(u'/') || text.startsWith(u"file://"))) {
+        for (const QString& line : text.split(u'\n'))
+            urls << (line.startsWith(u'/') ? QUrl::fromLocalFile(line.trimmed()) : QUrl(line.trimmed()));
     }
-    connect(dialog, &QFileDialog::fileSelected, this, then);
-    dialog->open();
+    for (const QUrl& url : std::as_const(urls)) {
+        if (url.isLocalFile())
+            m_workspace->open(url.toLocalFile());
+        else
+            tell(tr("%1 is not a file on this machine").arg(url.toDisplayString()));
+    }
+    if (urls.isEmpty() && dropped.text().trimmed().isEmpty())
+        tell(tr("There is neither a file nor text to paste"));
+    else if (urls.isEmpty())
+        m_workspace->openPasted(dropped.text().toUtf8());
 }
 
-void MainWindow::write(const QString& path, const QByteArray& bytes)
+void MainWindow::focusSearch()
 {
-    const auto written = platform::writeAtomically(path, bytes);
-    m_error->setMessages(written ? QStringList() : QStringList{written.error()});
-    if (written)
-        statusBar()->showMessage(tr("Saved %1").arg(path), 8000);
-}
-
-void MainWindow::updateTree()
-{
-    m_devices->setDocuments(m_workspace->documents());
-    if (m_devices->indexOf(m_selection).isValid())
-        m_details->present();
-    else
-        select({m_workspace->document(m_selection.path) ? m_selection.path : QString()});
+    m_search->setFocus();
+    m_search->selectAll();
 }
 
 const Document& MainWindow::selectedDocument() const
 {
-    const Document* document = m_workspace->document(m_selection.path);
+    const Document* document = m_workspace->document(m_selections.first().path);
     return document ? *document : m_workspace->documents().first();
+}
+
+void MainWindow::present()
+{
+    m_isBehind = false;
+    const QString firstPath = m_selections.value(0).path;
+    m_selections.removeIf([this](const Selection& selection) {
+        const Document* document = m_workspace->document(selection.path);
+        return !document || (!selection.deviceId.isEmpty() && !document->snapshot.device(selection.deviceId));
+    });
+    if (m_selections.isEmpty())
+        m_selections << Selection{m_workspace->document(firstPath) ? firstPath : QString()};
+    const QString searched = m_search->text().trimmed();
+    m_isFoundInTree = m_tree->present(m_selections, searched);
+    m_details->present(m_selections, searched, m_isFoundInTree ? WithoutMatch::ShowAll : WithoutMatch::ShowNothing);
+}
+
+void MainWindow::presentIfSeen()
+{
+    m_isBehind = !isVisible() || isMinimized() || !windowHandle()->isExposed();
+    if (m_isBehind)
+        m_workspace->watch().setShowsDearReadings(false);
+    else
+        present();
+}
+
+void MainWindow::search()
+{
+    present();
+    if (!m_search->text().trimmed().isEmpty() && !m_isFoundInTree && !m_details->canBeSearched())
+        m_details->showPage("properties");
+}
+
+void MainWindow::tell(const QString& message)
+{
+    m_messages->addMessage(message);
+}
+
+bool MainWindow::event(QEvent* event)
+{
+    if (event->type() == SavedEvent::kind) {
+        const auto* saved = static_cast<SavedEvent*>(event);
+        if (saved->error.isEmpty())
+            statusBar()->showMessage(tr("Saved %1").arg(saved->path), 8000);
+        else
+            tell(saved->error);
+    } else if (event->type() == QEvent::Show) {
+        windowHandle()->installEventFilter(this);
+    }
+    return QMainWindow::event(event);
+}
+
+bool MainWindow::eventFilter(QObject* watched, QEvent* event)
+{
+    if ((event->type() == QEvent::Expose || event->type() == QEvent::WindowStateChange) && m_isBehind)
+        QMetaObject::invokeMethod(this, &MainWindow::presentIfSeen, Qt::QueuedConnection);
+    return QMainWindow::eventFilter(watched, event);
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    m_settings->setValue("window/geometry", saveGeometry());
+    m_settings->setValue("window/splitter", m_splitter->saveState());
+    m_details->remember(*m_settings);
+    QMainWindow::closeEvent(event);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    if (event->mimeData()->hasUrls() || event->mimeData()->hasText()) {
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    event->setDropAction(Qt::CopyAction); // After a move the source would delete its file.
+    event->accept();
+    openDropped(*event->mimeData());
 }
 
 } // namespace dieshot

@@ -1,49 +1,75 @@
 #pragma once
 
+#include "ui/appearance.h"
+#include "ui/desktop.h"
 #include "ui/workspace.h"
 
 #include <QMainWindow>
 
-class QAction;
+class QLabel;
+class QLineEdit;
+class QMimeData;
+class QSettings;
+class QSplitter;
 
 namespace dieshot {
 
 class Banner;
 class DetailPane;
-class DeviceTreeModel;
-class TreeView;
+class DeviceTree;
 
+/// Holds the selection and the search, and keeps the tree and the pages up to date while it can be seen.
 class MainWindow : public QMainWindow
 {
     Q_OBJECT
 
 public:
-    explicit MainWindow(Workspace& workspace);
+    MainWindow(Workspace& workspace, QSettings& settings);
 
-    void select(const Selection& selection);
-    const Selection& selection() const { return m_selection; }
+    void select(const Selection& selection) { selectAll({selection}); }
+    /// Several are compared.
+    void selectAll(const QList<Selection>& selections);
+    /// Every GPU that is open, with the examples if there are fewer than two.
+    void compareAllGpus();
+    void openExamples();
+    /// Files, their paths, or a snapshot's text.
+    void openDropped(const QMimeData& dropped);
+    void focusSearch();
+
+    const QList<Selection>& selections() const { return m_selections; }
+    /// That of the first selection.
+    const Document& selectedDocument() const;
     DetailPane& details() const { return *m_details; }
+    Appearance& appearance() { return m_appearance; }
 
-    /// Each of these reports a failure in the window. The last two act on the selected machine.
-    void openFile(const QString& path);
-    void saveSnapshot(const QString& path);
-    void exportReport(const QString& path);
+protected:
+    bool event(QEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
 
 private:
-    void createActions();
-    void askForFile(const QString& title, const QString& filter, const QString& suffix,
-                    void (MainWindow::*then)(const QString&));
-    void write(const QString& path, const QByteArray& bytes);
-    void updateTree();
-    const Document& selectedDocument() const;
+    void listen();
+    void present();
+    void presentIfSeen();
+    void search();
+    void addExamples();
+    void tell(const QString& message);
 
     Workspace* m_workspace;
-    Selection m_selection;
-    DeviceTreeModel* m_devices;
-    TreeView* m_tree;
-    Banner* m_error;
+    QSettings* m_settings;
+    Desktop m_desktop;
+    Appearance m_appearance;
+    QList<Selection> m_selections{Selection{}};
+    QLineEdit* m_search;
+    DeviceTree* m_tree;
+    Banner* m_messages;
     DetailPane* m_details;
-    QAction* m_closeFile = nullptr;
+    QSplitter* m_splitter;
+    QLabel* m_recording;
+    bool m_isFoundInTree = false;
+    bool m_isBehind = false;
 };
 
 } // namespace dieshot

@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QEvent>
 #include <QFile>
+#include <QIconEngine>
 #include <QLabel>
 #include <QPainter>
 #include <QPixmapCache>
@@ -37,14 +38,14 @@ private:
     }
 };
 
-QPixmap draw(const QString& name, const QColor& colour)
+QPixmap draw(const QString& name, const QColor& colour, int size)
 {
-    const QString cacheKey = "dieshot/" + name + colour.name();
+    const QString cacheKey = QString("dieshot/%1%2/%3").arg(name, colour.name()).arg(size);
     QPixmap pixmap;
     QFile file(":/icons/" + name + ".svg");
     if (QPixmapCache::find(cacheKey, &pixmap) || !file.open(QIODevice::ReadOnly))
         return pixmap;
-    pixmap = QPixmap(96, 96);
+    pixmap = QPixmap(size, size);
     pixmap.fill(Qt::transparent);
     QPainter painter(&pixmap);
     QSvgRenderer(file.readAll().replace("currentColor", colour.name().toLatin1())).render(&painter);
@@ -53,11 +54,49 @@ QPixmap draw(const QString& name, const QColor& colour)
     return pixmap;
 }
 
+/// Takes its colour anew each time, so that it follows a change of the palette.
+class PaletteIcon : public QIconEngine
+{
+public:
+    explicit PaletteIcon(QString name) : m_name(std::move(name)) {}
+
+    QIconEngine* clone() const override { return new PaletteIcon(m_name); }
+    void paint(QPainter* painter, const QRect& area, QIcon::Mode mode, QIcon::State state) override
+    {
+        painter->drawPixmap(area, pixmap(area.size() * painter->device()->devicePixelRatio(), mode, state));
+    }
+    QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State /*state*/) override
+    {
+        const QPalette palette = QApplication::palette();
+        const QColor usual = m_name == "warning" ? caution() : dim(palette);
+        return draw(m_name, mode == QIcon::Selected ? palette.color(QPalette::HighlightedText) : usual,
+                    std::min(size.width(), size.height()));
+    }
+
+private:
+    QString m_name;
+};
+
 } // namespace
+
+bool isDark(const QPalette& palette)
+{
+    return palette.color(QPalette::Base).lightness() < 128;
+}
+
+QColor good(const QPalette& palette)
+{
+    return isDark(palette) ? QColor(0x4c, 0xc3, 0x9a) : QColor(0x14, 0x7d, 0x5c);
+}
+
+QColor bad(const QPalette& palette)
+{
+    return isDark(palette) ? QColor(0xf0, 0x80, 0x70) : QColor(0xc0, 0x39, 0x2b);
+}
 
 QColor accent(const QPalette& palette)
 {
-    return palette.color(QPalette::Base).lightness() < 128 ? QColor(0x5a, 0x9f, 0xf0) : QColor(0x2a, 0x78, 0xd6);
+    return isDark(palette) ? QColor(0x5a, 0x9f, 0xf0) : QColor(0x2a, 0x78, 0xd6);
 }
 
 QColor caution()
@@ -90,10 +129,7 @@ QColor blend(const QColor& from, const QColor& to, float share)
 
 QIcon icon(const QString& name)
 {
-    const QPalette palette = QApplication::palette();
-    QIcon both(draw(name, name == "warning" ? caution() : dim(palette)));
-    both.addPixmap(draw(name, palette.color(QPalette::HighlightedText)), QIcon::Selected);
-    return both;
+    return QIcon(new PaletteIcon(name));
 }
 
 QLabel* label(TextRole role, const QString& text)

@@ -9,8 +9,12 @@ class QPalette;
 /// Colours, icons and labels that follow the palette, light or dark.
 namespace dieshot::theme {
 
+bool isDark(const QPalette& palette);
+
 QColor accent(const QPalette& palette);
 QColor caution();
+QColor good(const QPalette& palette);
+QColor bad(const QPalette& palette);
 /// For the curves and bars of a chart; the first is the accent.
 QColor series(qsizetype index, const QPalette& palette);
 /// Secondary text.

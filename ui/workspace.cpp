@@ -2,12 +2,25 @@
 
 #include "core/analysis/runtime_notices.h"
 
+#include "core/importers/examples.h"
+#include "core/importers/load.h"
+#include "core/model/snapshot_format.h"
+#include "ui/background.h"
+
 #include <QFileInfo>
 
 namespace dieshot {
 
+QString Document::name() const
+{
+    if (isLive())
+        return Workspace::tr("This machine");
+    return path.startsWith(examplePrefix) ? Workspace::tr("Example: %1").arg(path.mid(examplePrefix.size()).toUpper())
+                                          : QFileInfo(path).fileName();
+}
+
 Workspace::Workspace(const ProbeOptions& options, std::chrono::milliseconds sampleInterval)
-    : m_options(options), m_live(options, sampleInterval), m_documents{Document{}}
+    : m_options(options), m_live(options, sampleInterval), m_watch(m_live), m_documents{Document{}}
 {
     connect(&m_live, &LiveMachine::changed, this, &Workspace::updateLiveDocument);
 }
@@ -20,14 +33,42 @@ const Document* Workspace::document(const QString& path) const
 
 QString Workspace::add(const QString& file, const Snapshot& snapshot)
 {
-    const QString path = QFileInfo(file).absoluteFilePath();
-    const auto known = std::ranges::find(m_documents, path, &Document::path);
+    return keepDocument({examplePaths().contains(file) ? file : QFileInfo(file).absoluteFilePath(), snapshot});
+}
+
+QString Workspace::keepDocument(const Document& document)
+{
+    const auto known = std::ranges::find(m_documents, document.path, &Document::path);
     if (known == m_documents.end())
-        m_documents << Document{path, snapshot};
+        m_documents << document;
     else
-        known->snapshot = snapshot;
+        *known = document;
     Q_EMIT changed();
-    return path;
+    return document.path;
+}
+
+void Workspace::open(const QString& file)
+{
+    inBackground(
+        this, [file] { return loadSnapshot(file); },
+        [this, file](const std::expected<Snapshot, QString>& snapshot) {
+            if (snapshot)
+                Q_EMIT opened(add(file, *snapshot));
+            else
+                Q_EMIT failed(snapshot.error());
+        });
+}
+
+void Workspace::openPasted(const QByteArray& text)
+{
+    inBackground(
+        this, [text] { return parseSnapshot(text); },
+        [this](const std::expected<Snapshot, QString>& snapshot) {
+            if (snapshot)
+                Q_EMIT opened(keepDocument({tr("Pasted %1").arg(++m_pastes), *snapshot}));
+            else
+                Q_EMIT failed(tr("The pasted text: %1").arg(snapshot.error()));
+        });
 }
 
 void Workspace::close(const QString& path)

@@ -13,6 +13,8 @@ ExitStatus software(const CliArguments& arguments);
 ExitStatus limits(const CliArguments& arguments);
 ExitStatus topology(const CliArguments& arguments);
 ExitStatus bench(const CliArguments& arguments);
+ExitStatus monitor(const CliArguments& arguments);
+ExitStatus comparison(const CliArguments& arguments);
 ExitStatus report(const CliArguments& arguments);
 
 } // namespace dieshot::cli

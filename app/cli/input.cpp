@@ -13,18 +13,26 @@ Snapshot probeMachine(const ProbeOptions& options)
     Prober prober(options, Prober::Mode::Once);
     QEventLoop loop;
     QObject::connect(&prober, &Prober::finished, &loop, &QEventLoop::quit, Qt::QueuedConnection);
-    QObject::connect(&prober, &Prober::stalled, [](const QString& backend, const QString& cause) {
-        tell(QString("waiting for %1: %2").arg(backend, cause));
-    });
+    QObject::connect(&prober, &Prober::stalled, tellOfStall);
     prober.start();
     loop.exec();
 
     Snapshot snapshot = prober.snapshot();
-    for (const BackendStatus& backend : std::as_const(snapshot.backends)) {
+    tellOfBrokenBackends(snapshot);
+    return snapshot;
+}
+
+void tellOfStall(const QString& backend, const QString& cause)
+{
+    tell(QString("waiting for %1: %2").arg(backend, cause));
+}
+
+void tellOfBrokenBackends(const Snapshot& snapshot)
+{
+    for (const BackendStatus& backend : snapshot.backends) {
         if (backend.state == BackendState::Timeout || backend.state == BackendState::Crashed)
             tell(QString("%1 is incomplete: %2").arg(backend.name, backend.detail));
     }
-    return snapshot;
 }
 
 QList<Snapshot> readSnapshots(const CliArguments& arguments)
@@ -55,6 +63,17 @@ QList<ListedDevice> chooseDevices(const QList<Snapshot>& snapshots, const QStrin
             chosen << *match;
     }
     return chosen;
+}
+
+QList<ListedDevice> counterparts(QList<ListedDevice> devices, const QList<Snapshot>& original,
+                                 const QList<Snapshot>& shown)
+{
+    for (ListedDevice& listed : devices) {
+        const Snapshot& counterpart = shown[listed.snapshot - original.constData()];
+        listed
+            = {&counterpart, &counterpart.devices[listed.device - listed.snapshot->devices.constData()], listed.number};
+    }
+    return devices;
 }
 
 Snapshot forOutput(const CliArguments& arguments, const Snapshot& snapshot)

@@ -8,6 +8,9 @@ namespace dieshot::cli {
 /// Waits for every backend, and says on standard error which of them keep it waiting or break down.
 Snapshot probeMachine(const ProbeOptions& options);
 
+void tellOfStall(const QString& backend, const QString& cause);
+void tellOfBrokenBackends(const Snapshot& snapshot);
+
 /// The files of --from, or else this machine.
 QList<Snapshot> readSnapshots(const CliArguments& arguments);
 /// The same for a command whose output describes a single machine.
@@ -15,6 +18,11 @@ Snapshot readOneSnapshot(const CliArguments& arguments);
 
 /// The devices that `selectors` name, each once; all of them if there is no selector.
 QList<ListedDevice> chooseDevices(const QList<Snapshot>& snapshots, const QStringList& selectors);
+
+/// The same devices in `shown`, which is `original` for output. They are chosen before masking, so that a UUID still
+/// selects.
+QList<ListedDevice> counterparts(QList<ListedDevice> devices, const QList<Snapshot>& original,
+                                 const QList<Snapshot>& shown);
 
 /// Masked if --redact was given.
 Snapshot forOutput(const CliArguments& arguments, const Snapshot& snapshot);

@@ -4,23 +4,6 @@
 #include "core/analysis/summary.h"
 
 namespace dieshot::cli {
-namespace {
-
-/// A dash for what is missing; `show` has the reason.
-QString cell(const Device& device, const Key& key)
-{
-    const Reading* reading = device.properties.find(key);
-    return reading && reading->outcome ? formatProperty(device.properties, key) : QString("-");
-}
-
-QString cellWithLimit(const Device& device, const Key& key, const Key& limitKey)
-{
-    const QString both = cell(device, key) + " / " + cell(device, limitKey);
-    return both == "- / -" ? QString("-") : both;
-}
-
-} // namespace
-
 ExitStatus list(const CliArguments& arguments)
 {
     const QList<Snapshot> snapshots = forOutput(arguments, readSnapshots(arguments));

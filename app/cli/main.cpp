@@ -22,8 +22,10 @@ int main(int argc, char** argv)
         int onlyTheName = 1;
         const QCoreApplication application(onlyTheName, argv);
         const QMap<QString, ExitStatus (*)(const CliArguments&)> commands{
-            {"list", cli::list},     {"show", cli::show},      {"snapshot", cli::snapshot}, {"bench", cli::bench},
-            {"report", cli::report}, {"stack", cli::software}, {"limits", cli::limits},     {"topology", cli::topology},
+            {"list", cli::list},          {"show", cli::show},         {"snapshot", cli::snapshot},
+            {"bench", cli::bench},        {"report", cli::report},     {"stack", cli::software},
+            {"limits", cli::limits},      {"topology", cli::topology}, {"monitor", cli::monitor},
+            {"compare", cli::comparison},
         };
         return commands.value(arguments->command)(*arguments);
     });

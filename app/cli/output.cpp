@@ -1,6 +1,7 @@
 #include "app/cli/output.h"
 
 #include "app/common/console.h"
+#include "core/model/catalog.h"
 #include "core/model/json.h"
 #include "core/platform/files.h"
 
@@ -43,37 +44,16 @@ QString heading(const ListedDevice& listed)
     return (isCpu ? QString("CPU") : "GPU " + listed.number) + ": " + listed.device->displayName();
 }
 
-void TextOutput::line(const QString& text)
+QString cell(const Device& device, const Key& key)
 {
-    QString safe = printable(text);
-    while (safe.endsWith(u' '))
-        safe.chop(1);
-    m_text += safe + u'\n';
+    const Reading* reading = device.properties.find(key);
+    return reading && reading->outcome ? formatProperty(device.properties, key) : QString("-");
 }
 
-void TextOutput::table(const QList<QStringList>& rows, const QString& indent)
+QString cellWithLimit(const Device& device, const Key& key, const Key& limitKey)
 {
-    constexpr qsizetype widestColumn = 48;
-    QList<qsizetype> widths;
-    for (const QStringList& row : rows) {
-        widths.resize(std::max(widths.size(), row.size()));
-        for (qsizetype column = 0; column < row.size(); ++column) {
-            if (row[column].size() <= widestColumn && (column + 1 < row.size() || &row == &rows.first()))
-                widths[column] = std::max(widths[column], row[column].size());
-        }
-    }
-    for (const QStringList& row : rows) {
-        QString text = indent;
-        for (qsizetype column = 0; column < row.size(); ++column)
-            text += row[column].leftJustified(widths[column]) + "  ";
-        line(text);
-    }
-}
-
-void TextOutput::gap()
-{
-    if (!m_text.isEmpty() && !m_text.endsWith(u"\n\n"))
-        line();
+    const QString both = cell(device, key) + " / " + cell(device, limitKey);
+    return both == "- / -" ? QString("-") : both;
 }
 
 } // namespace dieshot::cli

@@ -2,6 +2,7 @@
 
 #include "app/common/arguments.h"
 #include "core/model/selection.h"
+#include "core/report/plain_text.h"
 
 namespace dieshot::cli {
 
@@ -17,20 +18,8 @@ QByteArray devicesAsJson(const QList<ListedDevice>& devices);
 /// Such as "GPU 0: NVIDIA H200".
 QString heading(const ListedDevice& listed);
 
-/// Plain text for a terminal. Everything that is added is made printable.
-class TextOutput
-{
-public:
-    void line(const QString& text = {});
-    /// Rows with their columns aligned. An overlong cell does not widen its column for the others.
-    void table(const QList<QStringList>& rows, const QString& indent = {});
-    /// An empty line, unless nothing or an empty line comes before it.
-    void gap();
-
-    QByteArray bytes() const { return m_text.toUtf8(); }
-
-private:
-    QString m_text;
-};
+/// A reading for a table, or a dash where it is missing; `show` has the reason.
+QString cell(const Device& device, const Key& key);
+QString cellWithLimit(const Device& device, const Key& key, const Key& limitKey);
 
 } // namespace dieshot::cli

@@ -66,12 +66,7 @@ ExitStatus show(const CliArguments& arguments)
 {
     const QList<Snapshot> original = readSnapshots(arguments);
     const QList<Snapshot> shown = forOutput(arguments, original);
-    QList<ListedDevice> devices = chooseDevices(original, arguments.devices);
-    for (ListedDevice& listed : devices) { // Chosen before masking, so that a UUID still selects.
-        const Snapshot& counterpart = shown[listed.snapshot - original.constData()];
-        listed
-            = {&counterpart, &counterpart.devices[listed.device - listed.snapshot->devices.constData()], listed.number};
-    }
+    const QList<ListedDevice> devices = counterparts(chooseDevices(original, arguments.devices), original, shown);
     if (arguments.json) {
         deliver(arguments, devicesAsJson(devices));
         return ExitStatus::Done;
@@ -81,7 +76,7 @@ ExitStatus show(const CliArguments& arguments)
     for (const Snapshot& snapshot : shown) {
         if (arguments.devices.isEmpty())
             showMachine(out, snapshot);
-        for (const ListedDevice& listed : std::as_const(devices)) {
+        for (const ListedDevice& listed : devices) {
             if (listed.snapshot == &snapshot)
                 showDevice(out, listed);
         }

@@ -11,6 +11,8 @@
 namespace dieshot {
 namespace {
 
+const std::string deviceHelp = "A number from `list`, a UUID or its start, a PCI address, cpu, or rank";
+
 [[noreturn]] void reject(const QString& message)
 {
     throw Fatal(ExitStatus::BadInput, message);
@@ -60,6 +62,19 @@ CLI::Option* addChoices(CLI::App& app, const std::string& name, QStringList& tar
         ->allow_extra_args(false);
 }
 
+/// One of `known`.
+CLI::Option* addChoice(CLI::App& app, const std::string& name, QString& target, const QStringList& known,
+                       const std::string& help)
+{
+    const auto store = [&target, known, name](const std::string& text) {
+        target = QString::fromStdString(text);
+        if (!known.contains(target))
+            reject(QString("%1: \"%2\" is not one of %3").arg(QString::fromStdString(name), target, known.join(", ")));
+    };
+    return app.add_option_function<std::string>(name, store, help + ": " + known.join(", ").toStdString())
+        ->type_name("NAME");
+}
+
 /// Read by Qt, since the C library's parsing follows the locale.
 void addSeconds(CLI::App& app, const std::string& name, const std::function<void(double)>& store,
                 const std::string& help)
@@ -103,8 +118,7 @@ void addBenchmarkOptions(CLI::App& app, BenchmarkOptions& options)
 {
     addChoices(app, "--only", options.ids, benchmarkIds(), "Only these");
     app.add_flag("--full", options.isFull, "Also the size sweeps and the whole latency ladder");
-    addText(app, "--via", options.via, "BACKEND",
-            "Run through this one: " + computeBackends().join(", ").toStdString());
+    addChoice(app, "--via", options.via, computeBackends(), "Run through this backend");
     addSeconds(
         app, "--duration", [&options](double seconds) { options.burnInSeconds = seconds; },
         "A burn-in: hold all the devices under checked load at once");
@@ -113,8 +127,6 @@ void addBenchmarkOptions(CLI::App& app, BenchmarkOptions& options)
 
 void checkBenchmarkOptions(const BenchmarkOptions& options, const ProbeOptions& probe)
 {
-    if (!options.via.isEmpty() && !computeBackends().contains(options.via))
-        reject(QString("--via: \"%1\" is not one of %2").arg(options.via, computeBackends().join(", ")));
     if (!options.via.isEmpty() && !probe.backends.isEmpty() && !probe.backends.contains(options.via))
         reject(QString("--via %1 needs it among --backends").arg(options.via));
     if (!options.hasOneLoad() || (options.burnInSeconds > 0 && options.isFull))
@@ -135,6 +147,60 @@ CLI::App& addCommand(CLI::App& app, CliArguments& arguments, const std::string& 
     addText(command, "--output", arguments.output, "FILE", "Write FILE, in one step, instead of standard output");
     command.add_flag("--redact", arguments.redact, "Mask host and user names, serials and UUIDs");
     return command;
+}
+
+void addCompare(CLI::App& app, CliArguments& arguments)
+{
+    CLI::App& command = addCommand(app, arguments, "compare", "Devices or machines side by side",
+                                   "compare --live --from example:h100");
+    addList(command, "DEVICE", arguments.devices, "", deviceHelp + "; the first is the baseline; by default every GPU");
+    command.add_flag("--all", arguments.comparing.showsAll, "Also the rows that do not differ");
+    command.add_flag("--hosts", arguments.comparing.isOfHosts, "Compare the machines, not their devices");
+    command.add_flag("--live", arguments.comparing.includesThisMachine, "Put this machine before those of --from");
+    addText(command, "--filter", arguments.comparing.filter, "TEXT", "Only the rows that hold TEXT");
+    addChoice(command, "--format", arguments.format, {"table", "markdown", "csv", "html"}, "The form")
+        ->excludes("--json");
+}
+
+void addMonitor(CLI::App& app, CliArguments& arguments)
+{
+    CLI::App& command = addCommand(app, arguments, "monitor", "Live readings", "monitor --format csv --output run.csv");
+    CliArguments::Monitoring& monitoring = arguments.monitoring;
+    addList(command, "DEVICE", arguments.devices, "", deviceHelp + "; by default every GPU, or else the CPU");
+    addSeconds(
+        command, "--interval", [&monitoring](double seconds) { monitoring.intervalSeconds = seconds; },
+        "Between two samples (default 1)");
+    command
+        .add_option_function<int>(
+            "--count", [&monitoring](int count) { monitoring.count = count; }, "Stop after N samples")
+        ->type_name("N")
+        ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""));
+    addChoice(command, "--format", arguments.format, {"table", "csv", "jsonl", "prometheus"}, "The form")
+        ->excludes("--json");
+    command.add_flag("--dcgm-names", monitoring.hasDcgmNames,
+                     "Prometheus metrics with dcgm-exporter's names and units");
+    addChoice(command, "--dcgm-host-label", monitoring.dcgmHostLabel, {"hostname", "Hostname"},
+              "The second is that of its releases before May 2026")
+        ->needs("--dcgm-names");
+}
+
+void checkComparingAndMonitoring(CliArguments& arguments)
+{
+    if (arguments.comparing.isOfHosts && !arguments.devices.isEmpty())
+        reject("--hosts compares whole machines, so it takes no DEVICE");
+    if (arguments.command != "monitor")
+        return;
+    if (!arguments.from.isEmpty())
+        reject("monitor watches this machine, so it cannot go with --from");
+    if (arguments.format.isEmpty())
+        arguments.format = arguments.json
+            ? QString("jsonl")
+            : QString::fromLatin1(arguments.monitoring.hasDcgmNames ? "prometheus" : "table");
+    if (arguments.monitoring.hasDcgmNames && arguments.format != "prometheus")
+        reject("--dcgm-names goes with --format prometheus");
+    constexpr double shortestInterval = 0.01;
+    if (arguments.monitoring.intervalSeconds < shortestInterval)
+        reject("--interval must be at least 0.01 s");
 }
 
 /// False where help or the version has been printed.
@@ -166,7 +232,6 @@ std::optional<CliArguments> parseCliArguments(std::span<char*> words)
     CliArguments arguments;
     CLI::App app("Tells which GPUs this machine has, what they are doing and how fast they are.", "dieshot-cli");
     app.require_subcommand(1);
-    const std::string deviceHelp = "A number from `list`, a UUID or its start, a PCI address, cpu, or rank";
 
     addCommand(app, arguments, "list", "A line per device; the default", "list --from ws07.json");
     CLI::App& show = addCommand(app, arguments, "show", "Every property, grouped", "show 0 --deep");
@@ -198,6 +263,8 @@ std::optional<CliArguments> parseCliArguments(std::span<char*> words)
     addList(bench, "DEVICE", arguments.devices, "", deviceHelp + "; by default every GPU, or else the CPU");
     addBenchmarkOptions(bench, arguments.benchmarks);
 
+    addMonitor(app, arguments);
+    addCompare(app, arguments);
     CLI::App& report
         = addCommand(app, arguments, "report", "One self-contained HTML file", "report --bench --output ws07.html");
     report.add_flag("--bench", arguments.withBenchmarks, "Run the benchmarks first, and include them");
@@ -219,14 +286,15 @@ std::optional<CliArguments> parseCliArguments(std::span<char*> words)
 
     checkProbeOptions(arguments.probe);
     checkBenchmarkOptions(arguments.benchmarks, arguments.probe);
+    checkComparingAndMonitoring(arguments);
     if (arguments.command == "report" && !arguments.withBenchmarks && arguments.benchmarks != BenchmarkOptions())
         reject("report runs benchmarks only with --bench");
     if (!arguments.from.isEmpty() && (arguments.benchmarks.isFull || arguments.benchmarks.burnInSeconds > 0))
         reject("--from reads a file, so it cannot go with --full or --duration");
     arguments.probe.triesLibraries = arguments.command == "stack";
     arguments.probe.listsSoftware = QStringList{"snapshot", "stack", "report"}.contains(arguments.command)
-        || (arguments.command == "bench" && arguments.json);
-    if (!arguments.from.isEmpty()
+        || (arguments.command == "bench" && arguments.json) || arguments.comparing.isOfHosts;
+    if (!arguments.from.isEmpty() && !arguments.comparing.includesThisMachine
         && (!arguments.probe.sysfs.isEmpty() || !arguments.probe.backends.isEmpty() || arguments.withBenchmarks))
         reject("--from reads a file, so it cannot go with --sysfs, --backends or --bench");
     return arguments;
@@ -240,7 +308,8 @@ std::optional<WindowArguments> parseWindowArguments(std::span<char*> words)
     addList(app, "FILE", arguments.files, "", "Snapshots to open");
     addText(app, "--page", arguments.page, "NAME", "The page to show: its title in lower case");
     addList(app, "--select", arguments.select, "DEVICE",
-            "A number from `dieshot-cli list`, a UUID or its start, a PCI address, or cpu");
+            "A number from `dieshot-cli list`, a UUID or its start, a PCI address, or cpu; several are compared");
+    addChoice(app, "--theme", arguments.theme, {"system", "light", "dark"}, "The colours");
     app.add_flag("--bench", arguments.runsBenchmarks, "Run the benchmarks on the selected device, or the first GPU");
     addBenchmarkOptions(app, arguments.benchmarks);
     addText(app, "--screenshot", arguments.screenshot, "OUT.png",

@@ -24,6 +24,25 @@ struct CliArguments
     LimitRequests limits;
     /// 0 without --ranks.
     int ranks = 0;
+    /// Empty for the command's default.
+    QString format;
+
+    struct Comparing
+    {
+        bool showsAll = false;
+        bool isOfHosts = false;
+        bool includesThisMachine = false;
+        QString filter;
+    } comparing;
+
+    struct Monitoring
+    {
+        double intervalSeconds = 1;
+        /// Unset for no end.
+        std::optional<int> count;
+        bool hasDcgmNames = false;
+        QString dcgmHostLabel = "hostname";
+    } monitoring;
 
     bool writesFile() const { return !output.isEmpty() && output != "-"; }
 };
@@ -36,6 +55,8 @@ struct WindowArguments
     QStringList select;
     bool runsBenchmarks = false;
     BenchmarkOptions benchmarks;
+    /// Empty for the remembered one.
+    QString theme;
     QString screenshot;
     double screenshotDelaySeconds = 0;
 };

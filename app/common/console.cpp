@@ -1,20 +1,10 @@
 #include "app/common/console.h"
 
+#include "core/report/plain_text.h"
+
 #include <cstdio>
 
 namespace dieshot {
-
-QString printable(const QString& text)
-{
-    QString safe = text;
-    for (QChar& c : safe) {
-        if (c.isSpace())
-            c = u' ';
-        else if (c.category() == QChar::Other_Control || c.category() == QChar::Other_Format)
-            c = QChar::ReplacementCharacter;
-    }
-    return safe;
-}
 
 void tell(const QString& message)
 {

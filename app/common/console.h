@@ -6,9 +6,6 @@
 
 namespace dieshot {
 
-/// With control characters replaced, so that a name from a file or a driver cannot steer the terminal.
-QString printable(const QString& text);
-
 /// One line on standard error.
 void tell(const QString& message);
 

@@ -3,6 +3,9 @@
 #include "app/window/startup.h"
 
 #include <QApplication>
+#include <QLibraryInfo>
+#include <QStandardPaths>
+#include <QTranslator>
 
 namespace {
 
@@ -16,6 +19,19 @@ void explainFailedStart(QtMsgType type, const QMessageLogContext& /*context*/, c
         return;
     dieshot::tell("the window cannot open: " + firstComplaint + "; dieshot-cli shows the same in a terminal");
     std::_Exit(static_cast<int>(dieshot::ExitStatus::WorkFailed));
+}
+
+/// Qt's own, and ours from the data folders, such as ~/.local/share/dieshot/translations/dieshot_de.qm.
+void installTranslations()
+{
+    const auto install = [](const QString& name, const QString& folder) {
+        auto* translator = new QTranslator(QCoreApplication::instance());
+        return translator->load(QLocale(), name, "_", folder) && QCoreApplication::installTranslator(translator);
+    };
+    const QString folder = QStandardPaths::locate(QStandardPaths::GenericDataLocation, "dieshot/translations",
+                                                  QStandardPaths::LocateDirectory);
+    if (!folder.isEmpty() && install("dieshot", folder)) // Qt's alone would mix two languages.
+        install("qtbase", QLibraryInfo::path(QLibraryInfo::TranslationsPath));
 }
 
 } // namespace
@@ -40,6 +56,7 @@ int main(int argc, char** argv)
         qInstallMessageHandler(explainFailedStart);
         const QApplication application(onlyTheName, argv);
         qInstallMessageHandler(nullptr);
+        installTranslations();
         return runWindow(*arguments, opened);
     });
 }

@@ -7,6 +7,9 @@
 
 #include <QApplication>
 #include <QBuffer>
+#include <QSettings>
+#include <QStandardPaths>
+#include <QWindow>
 
 namespace dieshot {
 namespace {
@@ -39,16 +42,44 @@ Selection findDevice(const Workspace& workspace, const QString& selector)
 
 void applySelection(MainWindow& window, Workspace& workspace, const WindowArguments& arguments)
 {
-    for (const QString& selector : arguments.select)
-        window.select(findDevice(workspace, selector));
+    QList<Selection> selections;
+    for (const QString& selector : arguments.select) {
+        if (const Selection selection = findDevice(workspace, selector); !selections.contains(selection))
+            selections << selection;
+    }
+    if (arguments.page.startsWith(u"compare") && selections.size() < 2)
+        window.compareAllGpus();
+    else if (!selections.isEmpty())
+        window.selectAll(selections);
     const bool pageNeedsDevice = !arguments.page.isEmpty() && !window.details().showPage(arguments.page);
-    if (window.selection().deviceId.isEmpty() && (pageNeedsDevice || arguments.runsBenchmarks))
+    if (pageNeedsDevice && selections.size() > 1)
+        throw Fatal(ExitStatus::BadInput, QString("--page %1 does not suit several devices").arg(arguments.page));
+    if (window.selections().first().deviceId.isEmpty() && (pageNeedsDevice || arguments.runsBenchmarks))
         window.select(findDevice(workspace, {}));
     window.details().showPage(arguments.page);
     if (arguments.runsBenchmarks) {
-        if (const auto started = workspace.runBenchmarks({window.selection().deviceId}, arguments.benchmarks); !started)
+        QStringList ids;
+        for (const Selection& selection : window.selections()) {
+            if (selection.path.isEmpty())
+                ids << selection.deviceId;
+        }
+        if (const auto started = workspace.runBenchmarks(ids, arguments.benchmarks); !started)
             throw Fatal(ExitStatus::WorkFailed, "--bench: " + started.error());
     }
+}
+
+/// Starting the workers would hold it up. A window that opens minimised is not waited for.
+void awaitFirstPaint(const MainWindow& window)
+{
+    QTimer patience;
+    patience.setSingleShot(true);
+    patience.start(std::chrono::milliseconds(250));
+    runUntil(window, [&] { return window.windowHandle()->isExposed() || !patience.isActive(); });
+}
+
+QString settingsPath()
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/dieshot/window.ini";
 }
 
 void saveScreenshot(MainWindow& window, const QString& path)
@@ -64,16 +95,21 @@ void saveScreenshot(MainWindow& window, const QString& path)
 ExitStatus runWindow(const WindowArguments& arguments, const QList<Snapshot>& opened)
 {
 
+    // A picture must not depend on what the user last left, nor change it.
+    QSettings settings(arguments.screenshot.isEmpty() ? settingsPath() : QString(), QSettings::IniFormat);
     Workspace workspace(arguments.probe);
+    MainWindow window(workspace, settings);
     for (qsizetype i = 0; i < opened.size(); ++i)
-        workspace.add(arguments.files[i], opened[i]);
-    MainWindow window(workspace);
+        Q_EMIT workspace.opened(workspace.add(arguments.files[i], opened[i]));
+    if (!arguments.theme.isEmpty())
+        window.appearance().choose(arguments.theme);
     if (const QStringList pages = window.details().pageNames();
         !arguments.page.isEmpty() && !pages.contains(arguments.page))
         throw Fatal(ExitStatus::BadInput,
                     QString("--page: \"%1\" is not one of %2").arg(arguments.page, pages.join(", ")));
     window.select({workspace.documents().value(1).path});
     window.show();
+    awaitFirstPaint(window);
     workspace.refresh(arguments.probe.deep);
 
     const bool awaitsDevices = arguments.files.isEmpty()
@@ -86,7 +122,9 @@ ExitStatus runWindow(const WindowArguments& arguments, const QList<Snapshot>& op
         return ExitStatus::Done;
     }
 
-    runUntil(window, [&] { return !workspace.live().isProbing() && !workspace.isBenchmarking(); });
+    runUntil(window, [&] {
+        return !workspace.live().isProbing() && !workspace.isBenchmarking() && workspace.watch().history().latest() > 0;
+    });
     constexpr int settleMilliseconds = 50; // For queued layouts and replots.
     QTimer delay;
     delay.setSingleShot(true);

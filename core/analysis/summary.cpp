@@ -3,6 +3,7 @@
 #include "core/analysis/reachability.h"
 #include "core/analysis/runtime_notices.h"
 #include "core/model/vendors.h"
+#include "core/model/words.h"
 
 namespace dieshot {
 namespace {
@@ -148,10 +149,12 @@ ProcessRow processRow(const Process& process)
 {
     const Properties& properties = process.properties;
     const Reading* name = properties.find("process.name"_key);
-    return {QString::number(process.pid),
-            name && !name->outcome ? name->detail() : formatProperty(properties, "process.name"_key),
-            mention(properties, "process.user"_key), formatProperty(properties, "process.kind"_key),
-            formatProperty(properties, "process.memory"_key)};
+    ProcessRow row{QString::number(process.pid),
+                   name && !name->outcome ? name->detail() : formatProperty(properties, "process.name"_key),
+                   mention(properties, "process.user"_key), formatProperty(properties, "process.kind"_key),
+                   formatProperty(properties, "process.memory"_key)};
+    row.command = properties.text("process.command"_key).value_or(row.name);
+    return row;
 }
 
 } // namespace dieshot

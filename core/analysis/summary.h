@@ -42,6 +42,8 @@ struct ProcessRow
     QString user;
     QString kind;
     QString memory;
+    /// Or else its name.
+    QString command = {};
 };
 
 ProcessRow processRow(const Process& process);

@@ -49,9 +49,9 @@ public:
 
     virtual std::expected<CardCount, Unavailable> open() = 0;
 
-    /// Reports who the card is first, then the rest. After the first time, fixed facts may be left out;
-    /// a live reading or counter that is left out counts as missing.
-    virtual void read(int ordinal, const Send& send) = 0;
+    /// Reports who the card is first, then the rest. After the first time, fixed facts may be left out, and so may the
+    /// extras that are not asked for; any other live reading or counter that is left out counts as missing.
+    virtual void read(const protocol::Read& request, const Send& send) = 0;
 
     /// Reports which of the other cards it can reach. Every card has been read by then, though maybe by another worker.
     virtual void readPeers(int /*ordinal*/, const Send& /*send*/) {}

@@ -4,12 +4,25 @@
 #include "core/backends/sensors.h"
 #include "core/bench/suite/suite.h"
 #include "core/platform/parent_link.h"
+#include "core/platform/process_table.h"
 
 #include <cstdio>
 #include <cstdlib>
 
 namespace dieshot {
 namespace {
+
+Report withCommands(Report report)
+{
+    for (Device& device : report.devices) {
+        for (Process& process : device.processes) {
+            if (const auto name = process.properties.text("process.name"_key))
+                Recorder(process.properties, "host")
+                    .put("process.command"_key, platform::commandOf(process.pid, *name));
+        }
+    }
+    return report;
+}
 
 class Server
 {
@@ -37,6 +50,7 @@ private:
     void handle(const protocol::Open& open)
     {
         m_backend = makeBackend(open.backend, open.options);
+        m_readsCommands = open.options.readsCommands;
         const auto cards = m_backend
             ? m_backend->open()
             : std::unexpected(Unavailable{BackendState::Failed, "This dieshot-cli has no such backend"});
@@ -49,7 +63,8 @@ private:
     void handle(const protocol::Read& read)
     {
         if (m_backend)
-            m_backend->read(read.ordinal, [this](const Report& report) { send(report); });
+            m_backend->read(read,
+                            [this](const Report& report) { send(m_readsCommands ? withCommands(report) : report); });
     }
 
     void handle(const protocol::ReadPeers& read)
@@ -85,6 +100,7 @@ private:
 
     platform::ParentLink m_link;
     std::unique_ptr<Backend> m_backend;
+    bool m_readsCommands = false;
     /// A worker serves one device's benchmarks.
     std::optional<Suite> m_suite;
 };

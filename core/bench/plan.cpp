@@ -1,5 +1,7 @@
 #include "core/bench/plan.h"
 
+#include "core/analysis/condition.h"
+
 #include "core/model/selection.h"
 
 #include <QRegularExpression>
@@ -78,9 +80,7 @@ QStringList troubleIn(const QList<TimelinePoint>& timeline)
     QStringList alarms;
     QList<double> rates;
     for (const TimelinePoint& point : timeline) {
-        // A card at its power limit is doing what it should.
-        alarms << point.throttleReasons.filter(QRegularExpression("thermal|temperature|hardware|brake|prochot",
-                                                                  QRegularExpression::CaseInsensitiveOption));
+        std::ranges::copy_if(point.throttleReasons, std::back_inserter(alarms), isAlarming);
         rates << point.rate;
     }
     alarms.removeDuplicates();

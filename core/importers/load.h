@@ -4,7 +4,7 @@
 
 namespace dieshot {
 
-/// Reads a saved snapshot, or standard input for "-". The error is one line with the file and the cause.
+/// Reads a saved snapshot, an example, or standard input for "-". The error is one line with the file and the cause.
 std::expected<Snapshot, QString> loadSnapshot(const QString& path);
 
 } // namespace dieshot

@@ -1,4 +1,5 @@
 #include "core/model/benchmark.h"
+#include "core/model/words.h"
 
 namespace dieshot {
 
@@ -61,7 +62,8 @@ QString benchmarkLabel(const QString& id)
     const BenchmarkInfo* info = findBenchmark(id);
     if (!info)
         return id;
-    return id.startsWith(burnInPrefix) ? "Burn-in: " + info->label : info->label;
+    const QString label = Words::tr(qUtf8Printable(info->label));
+    return id.startsWith(burnInPrefix) ? Words::tr("Burn-in: %1").arg(label) : label;
 }
 
 } // namespace dieshot

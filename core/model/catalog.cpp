@@ -1,6 +1,7 @@
 #include "core/model/catalog.h"
 
 #include "core/model/catalog_rows.h"
+#include "core/model/words.h"
 
 #include <QHash>
 
@@ -39,9 +40,8 @@ rows::Rows rows::table(std::initializer_list<Row> rows)
 {
     Rows infos;
     for (const Row& row : rows)
-        infos << PropertyInfo{
-            QString::fromLatin1(row.key), QString::fromUtf8(row.label), row.unit, row.nature, row.better,
-            QString::fromUtf8(row.help)};
+        infos << PropertyInfo{QString::fromLatin1(row.key), Words::tr(row.label), row.unit, row.nature, row.better,
+                              Words::tr(row.help)};
     return infos;
 }
 
@@ -82,7 +82,7 @@ PropertyInfo describe(const Key& key)
 QString groupTitle(Group group)
 {
     const auto* found = std::ranges::find(groups, group, &GroupInfo::group);
-    return found == groups.end() ? QString("Other") : QString::fromUtf8(found->title);
+    return found == groups.end() ? Words::tr("Other") : Words::tr(found->title);
 }
 
 QString formatProperty(const Properties& properties, const Key& key)

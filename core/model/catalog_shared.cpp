@@ -35,6 +35,7 @@ Rows host()
 {
     return table({
         {"host.name", "Host name", Text, Fact, Neither, "The name that the machine gives itself."},
+        {"host.example", "Example", Flag, Fact, Neither, "Marks a snapshot that comes with dieshot: real hardware, but not yours."},
         {"host.os", "Operating system", Text, Fact, Neither, "The distribution and its release."},
         {"host.kernel", "Kernel", Text, Fact, Neither, "The running kernel's name and release."},
         {"host.architecture", "Processor architecture", Text, Fact, Neither, "The instruction set that the system runs."},
@@ -280,6 +281,7 @@ Rows process()
 {
     return table({
         {"process.name", "Name", Text, Fact, Neither, "The program's name."},
+        {"process.command", "Command", Text, Fact, Neither, "Its command line. That may hold secrets, so it is never saved in a snapshot."},
         {"process.user", "User", Text, Fact, Neither, "The account that runs it."},
         {"process.kind", "Kind", Text, Fact, Neither, "Whether it computes, draws or does both."},
         {"process.memory", "Memory", Bytes, Live, Neither, "The device memory that it holds."},

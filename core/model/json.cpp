@@ -30,17 +30,6 @@ Value readValue(const JsonNode& node)
     }
 }
 
-QJsonObject readingToJson(const Reading& reading)
-{
-    QJsonObject object{{"source", reading.source}};
-    if (reading.outcome)
-        object.insert("value", valueToJson(*reading.outcome));
-    else
-        object.insert("missing", nameOf(reading.outcome.error().reason));
-    insertIfAny(object, "detail", reading.detail());
-    return object;
-}
-
 Reading readReading(const JsonNode& node)
 {
     if (node["value"].isPresent() == node["missing"].isPresent())
@@ -79,14 +68,25 @@ std::unexpected<Missing> readMissing(const JsonNode& node)
     return std::unexpected(Missing{node["missing"].named<Absence>(), node["detail"].textOrEmpty()});
 }
 
+QJsonObject toJson(const Reading& reading)
+{
+    QJsonObject object{{"source", reading.source}};
+    if (reading.outcome)
+        object.insert("value", valueToJson(*reading.outcome));
+    else
+        object.insert("missing", nameOf(reading.outcome.error().reason));
+    insertIfAny(object, "detail", reading.detail());
+    return object;
+}
+
 QJsonObject toJson(const Properties& properties)
 {
     QJsonObject object;
     for (const auto& [key, readings] : properties.all().asKeyValueRange()) {
-        QJsonObject preferred = readingToJson(readings.first());
+        QJsonObject preferred = toJson(readings.first());
         QJsonArray others;
         for (const Reading& other : std::span(readings).subspan(1))
-            others << readingToJson(other);
+            others << toJson(other);
         insertIfAny(preferred, "others", others);
         object.insert(key, preferred);
     }

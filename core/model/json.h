@@ -10,6 +10,7 @@
 /// The readers throw JsonShapeError.
 namespace dieshot {
 
+QJsonObject toJson(const Reading& reading);
 QJsonObject toJson(const Properties& properties);
 QJsonObject toJson(const Process& process);
 QJsonObject toJson(const Device& device);

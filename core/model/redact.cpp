@@ -50,7 +50,8 @@ QString maskPaths(const QString& message)
 
 Properties maskProperties(const Properties& properties)
 {
-    static const QList<Key> personal{"host.name"_key, "process.user"_key, "serial"_key, "uuid"_key, "xgmi.hive"_key};
+    static const QList<Key> personal{"host.name"_key, "process.user"_key, "process.command"_key,
+                                     "serial"_key,    "uuid"_key,         "xgmi.hive"_key};
     Properties masked;
     for (const auto& [key, readings] : properties.all().asKeyValueRange()) {
         for (Reading reading : readings) {
@@ -68,6 +69,15 @@ Properties maskProperties(const Properties& properties)
 }
 
 } // namespace
+
+Snapshot withoutCommands(Snapshot snapshot)
+{
+    for (Device& device : snapshot.devices) {
+        for (Process& process : device.processes)
+            process.properties.remove("process.command"_key);
+    }
+    return snapshot;
+}
 
 Snapshot redacted(const Snapshot& snapshot)
 {

@@ -8,4 +8,7 @@ namespace dieshot {
 /// a variable repeats them. Members that this release cannot interpret, and so cannot mask, are left out.
 Snapshot redacted(const Snapshot& snapshot);
 
+/// For saving what was sampled: a command line may hold a password.
+Snapshot withoutCommands(Snapshot snapshot);
+
 } // namespace dieshot

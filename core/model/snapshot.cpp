@@ -4,6 +4,8 @@ namespace dieshot {
 
 QString Snapshot::hostName() const
 {
+    if (isExample())
+        return "example";
     return host.text("host.name"_key).value_or("unnamed host");
 }
 

@@ -47,6 +47,7 @@ struct Snapshot
     QJsonObject otherMembers;
 
     QString hostName() const;
+    bool isExample() const { return host.flag("host.example"_key).value_or(false); }
     const Device* device(const QString& id) const;
     const BackendStatus* backend(const QString& name) const;
     QList<const Device*> devicesOf(DeviceKind kind) const;

@@ -2,38 +2,106 @@
 
 #include "core/model/snapshot.h"
 
-#include <QHash>
-
 #include <deque>
 
 namespace dieshot {
 
-struct MemorySample
-{
-    /// Seconds since 1970.
-    double time = 0;
-    /// In bytes; unset where the reading was missing.
-    std::optional<double> used;
-    std::optional<double> reserved;
-    std::optional<double> total;
-};
-
-/// The recent memory readings of each device. Its size is bounded.
+/// The charted readings of each device: every sample of the last hour, and half minutes for a day. Its size is bounded.
+/// Times are seconds since 1970.
 class History
 {
 public:
-    using Samples = std::deque<MemorySample>;
+    /// The samples of a stretch of time. A mean that is not a number is a gap.
+    struct Point
+    {
+        double time = 0;
+        float mean = 0;
+        float low = 0;
+        float high = 0;
+    };
 
-    static constexpr size_t capacity = 3600;
-    /// Samples further apart than this, as after a suspend, have a gap between them.
-    static constexpr double longestStepSeconds = 5;
+    struct Throttling
+    {
+        double from = 0;
+        double to = 0;
+        QStringList reasons;
+    };
+
+    /// A device that has been sampled within the last day, as it last was.
+    struct Subject
+    {
+        QString id;
+        DeviceKind kind = DeviceKind::Gpu;
+        QString number;
+        QString name;
+    };
+
+    /// A stretch of time, and the length that one point may stand for.
+    struct View
+    {
+        double from = 0;
+        double to = 0;
+        double step = 1;
+    };
+
+    static constexpr size_t keptSamples = 3600;
+    static constexpr double keptSeconds = 24 * 3600;
 
     /// Adds a sample for each device, and forgets the devices that have long been gone.
     void record(const Snapshot& snapshot, double time);
-    const Samples& of(const QString& deviceId) const;
+
+    /// In the order in which they were first seen.
+    QList<Subject> subjects() const;
+    /// Whether the device has ever had a value for the key.
+    bool has(const QString& deviceId, const Key& key) const;
+    bool hasAny(const QString& deviceId) const;
+    std::vector<Point> series(const QString& deviceId, const Key& key, View view) const;
+    QList<Throttling> throttling(const QString& deviceId, View view) const;
+    /// Of the last sample; 0 before the first.
+    double latest() const { return m_latest; }
 
 private:
-    QHash<QString, Samples> m_samples;
+    struct Cell
+    {
+        float mean;
+        float low;
+        float high;
+    };
+
+    /// A row per time. A key gets its column with its first value.
+    struct Table
+    {
+        /// Rows further apart than this, as after a suspend, have a gap between them.
+        double longestStep;
+        std::deque<double> times = {};
+        /// A bit for each of `m_reasons`.
+        std::deque<quint32> throttles = {};
+        std::map<Key, std::deque<Cell>> columns = {};
+
+        void addRow(double time, quint32 throttle, size_t capacity);
+        void setLast(const Key& key, Cell cell);
+        void dropFrom(double time);
+        /// Those of the view, and one more on each side.
+        std::pair<size_t, size_t> rowsIn(View view, double before) const;
+    };
+
+    struct Track
+    {
+        Subject subject;
+        Table fine{2.5};
+        Table coarse{75};
+    };
+
+    static void closeHalfMinute(Track& track);
+    const Track* trackOf(const QString& deviceId) const;
+    quint32 bitsOf(const QStringList& reasons);
+
+    std::deque<Track> m_tracks;
+    QStringList m_reasons;
+    double m_latest = 0;
 };
+
+/// The point nearest to `time`, unless that lies in a gap or more than `step` beyond the data.
+const History::Point* pointAt(const std::vector<History::Point>& series, double time, double step);
 
 } // namespace dieshot

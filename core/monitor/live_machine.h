@@ -1,11 +1,10 @@
 #pragma once
 
-#include "core/monitor/history.h"
 #include "core/probe/prober.h"
 
 namespace dieshot {
 
-/// This machine, kept up to date: probed once, then sampled at a steady pace.
+/// This machine, kept up to date: probed once, then sampled at a steady pace, and probed again when its bus changes.
 class LiveMachine : public QObject
 {
     Q_OBJECT
@@ -15,25 +14,35 @@ public:
 
     /// Probes from scratch. What is known stays in view until the new answers are in.
     void refresh(bool deep);
+    /// The next sample follows a whole interval later.
     void sampleNow();
+    void setAttention(Attention attention) { m_attention = attention; }
 
     bool isProbing() const { return !m_prober || !m_prober->hasFinished(); }
     const Snapshot& snapshot() const { return m_snapshot; }
-    const History& history() const { return m_history; }
 
 Q_SIGNALS:
+    /// The snapshot is that of a sample that began at `time`, in seconds since 1970. `changed` follows.
+    void sampled(double time);
     void changed();
+    void probed();
+    void stalled(const QString& backend, const QString& cause);
 
 private:
+    void takeSample();
     void publish();
-    void recordSample();
+    void publishSample();
+    QStringList functionsOnBus() const;
 
     ProbeOptions m_options;
+    Attention m_attention;
     std::unique_ptr<Prober> m_prober;
     Snapshot m_snapshot;
-    History m_history;
     QTimer m_pace;
     QTimer m_publishSoon;
+    double m_sampleTime = 0;
+    qint64 m_samples = 0;
+    QStringList m_bus;
     bool m_holdsOldView = false;
 };
 

@@ -5,6 +5,7 @@
 #include <QSaveFile>
 
 #include <csignal>
+#include <filesystem>
 #include <unistd.h>
 
 namespace dieshot::platform {
@@ -86,6 +87,22 @@ std::expected<void, QString> writeStandardOutput(const QByteArray& bytes)
     if ((std::fwrite(bytes.constData(), 1, size, stdout) == size && std::fflush(stdout) == 0) || errno == EPIPE)
         return {};
     return std::unexpected("cannot write to standard output: " + qt_error_string(errno));
+}
+
+QStringList namesIn(const QString& folder)
+{
+    QStringList names;
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry(folder.toStdString(), error), end; !error && entry != end;
+         entry.increment(error))
+        names << QString::fromStdString(entry->path().filename().string());
+    names.sort();
+    return names;
+}
+
+bool standardOutputIsTerminal()
+{
+    return ::isatty(STDOUT_FILENO) != 0;
 }
 
 bool standardErrorIsTerminal()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
 
 #include <expected>
 
@@ -19,6 +19,10 @@ std::expected<void, QString> checkWritable(const QString& path);
 /// Fails with the cause, such as a full disk. A reader that has gone away, such as `head`, is no failure.
 std::expected<void, QString> writeStandardOutput(const QByteArray& bytes);
 
+/// Sorted, and without a look at the entries themselves. Empty where the folder cannot be read.
+QStringList namesIn(const QString& folder);
+
+bool standardOutputIsTerminal();
 bool standardErrorIsTerminal();
 
 } // namespace dieshot::platform

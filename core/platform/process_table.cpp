@@ -38,6 +38,18 @@ Maybe<ProcessIdentity> identifyProcess(qint64 pid, const QString& deviceFilePref
                            info.owner().isEmpty() ? QString::number(info.ownerId()) : info.owner()};
 }
 
+Maybe<QString> commandOf(qint64 pid, const QString& name)
+{
+    const auto read = [&](const QString& part) {
+        constexpr qint64 longest = 1024;
+        QFile file(QString("/proc/%1/%2").arg(pid).arg(part));
+        return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.read(longest).replace('\0', ' ')).trimmed()
+                                              : QString();
+    };
+    const QString command = read("comm") == name ? read("cmdline") : QString();
+    return command.isEmpty() ? failed("The process has ended, or is hidden from this user") : Maybe<QString>(command);
+}
+
 QStringList descriptorsOpenOn(const QString& processFolder, const QString& pathPrefix)
 {
     QStringList numbers;

@@ -16,6 +16,9 @@ struct ProcessIdentity
 /// There a process is named only if it has a file open whose path starts with `deviceFilePrefix`.
 Maybe<ProcessIdentity> identifyProcess(qint64 pid, const QString& deviceFilePrefix, const QString& procRoot = "/proc");
 
+/// The command line of the process, if it still has that name.
+Maybe<QString> commandOf(qint64 pid, const QString& name);
+
 /// The numbers of a process's descriptors whose files start with `pathPrefix`.
 QStringList descriptorsOpenOn(const QString& processFolder, const QString& pathPrefix);
 

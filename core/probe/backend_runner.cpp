@@ -21,8 +21,9 @@ BackendRunner::BackendRunner(BackendInfo backend, WorkerSettings settings, bool 
 {
 }
 
-void BackendRunner::poll(const protocol::BackendOptions& options)
+void BackendRunner::poll(const protocol::BackendOptions& options, Periods periods)
 {
+    m_ledger.setPeriods(periods);
     m_options = options;
     if (m_lanes.empty())
         m_lanes.emplace_back();
@@ -164,8 +165,7 @@ void BackendRunner::readNext(Lane& lane)
     const int ordinal = lane.waiting.takeFirst();
     lane.current = ordinal;
     lane.sinceRequest.start();
-    m_ledger.beginRound(ordinal);
-    lane.worker->request(protocol::Read{ordinal});
+    lane.worker->request(protocol::Read{ordinal, m_ledger.beginRound(ordinal)});
 }
 
 void BackendRunner::isolateCurrentCard(Lane& lane)

@@ -26,7 +26,7 @@ public:
 
     const BackendInfo& backend() const { return m_backend; }
     /// Starts a round in every lane that is neither busy nor backing off.
-    void poll(const protocol::BackendOptions& options);
+    void poll(const protocol::BackendOptions& options, Periods periods = {});
     /// For the cards that have yet to answer in a round that has lasted `waited`: one that took most of that
     /// time gets a lane of its own, and readings older than `staleAfter` are withdrawn.
     void handleLateCards(std::chrono::milliseconds waited, std::chrono::milliseconds staleAfter);

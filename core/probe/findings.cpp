@@ -5,18 +5,30 @@
 namespace dieshot {
 namespace {
 
-void expireLiveReadings(Device& device, const QString& source, const Missing& why, const Properties& renewed = {})
+void expireLiveReadings(
+    Device& device, const QString& source, const Missing& why,
+    const std::function<bool(const Key&)>& stays = [](const Key&) { return false; })
 {
     const QList<Key> keys = device.properties.all().keys();
     for (const Key& key : keys) {
-        if (key != "status"_key && !renewed.contains(key) && describe(key).nature != Nature::Fact)
+        const auto index = catalogIndex(key);
+        if (index && catalog()[*index].nature != Nature::Fact && key != u"status" && !stays(key))
             Recorder(device.properties, source).missing(key, why);
     }
-    if (!renewed.contains("processes.count"_key))
+    if (!stays("processes.count"_key))
         device.processes.clear();
 }
 
 } // namespace
+
+protocol::Extras FindingsLedger::beginRound(int ordinal)
+{
+    m_thisRound.remove(ordinal);
+    protocol::Extras extras = m_rota.next(ordinal);
+    if (!m_whole.contains(ordinal))
+        extras = {.slow = true, .dear = m_rota.wantsDear()};
+    return m_asked[ordinal] = extras;
+}
 
 void FindingsLedger::add(int ordinal, const protocol::Report& report)
 {
@@ -29,6 +41,8 @@ void FindingsLedger::complete(int ordinal)
     const protocol::Report fresh = m_thisRound.take(ordinal);
     m_completedAt[ordinal] = std::chrono::steady_clock::now();
     QList<Device> current;
+    const protocol::Extras asked = m_asked.value(ordinal);
+    bool isWhole = asked.slow || m_whole.contains(ordinal);
     for (Device& device : m_cards[ordinal].devices) {
         const auto renewed = std::ranges::find(fresh.devices, device.id, &Device::id);
         if (renewed == fresh.devices.end())
@@ -36,17 +50,31 @@ void FindingsLedger::complete(int ordinal)
         // A stall in mid-round has withdrawn what the card had already said.
         device.properties.remove("status"_key);
         device.properties.update(renewed->properties);
-        device.processes = renewed->processes;
-        expireLiveReadings(device, m_backend, device.whySilent(), renewed->properties);
+        if (renewed->properties.contains("processes.count"_key))
+            device.processes = renewed->processes;
+        const bool isOk = device.status().value_or(DeviceStatus::Ok) == DeviceStatus::Ok;
+        isWhole = isWhole && isOk;
+        for (const Key& key : dearKeys()) {
+            if (!m_rota.wantsDear() && !renewed->properties.contains(key))
+                device.properties.remove(key);
+        }
+        expireLiveReadings(device, m_backend, device.whySilent(), [&](const Key& key) {
+            return renewed->properties.contains(key) || (isOk && !isAskedFor(key, asked));
+        });
         current << device;
     }
     m_cards[ordinal].devices = current;
+    if (isWhole)
+        m_whole << ordinal;
+    else
+        m_whole.remove(ordinal);
 }
 
 void FindingsLedger::expireIfOlder(int ordinal, std::chrono::milliseconds age)
 {
     if (!m_completedAt.contains(ordinal) || std::chrono::steady_clock::now() - m_completedAt[ordinal] <= age)
         return;
+    m_whole.remove(ordinal);
     const QString span = formatNumber(std::chrono::duration<double>(age).count(), Unit::Seconds);
     for (Device& device : m_cards[ordinal].devices)
         expireLiveReadings(device, m_backend,
@@ -60,10 +88,12 @@ void FindingsLedger::forgetOrdinals()
         m_cards.insert(static_cast<int>(i - known.size()), known[i]);
     m_thisRound.clear();
     m_completedAt.clear();
+    m_whole.clear();
 }
 
 void FindingsLedger::markUnresponsive(int ordinal, const QString& vendor, const QString& cause)
 {
+    m_whole.remove(ordinal);
     QList<Device>& devices = m_cards[ordinal].devices;
     if (devices.isEmpty() && !vendor.isEmpty()) {
         devices << Device{.id = protocol::cardId};

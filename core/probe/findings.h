@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/probe/protocol.h"
+#include "core/probe/cadence.h"
 
 #include <chrono>
 
@@ -22,7 +22,9 @@ public:
 
     const QMap<int, protocol::Report>& cards() const { return m_cards; }
 
-    void beginRound(int ordinal) { m_thisRound.remove(ordinal); }
+    /// Returns what the card is to be asked: all that is due, and all that it has lost.
+    protocol::Extras beginRound(int ordinal);
+    void setPeriods(Periods periods) { m_rota.setPeriods(periods); }
     void add(int ordinal, const protocol::Report& report);
     /// The card's reports of this round are all in.
     void complete(int ordinal);
@@ -38,6 +40,10 @@ private:
     QString m_backend;
     QMap<int, protocol::Report> m_cards;
     QMap<int, protocol::Report> m_thisRound;
+    Rota m_rota;
+    QMap<int, protocol::Extras> m_asked;
+    /// The cards whose slow readings are all current.
+    QSet<int> m_whole;
     QMap<int, std::chrono::steady_clock::time_point> m_completedAt;
 };
 

@@ -32,7 +32,10 @@ QStringList devicesWithFreeMemory(const Snapshot& snapshot)
 } // namespace
 
 Prober::Prober(const ProbeOptions& options, Mode mode)
-    : m_options{.deep = options.deep, .timeout = options.workers.timeout, .triesLibraries = options.triesLibraries}
+    : m_options{.deep = options.deep,
+                .timeout = options.workers.timeout,
+                .triesLibraries = options.triesLibraries,
+                .readsCommands = mode == Mode::Live}
 {
     if (!options.sysfs.isEmpty())
         m_options.sysfs = QDir(options.sysfs).absolutePath();
@@ -65,14 +68,21 @@ void Prober::start()
     advance();
 }
 
-void Prober::sample(std::chrono::milliseconds interval)
+void Prober::sample(std::chrono::milliseconds interval, Attention attention)
 {
+    using namespace std::chrono_literals;
+    const auto dearPeriod = static_cast<int>(std::clamp(5s / interval, 1L, 5L));
+    const Periods periods{.slow = interval > 5s ? 1 : 2 * dearPeriod, .dear = attention.dear ? dearPeriod : 0};
+    const bool isSlowDue = m_samples++ % periods.slow == 0;
     for (const auto& each : m_runners) {
-        if (each->backend().isLive && each->hasStarted())
-            each->poll(m_options);
+        // Waking a worker costs more than most readings do.
+        const QString& name = each->backend().name;
+        const bool isDue = isSlowDue || (name != u"pci" && (name != u"host" || attention.cpu));
+        if (each->backend().isLive && each->hasStarted() && isDue)
+            each->poll(m_options, periods);
     }
-    m_staleAfter = 2 * interval;
-    m_sampleDeadline.start(interval * 4 / 5);
+    m_staleAfter = std::min(2 * interval, 2000ms);
+    m_sampleDeadline.start(std::min(interval * 4 / 5, 1500ms));
     advance();
 }
 

@@ -24,6 +24,14 @@ struct ProbeOptions
     WorkerSettings workers = {};
 };
 
+/// What a monitor shows or records, beyond the GPUs' cheap readings.
+struct Attention
+{
+    /// PCIe traffic and energy.
+    bool dear = false;
+    bool cpu = true;
+};
+
 /// Looks at this machine through all backends at once. Nothing here blocks.
 class Prober : public QObject
 {
@@ -37,8 +45,8 @@ public:
 
     void start();
     /// In live mode, asks again for what changes. `sampled` follows once all have answered, or else
-    /// shortly before the next sample is due. Readings older than two intervals count as missing.
-    void sample(std::chrono::milliseconds interval);
+    /// shortly before the next sample is due. A late card's readings count as missing after two intervals or 2 s.
+    void sample(std::chrono::milliseconds interval, Attention attention);
 
     bool hasFinished() const { return m_hasFinished; }
     /// What is known so far.
@@ -62,6 +70,7 @@ private:
     QTimer m_sampleDeadline;
     std::chrono::milliseconds m_staleAfter{};
     bool m_hasFinished = false;
+    qint64 m_samples = 0;
 };
 
 } // namespace dieshot

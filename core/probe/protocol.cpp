@@ -17,13 +17,14 @@ QJsonObject members(const Open& open)
             {"sysfs", open.options.sysfs},
             {"deep", open.options.deep},
             {"tries_libraries", open.options.triesLibraries},
+            {"reads_commands", open.options.readsCommands},
             {"timeout_ms", static_cast<qint64>(open.options.timeout.count())},
             {"free_memory_known", QJsonArray::fromStringList(open.options.freeMemoryKnown)}};
 }
 
 QJsonObject members(const Read& read)
 {
-    return {{"type", "read"}, {"ordinal", read.ordinal}};
+    return {{"type", "read"}, {"ordinal", read.ordinal}, {"slow", read.extras.slow}, {"dear", read.extras.dear}};
 }
 
 QJsonObject members(const ReadPeers& read)
@@ -113,9 +114,10 @@ Request readRequest(const JsonNode& node)
     if (type == "open")
         return Open{node["backend"].text(),
                     {node["sysfs"].text(), node["deep"].flag(), node["free_memory_known"].texts(),
-                     std::chrono::milliseconds(node["timeout_ms"].integer()), node["tries_libraries"].flag()}};
+                     std::chrono::milliseconds(node["timeout_ms"].integer()), node["tries_libraries"].flag(),
+                     node["reads_commands"].flag()}};
     if (type == "read")
-        return Read{cardNumber(node["ordinal"])};
+        return Read{cardNumber(node["ordinal"]), {node["slow"].flag(), node["dear"].flag()}};
     if (type == "read_peers")
         return ReadPeers{cardNumber(node["ordinal"])};
     if (type == "try_limits") {

@@ -22,6 +22,8 @@ struct BackendOptions
     /// Whether `stack` loads the libraries that programs get even where their files tell the version.
     bool triesLibraries = false;
 
+    /// Whether a process also gets its command line.
+    bool readsCommands = false;
     bool operator==(const BackendOptions&) const = default;
 };
 
@@ -32,10 +34,18 @@ struct Open
     BackendOptions options;
 };
 
+/// What a sample takes beside the readings that every sample takes; see cadence.h.
+struct Extras
+{
+    bool slow = true;
+    bool dear = false;
+};
+
 /// Reads one of the backend's cards: everything at first, then only what changes. Answered by `Report`s.
 struct Read
 {
     int ordinal = 0;
+    Extras extras = {};
 };
 
 /// Reads how a card that has been read reaches the others. Answered by `Report`s.

@@ -4,41 +4,12 @@
 #include "core/analysis/software_rows.h"
 #include "core/analysis/summary.h"
 #include "core/report/svg_charts.h"
-
-#include <QFile>
-
-#include <kainjow/mustache.hpp>
+#include "core/report/templates.h"
 
 namespace dieshot {
 namespace {
 
-using Data = kainjow::mustache::data;
-
-std::string resource(const QString& name)
-{
-    QFile file(":/report/" + name);
-    return file.open(QIODevice::ReadOnly) ? file.readAll().toStdString() : std::string();
-}
-
-/// An empty text becomes false, so that a template's section can depend on it.
-Data fields(std::initializer_list<std::pair<const char*, QString>> texts)
-{
-    Data object;
-    for (const auto& [name, text] : texts)
-        object.set(name, text.isEmpty() ? Data(false) : Data(text.toStdString()));
-    return object;
-}
-
-/// Sets the list `name`, and the flag `name?` for what surrounds it.
-template<class Items, class Convert>
-void setList(Data& object, const std::string& name, const Items& items, Convert convert)
-{
-    Data list(Data::type::list);
-    for (const auto& item : items)
-        list.push_back(convert(item));
-    object.set(name, list);
-    object.set(name + '?', Data(!std::empty(items)));
-}
+using namespace templates;
 
 Data lineData(const QString& line)
 {
@@ -118,7 +89,7 @@ Data deviceData(const Snapshot& snapshot, const Device& device, const History& h
                         {"tagline", tagline(device)},
                         {"benchmark_chart", svg::benchmarkBars(results)},
                         {"memory_chart", svg::memoryBar(device.properties)},
-                        {"history_chart", svg::memoryHistory(history.of(device.id))}});
+                        {"history_chart", svg::memoryHistory(history, device.id)}});
     setList(data, "notices", noticesOf(device), lineData);
     setList(data, "gauges", gaugesOf(device), gaugeData);
     setList(data, "facts", keyFacts(device), groupData);
@@ -175,13 +146,8 @@ QByteArray htmlReport(const QList<Snapshot>& snapshots, const History& history)
         setList(host, "groups", groupedRows(snapshot.host), groupData);
         return host;
     });
-    report.set("title", names.join(", ").toStdString());
-    report.set("version", DIESHOT_VERSION);
-    report.set("style", resource("report.css"));
-    report.set("property_groups", kainjow::mustache::partial([] { return resource("property_groups.mustache"); }));
-
-    kainjow::mustache::mustache page(resource("report.mustache"));
-    return QByteArray::fromStdString(page.render(report));
+    report.set("title", ("GPU report: " + names.join(", ")).toStdString());
+    return render("report", report);
 }
 
 } // namespace dieshot

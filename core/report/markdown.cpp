@@ -6,9 +6,8 @@
 #include <QRegularExpression>
 
 namespace dieshot {
-namespace {
 
-QString escaped(const QString& text)
+QString markdownText(const QString& text)
 {
     // An underscore inside a word is no markup, and paths and targets are full of those.
     static const QRegularExpression markup(R"(([\\`*\[\]<>|~&$@#]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])))");
@@ -16,14 +15,12 @@ QString escaped(const QString& text)
     return text.simplified().remove(control).replace(markup, R"(\\1)");
 }
 
-} // namespace
-
 QString markdownTable(const QList<QStringList>& rows)
 {
     QString text;
     for (const QStringList& row : rows) {
         for (const QString& cell : row)
-            text += "| " + escaped(cell) + u' ';
+            text += "| " + markdownText(cell) + u' ';
         text += "|\n";
         if (&row == &rows.first())
             text += QString("|---").repeated(row.size()) + "|\n";

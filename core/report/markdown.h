@@ -4,6 +4,9 @@
 
 namespace dieshot {
 
+/// One line that stays text.
+QString markdownText(const QString& text);
+
 /// The first row is the header. Every cell stays text, whatever it holds.
 QString markdownTable(const QList<QStringList>& rows);
 

@@ -184,15 +184,17 @@ QString memoryBar(const Properties& properties)
     return canvas.finish();
 }
 
-QString memoryHistory(const History::Samples& samples)
+QString memoryHistory(const History& history, const QString& deviceId)
 {
-    double ceiling = 0;
-    int known = 0;
-    for (const MemorySample& sample : samples) {
-        ceiling = std::max({ceiling, sample.total.value_or(0), sample.used.value_or(0)});
-        known += sample.used ? 1 : 0;
+    constexpr double anHour = 3600;
+    const History::View view{history.latest() - anHour, history.latest(), 0.05};
+    const std::vector<History::Point> samples = history.series(deviceId, "memory.used"_key, view);
+    float ceiling = 0;
+    for (const Key& key : {"memory.used"_key, "memory.total"_key}) {
+        for (const History::Point& point : history.series(deviceId, key, view))
+            ceiling = std::fmax(ceiling, point.high);
     }
-    if (known < 2 || ceiling <= 0)
+    if (samples.size() < 2 || ceiling <= 0)
         return {};
 
     const QRectF plot(80, 10, width - 81, 150);
@@ -209,13 +211,13 @@ QString memoryHistory(const History::Samples& samples)
 
     QString commands;
     bool isJoined = false;
-    for (const MemorySample& sample : samples) {
-        if (sample.used) {
+    for (const History::Point& sample : samples) {
+        if (!std::isnan(sample.mean)) {
             commands += (isJoined ? u'L' : u'M')
                 + coordinate(plot.left() + plot.width() * (sample.time - start) / (end - start)) + u' '
-                + coordinate(plot.bottom() - plot.height() * *sample.used / ceiling);
+                + coordinate(plot.bottom() - plot.height() * sample.mean / ceiling);
         }
-        isJoined = sample.used.has_value();
+        isJoined = !std::isnan(sample.mean);
     }
     canvas.path("line", commands);
     return canvas.finish();

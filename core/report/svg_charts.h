@@ -14,6 +14,6 @@ QString benchmarkBars(const QList<BenchmarkResult>& results);
 /// Used, reserved and free memory as one stacked bar.
 QString memoryBar(const Properties& properties);
 /// Used memory over time, with gaps where readings were missing.
-QString memoryHistory(const History::Samples& samples);
+QString memoryHistory(const History& history, const QString& deviceId);
 
 } // namespace dieshot::svg

@@ -83,8 +83,16 @@ private Q_SLOTS:
 
     void aGapInTheHistoryIsAGapInTheLine()
     {
-        const QString chart
-            = svg::memoryHistory({{0, 1, {}, 4}, {1, 2, {}, 4}, {2, {}, {}, {}}, {3, 2, {}, 4}, {4, 4, {}, 4}});
+        History history;
+        double time = 1000;
+        for (const int used : {1, 2, 0, 2, 4}) {
+            Snapshot snapshot;
+            snapshot.devices << Device{.id = "a"};
+            if (used > 0)
+                Recorder(snapshot.devices[0].properties, "nvml").value("memory.used"_key, used);
+            history.record(snapshot, ++time);
+        }
+        const QString chart = svg::memoryHistory(history, "a");
         QVERIFY2(chart.contains(QRegularExpression(R"(d="M[^ML]+L[^ML]+M[^ML]+L759.0 10.0")")), qPrintable(chart));
     }
 };

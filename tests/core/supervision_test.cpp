@@ -210,7 +210,6 @@ private Q_SLOTS:
             QTRY_COMPARE(shown(cardOf(live, 0), "status"_key), "unresponsive");
             QCOMPARE(shown(cardOf(live, 0), "temperature.core"_key), "failed");
             QCOMPARE(shown(cardOf(live, 0), "serial"_key), "1650000000200");
-            QVERIFY(!live.history().of("0000:01:00.0").back().used);
 
             const qsizetype callsWhenWedged = machine.calls(0).size();
             for (const int gibibytes : {10, 20}) {
@@ -263,21 +262,6 @@ private Q_SLOTS:
         QCOMPARE(machine.calls().size(), callsWhenAsleep);
         machine.writePciFile("0000:01:00.0", "power/runtime_status", "active");
         QTRY_VERIFY(isWhole(cardOf(live, 0)));
-    }
-
-    void historyIsBoundedAndMarksPauses()
-    {
-        Snapshot snapshot;
-        snapshot.devices << Device{.id = "a"};
-        Recorder(snapshot.devices[0].properties, "nvml").value("memory.used"_key, 5);
-        History history;
-        for (int second = 0; second < 5000; ++second)
-            history.record(snapshot, second);
-        history.record(snapshot, 5100);
-        const History::Samples& samples = history.of("a");
-        QCOMPARE(samples.size(), History::capacity);
-        QCOMPARE(samples.back().used, 5);
-        QVERIFY(!samples[samples.size() - 2].used);
     }
 
     void aSlowCardBlanksNeitherItselfNorItsNeighbours()
@@ -357,7 +341,7 @@ private Q_SLOTS:
         machine.writePciFile("0000:01:00.0", "power/runtime_status", "suspended");
         LiveMachine live({.backends = {"nvml", "cuda"}, .sysfs = machine.sysfs()}, 50ms);
         awaitProbe(live);
-        QTRY_VERIFY(live.history().of("0000:02:00.0").size() > 5);
+        QTRY_VERIFY(machine.calls(1).count("nvmlDeviceGetPowerUsage") > 6);
         QCOMPARE(machine.calls().count("nvmlInit_v2"), 1);
         QCOMPARE(shown(cardOf(live, 1), "cache.l2"_key), "asleep");
     }

@@ -76,6 +76,14 @@ void FakeMachine::addCard(const QString& location)
     addPciFunction(location, "10DE:2335", "30200", "nvidia");
 }
 
+void FakeMachine::unplugLastCard()
+{
+    QJsonArray cards = m_scenario["cards"].toArray();
+    const QJsonValue last = cards.takeAt(cards.size() - 1);
+    set("cards", cards);
+    removeFromBus(last["cuda"]["pci_bus_id"].toString());
+}
+
 void FakeMachine::set(const QString& path, const QJsonValue& value)
 {
     m_scenario = with(m_scenario, path.split(u'/'), value);

@@ -20,6 +20,8 @@ public:
     /// `location` is as for `addPciFunction`.
     void addCard(const QString& location);
 
+    /// Takes it off the bus and out of the drivers' lists.
+    void unplugLastCard();
     /// Gives a card that many active NVLinks to `farEnd`, an address or "switch", from its link `first` on.
     void addNvLinks(int card, int first, int count, const QString& farEnd);
 

@@ -128,7 +128,7 @@ private Q_SLOTS:
 
         const Snapshot saved = parseSnapshot(readFile(sourcePath("tests/data/snapshot-v1.json"))).value();
         session.workspace().add("old.json", saved);
-        session.tick("Overlay", {"0: NVIDIA H100 80GB HBM3 (old)"});
+        session.tick("Overlay", {"0: NVIDIA H100 80GB HBM3 (old.json)"});
         QTRY_COMPARE(curves("Samples"), 6);
     }
 

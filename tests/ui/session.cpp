@@ -1,21 +1,55 @@
 #include "tests/ui/session.h"
 
 #include <QAbstractItemModelTester>
+#include <QApplication>
+#include <QContextMenuEvent>
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
+#include <QMenuBar>
 #include <QPushButton>
 #include <QTabBar>
 #include <QTreeView>
 
 namespace dieshot::test {
 
-Session::Session(const FakeMachine& machine)
-    : m_workspace(machine.options(), std::chrono::milliseconds(100)), m_window(m_workspace)
+namespace {
+
+/// Returns the menu that the entry leads to, if any.
+QMenu* clickEntry(QMenu& menu, const QString& start)
 {
-    for (const QTreeView* view : m_window.findChildren<QTreeView*>())
-        m_testers.push_back(std::make_unique<QAbstractItemModelTester>(view->model()));
+    for (QAction* action : menu.actions()) {
+        if (!action->text().remove(u'&').startsWith(start))
+            continue;
+        if (action->menu())
+            action->menu()->popup({});
+        else
+            QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(action).center());
+        return action->menu();
+    }
+    qFatal("The menu has no %s", qPrintable(start));
+}
+
+void walk(QMenu* menu, const QStringList& entries)
+{
+    for (const QString& entry : entries)
+        menu = clickEntry(*menu, entry);
+    while (QWidget* open = QApplication::activePopupWidget())
+        open->close();
+}
+
+} // namespace
+
+Session::Session(const FakeMachine& machine)
+    : m_settings(machine.path("window.ini"), QSettings::IniFormat),
+      m_workspace(machine.options(), std::chrono::milliseconds(100)),
+      m_window(m_workspace, m_settings)
+{
+    for (QAbstractItemModel* model : m_window.findChildren<QAbstractItemModel*>()) {
+        if (!model->inherits("QStandardItemModel")) // Those are Qt's own, in the combo boxes.
+            m_testers.push_back(std::make_unique<QAbstractItemModelTester>(model));
+    }
     m_window.show();
     m_workspace.refresh(false);
 }
@@ -25,7 +59,8 @@ Session::~Session() = default;
 bool Session::becomesReady()
 {
     return QTest::qWaitForWindowActive(&m_window)
-        && QTest::qWaitFor([this] { return !m_workspace.live().isProbing(); }, 20000);
+        && QTest::qWaitFor(
+               [this] { return !m_workspace.live().isProbing() && m_workspace.watch().history().latest() > 0; }, 20000);
 }
 
 QWidget* Session::find(const QMetaObject& type, const QString& name) const
@@ -84,20 +119,55 @@ void Session::tick(const QString& buttonName, const QStringList& entries)
 {
     QMenu* menu = named<QPushButton>(buttonName)->menu();
     menu->popup({});
-    for (const QString& entry : entries) {
-        const QList<QAction*> actions = menu->actions();
-        const auto found = std::ranges::find(actions, entry, &QAction::text);
-        QVERIFY2(found != actions.end(), qPrintable(entry));
-        QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*found).center());
-    }
+    for (const QString& entry : entries)
+        clickEntry(*menu, entry);
     menu->close();
 }
 
-void Session::answerDialog(Qt::Key shortcut, const QString& path)
+void Session::clickInTree(const QString& start, Qt::KeyboardModifiers modifiers)
+{
+    QTreeView* tree = named<QTreeView>("Devices");
+    const QModelIndex row
+        = tree->model()
+              ->match(tree->model()->index(0, 0), Qt::DisplayRole, start, 1, Qt::MatchStartsWith | Qt::MatchRecursive)
+              .value(0);
+    QVERIFY2(row.isValid(), qPrintable(start));
+    QTest::mouseClick(tree->viewport(), Qt::LeftButton, modifiers, tree->visualRect(row).center());
+}
+
+void Session::press(Qt::Key key, Qt::KeyboardModifiers modifiers)
 {
     m_window.activateWindow();
     QVERIFY(QTest::qWaitForWindowActive(&m_window));
-    QTest::keyClick(&m_window, shortcut, Qt::ControlModifier);
+    QTest::keyClick(m_window.windowHandle(), key, modifiers);
+}
+
+void Session::search(const QString& text)
+{
+    press(Qt::Key_F, Qt::ControlModifier);
+    press(Qt::Key_Escape);
+    QTest::keyClicks(QApplication::focusWidget(), text);
+}
+
+void Session::chooseFromContextMenu(QWidget* widget, const QStringList& entries)
+{
+    QContextMenuEvent event(QContextMenuEvent::Keyboard, {}, {});
+    QApplication::sendEvent(widget, &event);
+    walk(qobject_cast<QMenu*>(QApplication::activePopupWidget()), entries);
+}
+
+void Session::chooseFromMenus(const QStringList& entries)
+{
+    for (const QAction* title : m_window.menuBar()->actions()) {
+        if (title->text().remove(u'&') == entries.first()) {
+            title->menu()->popup({});
+            walk(title->menu(), entries.mid(1));
+        }
+    }
+}
+
+void Session::answerDialog(const QString& path)
+{
     auto* dialog = m_window.findChild<QFileDialog*>();
     QVERIFY(dialog);
     auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");

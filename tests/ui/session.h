@@ -4,6 +4,8 @@
 #include "tests/support/testing.h"
 #include "ui/main_window.h"
 
+#include <QSettings>
+
 #include <memory>
 
 class QAbstractItemModelTester;
@@ -22,6 +24,11 @@ public:
     MainWindow& window() { return m_window; }
     Workspace& workspace() { return m_workspace; }
     bool becomesReady();
+    /// The only one.
+    Selection selection() const
+    {
+        return m_window.selections().size() == 1 ? m_window.selections().first() : Selection{"several"};
+    }
 
     /// By its accessible name or its text; one in view goes first.
     template<class Widget>
@@ -38,12 +45,21 @@ public:
     void clickTab(const QString& title);
     /// Clicks entries in a ChoiceButton's menu.
     void tick(const QString& buttonName, const QStringList& entries);
-    /// Presses a shortcut, and types the path into the dialog that it opens.
-    void answerDialog(Qt::Key shortcut, const QString& path);
+    /// Clicks the row of the tree that starts with the text.
+    void clickInTree(const QString& start, Qt::KeyboardModifiers modifiers = {});
+    /// To whatever has the focus, as the keyboard would.
+    void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+    void search(const QString& text);
+    /// Opens a widget's context menu from the keyboard, and clicks its way through the entries.
+    static void chooseFromContextMenu(QWidget* widget, const QStringList& entries);
+    void chooseFromMenus(const QStringList& entries);
+    /// Types the path into the file dialog that is open.
+    void answerDialog(const QString& path);
 
 private:
     QWidget* find(const QMetaObject& type, const QString& name) const;
 
+    QSettings m_settings;
     Workspace m_workspace;
     MainWindow m_window;
     std::vector<std::unique_ptr<QAbstractItemModelTester>> m_testers;

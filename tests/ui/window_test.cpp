@@ -2,12 +2,12 @@
 #include "tests/support/fake_machine.h"
 #include "tests/support/testing.h"
 #include "tests/ui/session.h"
-#include "ui/charts/memory_chart.h"
 #include "ui/detail_pane.h"
-#include "ui/pages/monitor_page.h"
+#include "ui/saving.h"
 #include "ui/widgets/device_card.h"
 #include "ui/widgets/topology_view.h"
 
+#include <QApplication>
 #include <QClipboard>
 #include <QLabel>
 #include <QLineEdit>
@@ -27,17 +27,20 @@ private Q_SLOTS:
         const FakeMachine machine(2);
         Session session(machine);
         QVERIFY(session.becomesReady());
-        QCOMPARE(session.rows("Devices").mid(0, 3), QStringList({"This machine", "NVIDIA H200 0%", "NVIDIA H200 0%"}));
+        QCOMPARE(session.rows("Devices").mid(0, 3),
+                 QStringList({"This machine", "0: NVIDIA H200 0%", "1: NVIDIA H200 0%"}));
         QTRY_VERIFY(session.visibleText().contains("Hopper · 132 SMs · 140.40 GiB · 0000:02:00.0"));
 
         QTest::mouseClick(session.window().findChildren<DeviceCard*>().value(1), Qt::LeftButton);
-        QTRY_COMPARE(session.window().selection().deviceId, "0000:02:00.0");
+        QTRY_COMPARE(session.selection().deviceId, "0000:02:00.0");
         QTRY_VERIFY(session.visibleText().contains("4814 GB/s"));
         QTest::keyClick(session.named<QTreeView>("Devices"), Qt::Key_Up);
-        QVERIFY(session.window().selection() == firstCard);
+        QVERIFY(session.selection() == firstCard);
 
-        QTest::keyClicks(session.named<QLineEdit>("Filter devices"), "0000:02");
-        QCOMPARE(session.rows("Devices"), QStringList({"This machine", "NVIDIA H200 0%"}));
+        session.search("0000:02");
+        QCOMPARE(session.rows("Devices"), QStringList({"This machine", "1: NVIDIA H200 0%"}));
+        QVERIFY(session.selection() == firstCard);
+        QCOMPARE(session.window().details().currentPageName(), "overview");
         QVERIFY(!readFile("/proc/self/maps").contains("fakes/nvidia")); // Only workers load the libraries.
     }
 
@@ -51,7 +54,7 @@ private Q_SLOTS:
         QTRY_VERIFY(session.visibleText().contains("NVLink ×4"));
         auto* picture = session.named<TopologyView>("Topology");
         QTest::mouseClick(picture, Qt::LeftButton, {}, picture->placeOfCard("0000:02:00.0").center().toPoint());
-        QTRY_COMPARE(session.window().selection().deviceId, "0000:02:00.0");
+        QTRY_COMPARE(session.selection().deviceId, "0000:02:00.0");
     }
 
     void aFilesSoftwareIsListedAndCopied()
@@ -98,6 +101,12 @@ private Q_SLOTS:
         session.window().select({{}, "cpu"});
         session.clickTab("Benchmarks");
         QVERIFY(session.named<QPushButton>("Run benchmarks")->isEnabled());
+
+        session.clickInTree("This machine");
+        session.click("Explore example cards");
+        QTRY_COMPARE(session.selection().path, "example:h100");
+        VERIFY_CONTAINS(session.visibleText(), "an example, measured");
+        QCOMPARE(session.rows("Benchmark results").size(), benchmarkIds().size());
     }
 
     void showsWhatItKnowsWhileADriverHangs()
@@ -118,9 +127,9 @@ private Q_SLOTS:
         Session session(machine);
         QVERIFY(session.becomesReady());
         session.window().select(firstCard);
-        QTest::keyClick(&session.window(), Qt::Key_F, Qt::ControlModifier);
+        session.search("MEMORY.USED");
         QCOMPARE(session.window().details().currentPageName(), "properties");
-        QTest::keyClicks(QApplication::focusWidget(), "MEMORY.USED");
+        QCOMPARE(session.rows("Devices").size(), 3);
         QCOMPARE(session.rows("Properties"), QStringList({"Memory", "Used memory 0 B"}));
 
         auto* view = session.named<QTreeView>("Properties");
@@ -130,27 +139,26 @@ private Q_SLOTS:
         machine.reply(0, "nvmlDeviceGetMemoryInfo_v2", memoryInUse(10));
         QTest::keyClick(&session.window(), Qt::Key_F5);
         QTRY_COMPARE(view->currentIndex().siblingAtColumn(1).data().toString(), "10 GiB");
-        QVERIFY(session.window().selection() == firstCard);
+        QVERIFY(session.selection() == firstCard);
     }
 
-    void theMemoryChartFollowsTheCardAndShowsGaps()
+    void theOverviewTellsWhoIsThrottledLostOrCountingErrors()
     {
-        FakeMachine machine;
+        FakeMachine machine(3);
+        machine.reply(0, "nvmlDeviceGetCurrentClocksEventReasons", value(0x40));
+        machine.reply(1, "nvmlDeviceGetPcieReplayCounter", value(12));
         Session session(machine);
         QVERIFY(session.becomesReady());
-        session.window().select(firstCard);
-        session.clickTab("Monitor");
-        const auto* chart = session.window().findChild<MonitorPage*>()->findChild<MemoryChart*>();
-        QVERIFY(chart->isVisible());
-        machine.reply(0, "nvmlDeviceGetMemoryInfo_v2", memoryInUse(10));
-        machine.reply(0, "nvmlDeviceGetComputeRunningProcesses_v2", oneProcess(4242, 10 * units::gibi));
-        QTRY_COMPARE(chart->plottedUse().last(), 10.0);
-        QTRY_VERIFY(session.rows("Processes").value(0).endsWith(u"4242"));
+        machine.reply(2, "nvml*", error(15));
+        QTRY_VERIFY(session.visibleText().contains("⚠ Lost"));
+        for (const QString& text : QStringList{"⚠ Throttled: hardware thermal slowdown", "PCIe replays: 12", "Idle"})
+            VERIFY_CONTAINS(session.visibleText(), text);
 
-        machine.reply(0, "nvml*", error(15));
-        QTRY_COMPARE(session.rows("Devices").value(1), "NVIDIA H200 lost");
-        QVERIFY(std::isnan(chart->plottedUse().last()));
-        VERIFY_CONTAINS(session.visibleText(), "fallen off the bus");
+        session.named<DeviceCard>("0: NVIDIA H200")->setFocus();
+        session.press(Qt::Key_Tab);
+        session.press(Qt::Key_Return);
+        QTRY_COMPARE(session.selection().deviceId, "0000:02:00.0");
+        VERIFY_CONTAINS(session.visibleText(), "PCIe replays: 12");
     }
 
     void savesOpensAndExportsThroughItsDialogs()
@@ -158,21 +166,21 @@ private Q_SLOTS:
         const FakeMachine machine;
         Session session(machine);
         QVERIFY(session.becomesReady());
-        QTRY_VERIFY(session.workspace().live().history().of(firstCard.deviceId).size() > 3);
-        session.answerDialog(Qt::Key_E, machine.path("report"));
-        QVERIFY(readFile(machine.path("report.html")).contains("Used memory over time"));
-
-        session.answerDialog(Qt::Key_S, machine.path("saved"));
-        QCOMPARE(parseSnapshot(readFile(machine.path("saved.json"))).value().devices.size(), 2);
-        session.answerDialog(Qt::Key_O, machine.path("saved.json"));
-        QCOMPARE(session.window().selection().path, machine.path("saved.json"));
+        QTest::qWait(400);
+        session.press(Qt::Key_E, Qt::ControlModifier);
+        session.answerDialog(machine.path("report"));
+        QTRY_VERIFY(readFile(machine.path("report.html")).contains("Used memory over time"));
+        session.press(Qt::Key_S, Qt::ControlModifier);
+        session.answerDialog(machine.path("saved"));
+        QTRY_VERIFY(parseSnapshot(readFile(machine.path("saved.json"))));
+        session.press(Qt::Key_O, Qt::ControlModifier);
+        session.answerDialog(machine.path("saved.json"));
+        QTRY_COMPARE(session.selection().path, machine.path("saved.json"));
         QCOMPARE(session.rows("Devices").mid(3, 2), QStringList({"saved.json", "NVIDIA H200 0%"}));
 
-        session.window().activateWindow();
-        QVERIFY(QTest::qWaitForWindowActive(&session.window()));
-        QTest::keyClick(&session.window(), Qt::Key_W, Qt::ControlModifier);
+        session.press(Qt::Key_W, Qt::ControlModifier);
         QCOMPARE(session.rows("Devices").size(), 3);
-        QCOMPARE(session.window().selection().path, QString());
+        QCOMPARE(session.selection().path, QString());
     }
 
     void errorsAppearInThePageAsPlainText()
@@ -180,10 +188,11 @@ private Q_SLOTS:
         const FakeMachine machine;
         Session session(machine);
         writeFile(machine.path("<b>cut.json"), "{\"format\": ");
-        session.window().openFile(machine.path("<b>cut.json"));
-        VERIFY_CONTAINS(session.visibleText(), "<b>cut.json: the file is cut off");
-        session.window().saveSnapshot(machine.path("no/such.json"));
-        VERIFY_CONTAINS(session.visibleText(), "its folder does not exist");
+        session.workspace().open(machine.path("<b>cut.json"));
+        QTRY_VERIFY(session.visibleText().contains("<b>cut.json: the file is cut off"));
+        saveInBackground(&session.window(), machine.path("no/such.json"), [] { return QByteArray(); });
+        QTRY_VERIFY(session.visibleText().contains("its folder does not exist"));
+        QVERIFY(!QApplication::activeModalWidget());
         QVERIFY(std::ranges::all_of(session.window().findChildren<QLabel*>(),
                                     [](const QLabel* label) { return label->textFormat() == Qt::PlainText; }));
     }
@@ -202,6 +211,12 @@ private Q_SLOTS:
             QCOMPARE(QImage(picture).size(), QSize(1280, 720));
             QVERIFY(!seen.contains(QImage(picture)));
             seen << QImage(picture);
+        }
+        for (const QStringList& arguments :
+             {QStringList{"--page", "compare", "--theme", "dark"}, {"--select", "0", "--select", "cpu"}}) {
+            QCOMPARE(runProgram(program, machine.pointedHere(arguments + QStringList{"--screenshot", picture})).status,
+                     0);
+            QCOMPARE(QImage(picture).pixelColor(5, 400).lightness() < 128, arguments.contains("dark"));
         }
         QCOMPARE(runProgram(program, {"--page", "nonesuch", "--screenshot", picture}).status, 2);
         QCOMPARE(runProgram(program, machine.pointedHere({"--select", "5", "--screenshot", picture})).status, 2);

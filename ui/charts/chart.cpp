@@ -1,6 +1,12 @@
 #include "ui/charts/chart.h"
 
+#include "ui/saving.h"
 #include "ui/theme.h"
+
+#include <QBuffer>
+#include <QClipboard>
+#include <QMenu>
+#include <QPdfWriter>
 
 #include <qcustomplot.h>
 
@@ -10,18 +16,13 @@ Chart::Chart(const QString& name) : m_plot(new QCustomPlot)
 {
     setAccessibleName(name);
     setMinimumHeight(150);
+    setFocusPolicy(Qt::StrongFocus);
+    m_plot->setFocusPolicy(Qt::NoFocus);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(8, 6, 8, 6);
     layout->addWidget(m_plot);
 
     m_plot->setLocale(QLocale::c()); // As everywhere else that we print a number.
-    for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
-        axis->setTickLabelFont(font());
-        axis->setLabelFont(font());
-        axis->setSubTicks(false);
-        axis->setTickPen(Qt::NoPen);
-        axis->grid()->setZeroLinePen(Qt::NoPen);
-    }
 
     // The legend goes in a row above the plot, where it hides nothing.
     QCPLegend* legend = m_plot->legend;
@@ -50,7 +51,15 @@ void Chart::setLegendRows(int rows)
 void Chart::recolour()
 {
     m_plot->setBackground(palette().brush(QPalette::Base));
-    for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
+    QList<QCPAxis*> axes;
+    for (const QCPAxisRect* area : m_plot->axisRects())
+        axes << area->axes();
+    for (QCPAxis* axis : std::as_const(axes)) {
+        axis->setTickLabelFont(font());
+        axis->setLabelFont(font());
+        axis->setSubTicks(false);
+        axis->setTickPen(Qt::NoPen);
+        axis->grid()->setZeroLinePen(Qt::NoPen);
         axis->setBasePen(theme::faint(palette()));
         axis->grid()->setPen(theme::faint(palette()));
         axis->setTickLabelColor(theme::dim(palette()));
@@ -63,6 +72,57 @@ void Chart::recolour()
     }
     colourData();
     m_plot->replot(QCustomPlot::rpQueuedReplot);
+}
+
+QImage Chart::picture()
+{
+    constexpr double sharpness = 2;
+    return m_plot->toPixmap(0, 0, sharpness).toImage();
+}
+
+QByteArray Chart::pdf()
+{
+    QBuffer file;
+    file.open(QIODevice::WriteOnly);
+    QPdfWriter writer(&file);
+    writer.setTitle(accessibleName());
+    writer.setResolution(logicalDpiX()); // So that text keeps its size beside the lines.
+    writer.setPageSize(QPageSize(QSizeF(m_plot->size()) / logicalDpiX(), QPageSize::Inch, {}, QPageSize::ExactMatch));
+    writer.setPageMargins({});
+    QCPPainter painter(&writer);
+    painter.setMode(QCPPainter::pmVectorized);
+    painter.setMode(QCPPainter::pmNonCosmetic);
+    m_plot->toPainter(&painter);
+    painter.end();
+    return file.data();
+}
+
+void Chart::copy()
+{
+    QGuiApplication::clipboard()->setImage(picture());
+}
+
+void Chart::save()
+{
+    const auto asPng = [this]() -> MakeBytes {
+        return [image = picture()] {
+            QBuffer file;
+            image.save(&file, "PNG");
+            return file.data();
+        };
+    };
+    const auto asPdf = [this]() -> MakeBytes { return [bytes = pdf()] { return bytes; }; };
+    askAndSave(this, tr("Save chart"), accessibleName().toLower(),
+               {{tr("PNG pictures"), "png", asPng}, {tr("PDF documents"), "pdf", asPdf}});
+}
+
+void Chart::contextMenuEvent(QContextMenuEvent* event)
+{
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addAction(tr("&Copy chart"), this, &Chart::copy);
+    menu->addAction(theme::icon("save"), tr("&Save chart…"), this, &Chart::save);
+    menu->popup(event->globalPos());
 }
 
 void Chart::changeEvent(QEvent* event)

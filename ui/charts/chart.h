@@ -11,6 +11,12 @@ class Chart : public Panel
 {
     Q_OBJECT
 
+public Q_SLOTS:
+    /// As a picture.
+    void copy();
+    /// Asks for a PNG or PDF file.
+    void save();
+
 protected:
     explicit Chart(const QString& name);
 
@@ -22,8 +28,12 @@ protected:
     /// Makes room above the plot; 0 hides the legend.
     void setLegendRows(int rows);
     void changeEvent(QEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
+    QImage picture();
+    QByteArray pdf();
+
     QCustomPlot* m_plot;
 };
 

@@ -1,8 +1,7 @@
 #include "ui/models/device_tree_model.h"
 
+#include "core/analysis/condition.h"
 #include "core/analysis/summary.h"
-
-#include <QFileInfo>
 
 namespace dieshot {
 namespace {
@@ -16,18 +15,23 @@ QString briefState(const Device& device)
         : QString();
 }
 
-TreeRow deviceRow(const Snapshot& snapshot, const Device& device)
+TreeRow deviceRow(const Snapshot& snapshot, const Device& device, const QString& number)
 {
-    const bool isTroubled = device.whySilent().reason == Absence::Failed;
+    QStringList toolTip{device.displayName(), tagline(device)};
+    bool isTroubled = false;
+    for (const Badge& badge : badgesOf(device)) {
+        toolTip << badge.text;
+        isTroubled = isTroubled || badge.concern == Concern::Serious;
+    }
     TreeRow row{device.id,
-                {.cells = {device.displayName(), briefState(device)},
-                 .toolTip = (QStringList{device.displayName(), tagline(device)} + noticesOf(device)).join(u'\n'),
+                {.cells = {number + device.displayName(), briefState(device)},
+                 .toolTip = (toolTip + noticesOf(device)).join(u'\n'),
                  .icon = isTroubled ? QString("warning") : nameOf(device.kind),
                  .dimColumns = 0b10,
                  .hiddenText = tagline(device) + u'\n' + device.properties.text("uuid"_key).value_or(QString())}};
     for (const Device& other : snapshot.devices) {
         if (other.parent == device.id)
-            row.children.push_back(deviceRow(snapshot, other));
+            row.children.push_back(deviceRow(snapshot, other, {}));
     }
     return row;
 }
@@ -42,14 +46,17 @@ void DeviceTreeModel::setDocuments(const QList<Document>& documents)
     for (const Document& document : documents) {
         const Snapshot& snapshot = document.snapshot;
         TreeRow row{document.path,
-                    {.cells = {document.isLive() ? tr("This machine") : QFileInfo(document.path).fileName()},
+                    {.cells = {document.name()},
                      .toolTip = document.isLive() ? snapshot.hostName() : document.path,
                      .icon = document.isLive() ? QString("host") : QString("file"),
                      .isHeading = true,
                      .hiddenText = snapshot.hostName()}};
+        const bool hasSeveral = snapshot.devicesOf(DeviceKind::Gpu).size() > 1;
         for (const Device& device : snapshot.devices) {
+            const bool isNumbered = hasSeveral && device.kind == DeviceKind::Gpu;
             if (device.parent.isEmpty())
-                row.children.push_back(deviceRow(snapshot, device));
+                row.children.push_back(
+                    deviceRow(snapshot, device, isNumbered ? QString("%1: ").arg(row.children.size()) : QString()));
         }
         rows.push_back(std::move(row));
     }

@@ -5,9 +5,9 @@
 #include "ui/widgets/benchmark_controls.h"
 #include "ui/widgets/benchmark_views.h"
 #include "ui/widgets/choice_button.h"
+#include "ui/widgets/tree_view.h"
 
 #include <QBoxLayout>
-#include <QFileInfo>
 
 namespace dieshot {
 namespace {
@@ -21,7 +21,7 @@ QString runName(const Document& document, const ListedDevice& listed)
 {
     const QString name = listed.device->kind == DeviceKind::Cpu ? listed.device->displayName()
                                                                 : listed.number + ": " + listed.device->displayName();
-    return document.isLive() ? name : QString("%1 (%2)").arg(name, QFileInfo(document.path).completeBaseName());
+    return document.isLive() ? name : QString("%1 (%2)").arg(name, document.name());
 }
 
 } // namespace
@@ -83,6 +83,12 @@ QStringList BenchmarksPage::viewNames() const
 void BenchmarksPage::showView(const QString& name)
 {
     m_views->showView(name);
+}
+
+bool BenchmarksPage::search(const QString& text, WithoutMatch otherwise)
+{
+    m_views->table().search(text, otherwise);
+    return m_views->table().isVisible();
 }
 
 void BenchmarksPage::presentAgain()

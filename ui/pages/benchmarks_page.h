@@ -21,6 +21,7 @@ public:
     void present(const Subject& subject) override;
     QStringList viewNames() const override;
     void showView(const QString& name) override;
+    bool search(const QString& text, WithoutMatch otherwise) override;
 
 private:
     void presentAgain();

@@ -1,7 +1,8 @@
 #include "ui/pages/device_page.h"
 
 #include "core/analysis/benchmark_rows.h"
-#include "ui/charts/memory_chart.h"
+#include "ui/charts/time_chart.h"
+#include "ui/widgets/badge_row.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/facts_panel.h"
 #include "ui/widgets/gauge_row.h"
@@ -22,13 +23,16 @@ void showGauges(GaugeRow* row, const QList<Gauge>& gauges)
 DevicePage::DevicePage(const History& history)
     : Page("overview", tr("Overview"), Scope::Device),
       m_history(&history),
+      m_badges(new BadgeRow),
       m_notices(new Banner(Panel::Tone::Caution)),
       m_state(new GaugeRow),
       m_factRow(new QHBoxLayout),
       m_speed(new GaugeRow),
-      m_chart(new MemoryChart)
+      m_chart(new TimeChart(tr("Memory over time")))
 {
     QVBoxLayout* column = makeScrollingColumn();
+    column->addWidget(m_badges);
+    m_chart->setMinimumHeight(110);
     column->addWidget(m_notices);
     column->addWidget(m_state->onPanel());
     column->addLayout(m_factRow);
@@ -40,6 +44,7 @@ DevicePage::DevicePage(const History& history)
 void DevicePage::present(const Subject& subject)
 {
     const Device& device = *subject.device;
+    m_badges->setBadges(badgesOf(device));
     m_notices->setMessages(noticesOf(device));
     showGauges(m_state, gaugesOf(device));
 
@@ -63,10 +68,11 @@ void DevicePage::present(const Subject& subject)
     }
     showGauges(m_speed, speeds);
 
-    const bool hasChart = subject.document.isLive() && device.properties.number("memory.used"_key);
+    const bool hasChart = subject.document.isLive() && m_history->has(device.id, "memory.used"_key);
+    constexpr double span = 120;
     m_chart->setVisible(hasChart);
     if (hasChart)
-        m_chart->setSamples(m_history->of(device.id));
+        m_chart->setPlot(timePlot(*m_history, {device.id}, {m_history->latest() - span, m_history->latest(), 0.05}, 1));
 }
 
 } // namespace dieshot

@@ -9,7 +9,8 @@ namespace dieshot {
 class Banner;
 class FactsPanel;
 class GaugeRow;
-class MemoryChart;
+class BadgeRow;
+class TimeChart;
 
 /// A device's overview: its state, its data sheet, its measured speed and its memory.
 class DevicePage : public Page
@@ -23,12 +24,13 @@ public:
 
 private:
     const History* m_history;
+    BadgeRow* m_badges;
     Banner* m_notices;
     GaugeRow* m_state;
     QHBoxLayout* m_factRow;
     QList<FactsPanel*> m_facts;
     GaugeRow* m_speed;
-    MemoryChart* m_chart;
+    TimeChart* m_chart;
 };
 
 } // namespace dieshot

@@ -1,23 +1,30 @@
 #include "ui/pages/machine_page.h"
 
+#include "core/analysis/reachability.h"
 #include "core/analysis/summary.h"
+#include "ui/theme.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/device_card.h"
 #include "ui/widgets/facts_panel.h"
 
 #include <QBoxLayout>
+#include <QPushButton>
 
 namespace dieshot {
 
 MachinePage::MachinePage()
     : Page("overview", tr("Overview"), Scope::Machine),
       m_notices(new Banner(Panel::Tone::Information)),
+      m_examples(new QPushButton(theme::icon("gpu"), tr("E&xplore example cards"))),
       m_cardColumn(new QVBoxLayout),
       m_machine(new FactsPanel),
       m_backends(new FactsPanel)
 {
     QVBoxLayout* column = makeScrollingColumn();
     column->addWidget(m_notices);
+    column->addWidget(m_examples, 0, Qt::AlignLeft);
+    connect(m_examples, &QPushButton::clicked, this, &MachinePage::examplesWanted, Qt::QueuedConnection);
+    m_cardColumn->setSpacing(4);
     column->addLayout(m_cardColumn);
     auto* facts = new QHBoxLayout;
     facts->addWidget(m_machine, 1);
@@ -38,8 +45,11 @@ void MachinePage::present(const Subject& subject)
         m_cardColumn->addWidget(card);
         return card;
     });
+    const qsizetype gpus = snapshot.devicesOf(DeviceKind::Gpu).size();
     for (qsizetype i = 0; i < m_cards.size(); ++i)
-        m_cards[i]->setDevice(devices[i]);
+        m_cards[i]->setDevice(devices[i],
+                              (gpus > 1 && i < gpus ? QString("%1: ").arg(i) : QString()) + devices[i].displayName());
+    m_examples->setVisible(subject.document.isLive() && !whyVendorsWereNotFound(snapshot).isEmpty());
 
     PropertyGroup machine = groupedRows(snapshot.host).value(0);
     machine.rows.removeIf([](const PropertyRow& row) { return row.isMissing; });

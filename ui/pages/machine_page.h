@@ -2,6 +2,8 @@
 
 #include "ui/pages/page.h"
 
+class QPushButton;
+
 namespace dieshot {
 
 class Banner;
@@ -20,9 +22,11 @@ public:
 
 Q_SIGNALS:
     void deviceChosen(const QString& deviceId);
+    void examplesWanted();
 
 private:
     Banner* m_notices;
+    QPushButton* m_examples;
     QVBoxLayout* m_cardColumn;
     QList<DeviceCard*> m_cards;
     FactsPanel* m_machine;

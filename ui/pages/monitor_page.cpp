@@ -1,58 +1,190 @@
 #include "ui/pages/monitor_page.h"
 
-#include "ui/charts/memory_chart.h"
+#include "core/analysis/summary.h"
+#include "core/model/selection.h"
+#include "ui/charts/time_chart.h"
 #include "ui/models/keyed_tree_model.h"
+#include "ui/saving.h"
+#include "ui/widgets/alert_controls.h"
 #include "ui/widgets/banner.h"
-#include "ui/widgets/gauge_row.h"
+#include "ui/widgets/time_controls.h"
 #include "ui/widgets/tree_view.h"
 
 #include <QHeaderView>
+#include <QPushButton>
+#include <QSettings>
+#include <QSplitter>
 #include <QVBoxLayout>
 
 namespace dieshot {
 
-MonitorPage::MonitorPage(const History& history)
-    : Page("monitor", tr("Monitor"), Scope::Device),
-      m_history(&history),
+MonitorPage::MonitorPage(Watch& watch)
+    : Page("monitor", tr("Monitor"), Scope::Both),
+      m_watch(&watch),
       m_notices(new Banner(Panel::Tone::Information)),
-      m_gauges(new GaugeRow),
-      m_chart(new MemoryChart),
-      m_processes(new KeyedTreeModel({tr("Process"), tr("PID"), tr("User"), tr("Kind"), tr("Memory")}, this)),
-      m_processView(new TreeView(m_processes, tr("Processes")))
+      m_time(new TimeControls(watch.history())),
+      m_alerts(new AlertControls),
+      m_record(new QPushButton(tr("&Record…"))),
+      m_chart(new TimeChart(tr("Readings over time"))),
+      m_processes(
+          new KeyedTreeModel({tr("GPU"), tr("PID"), tr("User"), tr("Kind"), tr("Memory"), tr("Command")}, this)),
+      m_processView(new TreeView(m_processes, tr("Processes"))),
+      m_splitter(new QSplitter(Qt::Vertical)),
+      m_tools(makeTools())
 {
+    m_chart->setSteerable(true);
     m_processView->setRootIsDecorated(false);
-    m_processView->header()->setSectionResizeMode(QHeaderView::Stretch);
-    m_processView->setMaximumHeight(9 * fontMetrics().height());
-    QVBoxLayout* column = makeColumn();
-    column->addWidget(m_notices);
-    column->addWidget(m_gauges->onPanel());
-    column->addWidget(m_chart, 1);
-    column->addWidget(m_processView);
-    column->addStretch();
+    m_processView->setEmptyText(tr("No process is using it."));
+    int column = 0;
+    for (const int letters : {7, 11, 14, 21, 13})
+        m_processView->setColumnWidth(column++, letters * fontMetrics().averageCharWidth());
+    m_splitter->setHandleWidth(8);
+    m_splitter->addWidget(m_chart);
+    m_splitter->addWidget(m_processView);
+    m_splitter->setCollapsible(0, false);
+    m_splitter->setStretchFactor(0, 1);
+    m_splitter->setSizes({400, 100});
+
+    QVBoxLayout* layout = makeColumn();
+    layout->setSpacing(8);
+    layout->addWidget(m_notices);
+    layout->addWidget(m_tools);
+    layout->addWidget(m_splitter, 1);
+
+    connect(m_time, &TimeControls::changed, this, &MonitorPage::updateChart);
+    connect(m_chart, &TimeChart::zoomed, m_time, &TimeControls::zoom);
+    connect(m_chart, &TimeChart::panned, m_time, &TimeControls::pan);
+    connect(m_chart, &TimeChart::resetWanted, m_time, &TimeControls::reset);
+    connect(m_alerts, &AlertControls::changed, this, [this] { m_watch->setThresholds(m_alerts->thresholds()); });
+    connect(m_record, &QPushButton::clicked, this, &MonitorPage::toggleRecording);
+    connect(m_watch, &Watch::recordingChanged, this,
+            [this] { m_record->setText(m_watch->recordingPath().isEmpty() ? tr("&Record…") : tr("Stop &recording")); });
+}
+
+QWidget* MonitorPage::makeTools()
+{
+    auto* save = new QPushButton(tr("&Save chart…"));
+    auto* alerts = new QPushButton(tr("&Alerts"));
+    alerts->setCheckable(true);
+    m_alerts->hide();
+    connect(save, &QPushButton::clicked, m_chart, &Chart::save);
+    connect(alerts, &QPushButton::toggled, m_alerts, &QWidget::setVisible);
+
+    auto* row = new QHBoxLayout;
+    row->addWidget(m_time);
+    row->addStretch();
+    for (QPushButton* button : {m_record, save, alerts})
+        row->addWidget(button);
+    auto* tools = new QWidget;
+    auto* rows = new QVBoxLayout(tools);
+    rows->setContentsMargins({});
+    rows->addLayout(row);
+    rows->addWidget(m_alerts);
+    return tools;
 }
 
 void MonitorPage::present(const Subject& subject)
 {
-    const Device& device = *subject.device;
     const bool isLive = subject.document.isLive();
+    m_deviceId = subject.device ? subject.device->id : QString();
+    m_watch->setShowsDearReadings(isLive);
+
     QStringList notices;
     if (!isLive)
         notices << tr("A saved snapshot holds one moment. Select a device of this machine to watch it live.");
-    else if (const Reading* used = device.properties.find("memory.used"_key); used && !used->outcome)
+    else if (const Reading* used = subject.device ? subject.device->properties.find("memory.used"_key) : nullptr;
+             used && !used->outcome)
         notices << tr("Memory use cannot be read: %1").arg(used->detail());
     m_notices->setMessages(notices);
-    m_gauges->setGauges(gaugesOf(device));
+    m_tools->setVisible(isLive);
     m_chart->setVisible(isLive);
     if (isLive)
-        m_chart->setSamples(m_history->of(device.id));
+        updateChart();
+    updateProcesses(subject);
+}
 
+/// A machine's are its GPUs, also those that have gone; or else its CPU.
+QStringList MonitorPage::chartedDevices() const
+{
+    if (!m_deviceId.isEmpty())
+        return {m_deviceId};
+    QStringList gpus;
+    QStringList processors;
+    for (const History::Subject& each : m_watch->history().subjects()) {
+        if (each.kind == DeviceKind::Cpu)
+            processors << each.id;
+        else if (each.kind == DeviceKind::Gpu && m_watch->history().hasAny(each.id))
+            gpus << each.id;
+    }
+    return gpus.isEmpty() ? processors : gpus;
+}
+
+void MonitorPage::updateChart()
+{
+    m_chart->setPlot(timePlot(m_watch->history(), chartedDevices(), m_time->view(m_chart->pointsAcross()), -1));
+}
+
+void MonitorPage::updateProcesses(const Subject& subject)
+{
     std::vector<TreeRow> rows;
-    for (const Process& process : device.processes) {
-        const ProcessRow row = processRow(process);
-        rows.push_back({row.pid, {.cells = {row.name, row.pid, row.user, row.kind, row.memory}}});
+    bool areKnown = false;
+    const QList<Snapshot> machine{subject.document.snapshot};
+    for (const auto& [snapshot, device, number] : listDevices(machine)) {
+        // A card's list holds its partitions' too.
+        if (subject.device ? device->id != m_deviceId
+                           : !device->parent.isEmpty() && !snapshot->device(device->parent)->processes.isEmpty())
+            continue;
+        areKnown = areKnown || device->properties.number("processes.count"_key);
+        QList<Process> processes = device->processes;
+        std::ranges::sort(processes, std::greater(), [](const Process& each) {
+            return std::pair(each.properties.number("process.memory"_key), -each.pid);
+        });
+        for (const Process& process : std::as_const(processes)) {
+            const ProcessRow row = processRow(process);
+            rows.push_back(
+                {number + u' ' + row.pid,
+                 {.cells = {number, row.pid, row.user, row.kind, row.memory, row.command}, .toolTip = row.command}});
+        }
     }
     m_processes->setRows(rows);
-    m_processView->setVisible(device.properties.number("processes.count"_key).has_value());
+    m_processView->setVisible(areKnown);
+}
+
+void MonitorPage::toggleRecording()
+{
+    if (!m_watch->recordingPath().isEmpty()) {
+        m_watch->stopRecording();
+        return;
+    }
+    const QStringList ids = m_deviceId.isEmpty() ? QStringList() : QStringList{m_deviceId};
+    askForFileToWrite(this, tr("Record the readings"),
+                      QDateTime::currentDateTime().toString("'readings'-yyyy-MM-dd-HHmm"), {{tr("Tables"), "csv"}},
+                      [this, ids](const QString& path, const FileForm&) { m_watch->startRecording(path, ids); });
+}
+
+bool MonitorPage::search(const QString& text, WithoutMatch /*otherwise*/)
+{
+    return m_processView->search(text, WithoutMatch::ShowAll);
+}
+
+void MonitorPage::restore(const QSettings& settings)
+{
+    m_time->setRange(settings.value("monitor/range").toDouble());
+    m_splitter->restoreState(settings.value("monitor/splitter").toByteArray());
+    m_alerts->restore(settings);
+}
+
+void MonitorPage::remember(QSettings& settings) const
+{
+    settings.setValue("monitor/range", m_time->range());
+    settings.setValue("monitor/splitter", m_splitter->saveState());
+    m_alerts->remember(settings);
+}
+
+void MonitorPage::hideEvent(QHideEvent* event)
+{
+    m_watch->setShowsDearReadings(false);
+    Page::hideEvent(event);
 }
 
 } // namespace dieshot

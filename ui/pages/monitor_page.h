@@ -2,31 +2,53 @@
 
 #include "ui/pages/page.h"
 
+class QPushButton;
+class QSplitter;
+
 namespace dieshot {
 
+class AlertControls;
 class Banner;
-class GaugeRow;
 class KeyedTreeModel;
-class MemoryChart;
+class TimeChart;
+class TimeControls;
 class TreeView;
 
-/// A device's readings now, its memory over time, and who is using it.
+/// The readings of a device, or of all a machine's GPUs, over time; and who is using them.
 class MonitorPage : public Page
 {
     Q_OBJECT
 
 public:
-    explicit MonitorPage(const History& history);
+    explicit MonitorPage(Watch& watch);
 
     void present(const Subject& subject) override;
+    bool search(const QString& text, WithoutMatch otherwise) override;
+    void restore(const QSettings& settings) override;
+    void remember(QSettings& settings) const override;
+
+protected:
+    void hideEvent(QHideEvent* event) override;
 
 private:
-    const History* m_history;
+    QWidget* makeTools();
+    QStringList chartedDevices() const;
+    void updateChart();
+    void updateProcesses(const Subject& subject);
+    void toggleRecording();
+
+    Watch* m_watch;
+    /// Empty for the machine.
+    QString m_deviceId;
     Banner* m_notices;
-    GaugeRow* m_gauges;
-    MemoryChart* m_chart;
+    TimeControls* m_time;
+    AlertControls* m_alerts;
+    QPushButton* m_record;
+    TimeChart* m_chart;
     KeyedTreeModel* m_processes;
     TreeView* m_processView;
+    QSplitter* m_splitter;
+    QWidget* m_tools;
 };
 
 } // namespace dieshot

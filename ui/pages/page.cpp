@@ -16,6 +16,13 @@ QVBoxLayout* columnIn(QWidget* widget)
 
 } // namespace
 
+bool Page::suits(const QList<Selection>& selections) const
+{
+    if (selections.size() > 1 || m_scope == Scope::Several)
+        return selections.size() > 1 && m_scope == Scope::Several;
+    return m_scope != (selections.first().deviceId.isEmpty() ? Scope::Device : Scope::Machine);
+}
+
 QVBoxLayout* Page::makeColumn()
 {
     return columnIn(this);

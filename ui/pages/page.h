@@ -1,9 +1,11 @@
 #pragma once
 
+#include "ui/search.h"
 #include "ui/workspace.h"
 
 #include <QWidget>
 
+class QSettings;
 class QVBoxLayout;
 
 namespace dieshot {
@@ -14,6 +16,8 @@ struct Subject
     const Document& document;
     /// Null for the machine itself.
     const Device* device;
+    /// All that is chosen; the members above are of the first.
+    QList<Selection> selections = {};
 };
 
 /// One tab of the window's right side. Only the page in view is kept up to date.
@@ -22,7 +26,7 @@ class Page : public QWidget
     Q_OBJECT
 
 public:
-    enum class Scope { Machine, Device, Both };
+    enum class Scope { Machine, Device, Both, Several };
 
     /// `name` is for the command line and is never translated.
     Page(QString name, QString title, Scope scope) : m_name(std::move(name)), m_title(std::move(title)), m_scope(scope)
@@ -31,10 +35,7 @@ public:
 
     const QString& name() const { return m_name; }
     const QString& title() const { return m_title; }
-    bool suits(const Selection& selection) const
-    {
-        return m_scope != (selection.deviceId.isEmpty() ? Scope::Device : Scope::Machine);
-    }
+    bool suits(const QList<Selection>& selections) const;
 
     virtual void present(const Subject& subject) = 0;
 
@@ -42,6 +43,13 @@ public:
     /// slash.
     virtual QStringList viewNames() const { return {}; }
     virtual void showView(const QString& /*name*/) {}
+
+    /// Narrows the page to the text. False for a page that cannot be searched.
+    virtual bool search(const QString& /*text*/, WithoutMatch /*otherwise*/) { return false; }
+
+    /// For the choices that outlast the window.
+    virtual void restore(const QSettings& /*settings*/) {}
+    virtual void remember(QSettings& /*settings*/) const {}
 
 protected:
     QVBoxLayout* makeColumn();

@@ -3,22 +3,22 @@
 #include "ui/models/property_model.h"
 #include "ui/widgets/tree_view.h"
 
-#include <QLineEdit>
+#include <QHeaderView>
+#include <QSettings>
 #include <QVBoxLayout>
 
 namespace dieshot {
 
-PropertiesPage::PropertiesPage() : Page("properties", tr("Properties"), Scope::Both), m_model(new PropertyModel(this))
+PropertiesPage::PropertiesPage()
+    : Page("properties", tr("Properties"), Scope::Both),
+      m_model(new PropertyModel(this)),
+      m_view(new TreeView(m_model, tr("Properties")))
 {
-    auto* view = new TreeView(m_model, tr("Properties"));
     const int letter = fontMetrics().averageCharWidth();
-    view->setColumnWidth(PropertyModel::LabelColumn, 38 * letter);
-    view->setColumnWidth(PropertyModel::ValueColumn, 28 * letter);
-    view->setColumnWidth(PropertyModel::SourceColumn, 10 * letter);
-    m_search = view->makeFilterBox(tr("Search properties"));
-    QVBoxLayout* column = makeColumn();
-    column->addWidget(m_search);
-    column->addWidget(view);
+    m_view->setColumnWidth(PropertyModel::LabelColumn, 38 * letter);
+    m_view->setColumnWidth(PropertyModel::ValueColumn, 28 * letter);
+    m_view->setColumnWidth(PropertyModel::SourceColumn, 10 * letter);
+    makeColumn()->addWidget(m_view);
 }
 
 void PropertiesPage::present(const Subject& subject)
@@ -26,10 +26,20 @@ void PropertiesPage::present(const Subject& subject)
     m_model->setProperties(subject.device ? subject.device->properties : subject.document.snapshot.host);
 }
 
-void PropertiesPage::focusSearch()
+bool PropertiesPage::search(const QString& text, WithoutMatch otherwise)
 {
-    m_search->setFocus();
-    m_search->selectAll();
+    m_view->search(text, otherwise);
+    return true;
+}
+
+void PropertiesPage::restore(const QSettings& settings)
+{
+    m_view->header()->restoreState(settings.value("properties/columns").toByteArray());
+}
+
+void PropertiesPage::remember(QSettings& settings) const
+{
+    settings.setValue("properties/columns", m_view->header()->saveState());
 }
 
 } // namespace dieshot

@@ -2,11 +2,10 @@
 
 #include "ui/pages/page.h"
 
-class QLineEdit;
-
 namespace dieshot {
 
 class PropertyModel;
+class TreeView;
 
 /// Every property of a device or machine, searchable.
 class PropertiesPage : public Page
@@ -17,11 +16,13 @@ public:
     PropertiesPage();
 
     void present(const Subject& subject) override;
-    void focusSearch();
+    bool search(const QString& text, WithoutMatch otherwise) override;
+    void restore(const QSettings& settings) override;
+    void remember(QSettings& settings) const override;
 
 private:
     PropertyModel* m_model;
-    QLineEdit* m_search = nullptr;
+    TreeView* m_view;
 };
 
 } // namespace dieshot

@@ -11,7 +11,6 @@
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QHeaderView>
-#include <QLineEdit>
 #include <QPushButton>
 
 namespace dieshot {
@@ -35,22 +34,25 @@ TreeRow treeRow(const SoftwareRow& row)
 SoftwarePage::SoftwarePage()
     : Page("software", tr("Software"), Scope::Machine),
       m_notice(new Banner(Panel::Tone::Information)),
-      m_model(new KeyedTreeModel({tr("Name"), tr("Version"), tr("Origin"), tr("Path and details")}, this))
+      m_model(new KeyedTreeModel({tr("Name"), tr("Version"), tr("Origin"), tr("Path and details")}, this)),
+      m_view(new TreeView(m_model, tr("Software")))
 {
-    auto* view = new TreeView(m_model, tr("Software"));
     for (const int column : {0, 1, 2})
-        view->header()->setSectionResizeMode(column, QHeaderView::ResizeToContents);
+        m_view->header()->setSectionResizeMode(column, QHeaderView::ResizeToContents);
     auto* copy = new QPushButton(tr("Copy for a &bug report"));
     connect(copy, &QPushButton::clicked, this,
             [this] { QGuiApplication::clipboard()->setText(softwareAsMarkdown(redacted(m_shown))); });
 
-    auto* tools = new QHBoxLayout;
-    tools->addWidget(view->makeFilterBox(tr("Search software")), 1);
-    tools->addWidget(copy);
     QVBoxLayout* column = makeColumn();
     column->addWidget(m_notice);
-    column->addLayout(tools);
-    column->addWidget(view);
+    column->addWidget(m_view);
+    column->addWidget(copy, 0, Qt::AlignRight);
+}
+
+bool SoftwarePage::search(const QString& text, WithoutMatch otherwise)
+{
+    m_view->search(text, otherwise);
+    return true;
 }
 
 void SoftwarePage::present(const Subject& subject)

@@ -6,6 +6,7 @@ namespace dieshot {
 
 class Banner;
 class KeyedTreeModel;
+class TreeView;
 
 /// A machine's drivers, toolkits, libraries, compilers and variables.
 class SoftwarePage : public Page
@@ -16,11 +17,13 @@ public:
     SoftwarePage();
 
     void present(const Subject& subject) override;
+    bool search(const QString& text, WithoutMatch otherwise) override;
 
 private:
     Snapshot m_shown;
     Banner* m_notice;
     KeyedTreeModel* m_model;
+    TreeView* m_view;
 };
 
 } // namespace dieshot

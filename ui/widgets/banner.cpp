@@ -26,8 +26,17 @@ Banner::Banner(Tone tone, bool canBeDismissed) : Panel(tone), m_text(theme::labe
 
 void Banner::setMessages(const QStringList& messages)
 {
+    m_messages = messages;
     m_text->setText(messages.join(u'\n'));
     setHidden(messages.isEmpty());
+}
+
+void Banner::addMessage(const QString& message)
+{
+    constexpr qsizetype kept = 3;
+    QStringList earlier = m_messages;
+    earlier.removeAll(message);
+    setMessages(earlier.mid(earlier.size() - std::min(earlier.size(), kept)) << message);
 }
 
 } // namespace dieshot

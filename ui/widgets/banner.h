@@ -15,9 +15,12 @@ public:
     explicit Banner(Tone tone, bool canBeDismissed = false);
 
     void setMessages(const QStringList& messages);
+    /// Below the last few.
+    void addMessage(const QString& message);
 
 private:
     QLabel* m_text;
+    QStringList m_messages;
 };
 
 } // namespace dieshot

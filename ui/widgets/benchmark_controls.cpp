@@ -48,7 +48,7 @@ BenchmarkControls::BenchmarkControls(Workspace& workspace)
 {
     QList<ChoiceButton::Choice> tests;
     for (const BenchmarkInfo& info : benchmarkCatalog())
-        tests << ChoiceButton::Choice{info.id, info.label};
+        tests << ChoiceButton::Choice{info.id, benchmarkLabel(info.id)};
     m_tests->setChoices(tests);
     m_tests->setChosen(benchmarkIds());
     m_mode->addItems({tr("Quick"), tr("Full"), tr("Burn-in")});

@@ -42,6 +42,7 @@ BenchmarkViews::BenchmarkViews(QWidget* corner)
       m_table(new KeyedTreeModel(
           {tr("Test"), tr("Median"), tr("Limit"), tr("Share"), tr("Verdict"), tr("Spread"), tr("Check"), tr("Remarks")},
           this)),
+      m_tableView(new TreeView(m_table, tr("Benchmark results"))),
       m_nothing(new Banner(Panel::Tone::Information)),
       m_bars(new BenchmarkChart),
       m_chartColumn(new QVBoxLayout)
@@ -55,9 +56,8 @@ BenchmarkViews::BenchmarkViews(QWidget* corner)
     m_sampledTest->setAccessibleName(tr("Test whose samples are shown"));
     m_sampledTest->setSizeAdjustPolicy(QComboBox::AdjustToContents);
 
-    auto* table = new TreeView(m_table, tr("Benchmark results"));
-    table->setRootIsDecorated(false);
-    table->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    m_tableView->setRootIsDecorated(false);
+    m_tableView->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     auto* charts = new QWidget;
     auto* chartsAndNotice = new QVBoxLayout(charts);
     chartsAndNotice->setContentsMargins({});
@@ -69,7 +69,7 @@ BenchmarkViews::BenchmarkViews(QWidget* corner)
     scrolling->setFrameShape(QFrame::NoFrame);
     scrolling->setWidgetResizable(true);
     scrolling->setWidget(charts);
-    m_stack->addWidget(table);
+    m_stack->addWidget(m_tableView);
     m_stack->addWidget(scrolling);
 
     auto* top = new QHBoxLayout;

@@ -16,6 +16,7 @@ class Banner;
 class BenchmarkChart;
 class KeyedTreeModel;
 class LineChart;
+class TreeView;
 
 /// Benchmark results as a table and as charts, one view at a time.
 class BenchmarkViews : public QWidget
@@ -30,6 +31,7 @@ public:
 
     static QStringList viewNames();
     void showView(const QString& name);
+    TreeView& table() const { return *m_tableView; }
 
 private:
     enum View { Table, Limits, Samples, Latency, Transfers, Roofline, BurnIn };
@@ -43,6 +45,7 @@ private:
     QComboBox* m_sampledTest;
     QStackedWidget* m_stack;
     KeyedTreeModel* m_table;
+    TreeView* m_tableView;
     Banner* m_nothing;
     BenchmarkChart* m_bars;
     QVBoxLayout* m_chartColumn;

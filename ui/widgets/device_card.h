@@ -7,6 +7,7 @@ class QLabel;
 
 namespace dieshot {
 
+class BadgeRow;
 class Banner;
 class GaugeRow;
 
@@ -18,18 +19,21 @@ class DeviceCard : public Panel
 public:
     DeviceCard();
 
-    void setDevice(const Device& device);
+    /// `title` is its name, with its number where the machine has several.
+    void setDevice(const Device& device, const QString& title);
 
 Q_SIGNALS:
     void clicked(const QString& deviceId);
 
 protected:
     void mouseReleaseEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
 
 private:
     QString m_deviceId;
     QLabel* m_name;
     QLabel* m_tagline;
+    BadgeRow* m_badges;
     Banner* m_notices;
     GaugeRow* m_gauges;
 };

@@ -12,19 +12,21 @@ namespace dieshot {
 class GaugeTile : public QWidget
 {
 public:
-    GaugeTile()
+    explicit GaugeTile(GaugeRow::Size size)
         : m_label(theme::label(theme::TextRole::Dim)),
-          m_value(theme::label(theme::TextRole::Figure)),
+          m_value(theme::label(size == GaugeRow::Size::Large ? theme::TextRole::Figure : theme::TextRole::Strong)),
           m_limit(theme::label(theme::TextRole::Dim))
     {
         auto* layout = new QGridLayout(this);
         layout->setContentsMargins(0, 0, gap, barHeight + 5);
         layout->setVerticalSpacing(2);
-        layout->addWidget(m_label, 0, 0, 1, 2);
-        layout->addWidget(m_value, 1, 0);
-        layout->addWidget(m_limit, 1, 1, Qt::AlignBottom);
-        layout->setColumnStretch(1, 1);
-        m_limit->setContentsMargins(0, 0, 0, 1);
+        const bool isLarge = size == GaugeRow::Size::Large;
+        layout->addWidget(m_label, isLarge ? 0 : 1, 0, 1, isLarge ? 3 : 1);
+        layout->addWidget(m_value, 1, isLarge ? 0 : 1);
+        layout->addWidget(m_limit, 1, isLarge ? 1 : 2, Qt::AlignBottom);
+        layout->setColumnStretch(isLarge ? 1 : 2, 1);
+        m_limit->setContentsMargins(0, 0, 0, isLarge ? 1 : 0);
+        m_limit->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
         setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed); // Equal widths, whatever the figures.
     }
 
@@ -64,7 +66,7 @@ private:
     std::optional<double> m_share;
 };
 
-GaugeRow::GaugeRow() : m_layout(new QGridLayout(this))
+GaugeRow::GaugeRow(Size size) : m_size(size), m_layout(new QGridLayout(this))
 {
     m_layout->setContentsMargins({});
     m_layout->setHorizontalSpacing(0);
@@ -76,7 +78,7 @@ GaugeRow::GaugeRow() : m_layout(new QGridLayout(this))
 void GaugeRow::setGauges(const QList<Gauge>& gauges)
 {
     resizeRun(m_tiles, gauges.size(), [this] {
-        auto* tile = new GaugeTile;
+        auto* tile = new GaugeTile(m_size);
         const auto place = static_cast<int>(m_tiles.size());
         m_layout->addWidget(tile, place / columns, place % columns);
         return tile;

@@ -16,7 +16,9 @@ class GaugeRow : public QWidget
     Q_OBJECT
 
 public:
-    GaugeRow();
+    enum class Size { Large, OneLine };
+
+    explicit GaugeRow(Size size = Size::Large);
 
     void setGauges(const QList<Gauge>& gauges);
     /// Puts this row on a new panel of its own, and returns that.
@@ -25,6 +27,7 @@ public:
 private:
     static constexpr int columns = 4;
 
+    Size m_size;
     QGridLayout* m_layout;
     QList<GaugeTile*> m_tiles;
 };

@@ -19,6 +19,8 @@ void Panel::paintEvent(QPaintEvent* /*event*/)
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(isPlain ? theme::faint(palette()) : theme::blend(tint, base, 0.5F));
+    if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange))
+        painter.setPen(theme::accent(palette()));
     painter.setBrush(isPlain ? base : theme::blend(tint, base, 0.88F));
     painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
 }

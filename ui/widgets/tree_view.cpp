@@ -1,11 +1,13 @@
 #include "ui/widgets/tree_view.h"
 
 #include "ui/models/keyed_tree_model.h"
+#include "ui/theme.h"
 
 #include <QClipboard>
+#include <QContextMenuEvent>
 #include <QGuiApplication>
-#include <QKeyEvent>
-#include <QLineEdit>
+#include <QMenu>
+#include <QPainter>
 #include <QSortFilterProxyModel>
 #include <QStyledItemDelegate>
 
@@ -40,17 +42,20 @@ TreeView::TreeView(KeyedTreeModel* source, const QString& name) : m_filter(new Q
     setIndentation(16);
 }
 
-QLineEdit* TreeView::makeFilterBox(const QString& placeholder)
+bool TreeView::search(const QString& text, WithoutMatch otherwise)
 {
-    auto* box = new QLineEdit;
-    box->setPlaceholderText(placeholder);
-    box->setAccessibleName(placeholder);
-    box->setClearButtonEnabled(true);
-    connect(box, &QLineEdit::textChanged, this, [this](const QString& text) {
-        m_filter->setFilterFixedString(text.trimmed());
+    const QAbstractItemModel* source = m_filter->sourceModel();
+    const bool isFound = !text.isEmpty() && source->rowCount() > 0
+        && !source
+                ->match(source->index(0, 0), KeyedTreeModel::SearchRole, text, 1,
+                        Qt::MatchContains | Qt::MatchRecursive)
+                .isEmpty();
+    const QString wanted = isFound || otherwise == WithoutMatch::ShowNothing ? text : QString();
+    if (std::exchange(m_searched, wanted) != wanted) {
+        m_filter->setFilterFixedString(wanted);
         expandAll();
-    });
-    return box;
+    }
+    return isFound;
 }
 
 QModelIndex TreeView::fromSource(const QModelIndex& index) const
@@ -58,16 +63,49 @@ QModelIndex TreeView::fromSource(const QModelIndex& index) const
     return m_filter->mapFromSource(index);
 }
 
-void TreeView::keyPressEvent(QKeyEvent* event)
+QString TreeView::textOf(const QModelIndex& row) const
 {
-    if (!event->matches(QKeySequence::Copy) || !currentIndex().isValid()) {
-        QTreeView::keyPressEvent(event);
-        return;
-    }
     QStringList cells;
     for (int column = 0; column < model()->columnCount(); ++column)
-        cells << currentIndex().siblingAtColumn(column).data().toString();
-    QGuiApplication::clipboard()->setText(cells.join(u'\t').trimmed());
+        cells << row.siblingAtColumn(column).data().toString();
+    return cells.join(u'\t').trimmed();
+}
+
+void TreeView::copy() const
+{
+    if (currentIndex().isValid())
+        QGuiApplication::clipboard()->setText(textOf(currentIndex()));
+}
+
+void TreeView::contextMenuEvent(QContextMenuEvent* event)
+{
+    if (!currentIndex().isValid())
+        return;
+    const bool isByMouse = event->reason() == QContextMenuEvent::Mouse;
+    const QModelIndex cell = isByMouse && indexAt(event->pos()).isValid() ? indexAt(event->pos()) : currentIndex();
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addAction(tr("&Copy"), [text = cell.data().toString()] { QGuiApplication::clipboard()->setText(text); });
+    menu->addAction(tr("Copy &row"), this, &TreeView::copy);
+    menu->addAction(tr("Copy &all"), this, [this] {
+        QString text;
+        for (QModelIndex row = model()->index(0, 0); row.isValid(); row = indexBelow(row))
+            text += textOf(row) + u'\n';
+        QGuiApplication::clipboard()->setText(text);
+    });
+    extendMenu(*menu);
+    menu->popup(isByMouse ? event->globalPos() : viewport()->mapToGlobal(visualRect(cell).bottomLeft()));
+}
+
+void TreeView::paintEvent(QPaintEvent* event)
+{
+    QTreeView::paintEvent(event);
+    if (model()->rowCount() > 0)
+        return;
+    QPainter painter(viewport());
+    painter.setPen(theme::dim(palette()));
+    painter.drawText(viewport()->rect(), Qt::AlignCenter,
+                     m_searched.isEmpty() ? m_emptyText : tr("Nothing matches the search."));
 }
 
 void TreeView::rowsInserted(const QModelIndex& parent, int first, int last)

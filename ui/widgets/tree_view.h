@@ -1,15 +1,17 @@
 #pragma once
 
+#include "ui/search.h"
+
 #include <QTreeView>
 
-class QLineEdit;
+class QMenu;
 class QSortFilterProxyModel;
 
 namespace dieshot {
 
 class KeyedTreeModel;
 
-/// A view of a KeyedTreeModel that opens new branches, can be filtered, and copies whole rows.
+/// A view of a KeyedTreeModel that opens new branches, can be searched, and copies its text.
 class TreeView : public QTreeView
 {
     Q_OBJECT
@@ -17,16 +19,30 @@ class TreeView : public QTreeView
 public:
     TreeView(KeyedTreeModel* source, const QString& name);
 
-    /// A box whose text filters this view, in any case and any column. A match keeps its parents and children.
-    QLineEdit* makeFilterBox(const QString& placeholder);
+    /// Keeps the rows that hold the text, in any case and any column, with their parents and children. Returns whether
+    /// there are any.
+    bool search(const QString& text, WithoutMatch otherwise);
+    /// Shown while there is no row and no search.
+    void setEmptyText(const QString& text) { m_emptyText = text; }
     QModelIndex fromSource(const QModelIndex& index) const;
 
+public Q_SLOTS:
+    /// The current row.
+    void copy() const;
+
 protected:
-    void keyPressEvent(QKeyEvent* event) override;
+    /// Adds to the context menu of the current row.
+    virtual void extendMenu(QMenu& /*menu*/) {}
+    void contextMenuEvent(QContextMenuEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
     void rowsInserted(const QModelIndex& parent, int first, int last) override;
 
 private:
+    QString textOf(const QModelIndex& row) const;
+
     QSortFilterProxyModel* m_filter;
+    QString m_searched;
+    QString m_emptyText;
 };
 
 } // namespace dieshot

@@ -2,6 +2,7 @@
 
 #include "core/backends/amdgpu/amd_cards.h"
 #include "core/backends/amdgpu/amdgpu_sysfs.h"
+#include "core/backends/common/processes.h"
 #include "core/model/vendors.h"
 
 namespace dieshot {
@@ -46,8 +47,9 @@ public:
         return CardCount{static_cast<int>(m_cards.size())};
     }
 
-    void read(int ordinal, const Send& send) override
+    void read(const protocol::Read& request, const Send& send) override
     {
+        const int ordinal = request.ordinal;
         if (ordinal >= m_cards.size())
             return;
         const AmdCard& card = m_cards[ordinal];
@@ -62,7 +64,7 @@ public:
             recordAsleep(out);
         } else {
             if (card.function)
-                readDriverFiles(ordinal, device);
+                readDriverFiles(ordinal, request.extras.slow, device);
             recordStatus(out, DeviceStatus::Ok);
         }
         if (needsFacts)
@@ -74,7 +76,7 @@ public:
     }
 
 private:
-    void readDriverFiles(int ordinal, Device& device)
+    void readDriverFiles(int ordinal, bool withSlow, Device& device)
     {
         const AmdCard& card = m_cards[ordinal];
         const SysFolder& folder = card.function->folder();
@@ -85,7 +87,10 @@ private:
             out.put("driver.version"_key, moduleVersion(m_sysfs, card.function->driver().value_or("amdgpu")));
         }
         amdgpu::readState(out, folder, sensors->second);
-        amdgpu::readErrorCounters(out, folder);
+        if (withSlow)
+            amdgpu::readErrorCounters(out, folder);
+        if (!m_processLists[ordinal].isDue(withSlow, device))
+            return;
 
         QMap<qint64, DrmUse> computing;
         for (const kfd::Node& node : card.nodes) {
@@ -158,6 +163,7 @@ private:
     /// Of the cards whose facts have been read.
     std::map<int, Hwmon> m_sensors;
     DrmClients m_clients;
+    QMap<int, ProcessListAge> m_processLists;
 };
 
 } // namespace

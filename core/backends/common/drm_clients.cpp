@@ -50,9 +50,9 @@ void DrmClients::record(Device& device, PciAddress card, const QString& source, 
         out.missing("processes.count"_key, {Absence::Unsupported, "There is no proc folder beside this sysfs"});
         return;
     }
-    if (!m_served || m_served->contains(card))
+    if (m_freshness.hasExpired() || m_served.contains(card))
         scan();
-    *m_served << card;
+    m_served << card;
 
     QMap<qint64, DrmUse> uses = m_uses.value(card);
     for (const auto& [pid, other] : alsoKnown.asKeyValueRange()) {
@@ -73,11 +73,12 @@ void DrmClients::record(Device& device, PciAddress card, const QString& source, 
 void DrmClients::scan()
 {
     m_uses.clear();
-    m_served.emplace();
+    m_served.clear();
     m_someAreHidden = false;
     QSet<QString> clientsSeen;
     for (const SysFolder& process : m_proc.numbered())
         scanProcess(process, clientsSeen);
+    m_freshness.setRemainingTime(std::chrono::milliseconds(500));
 }
 
 void DrmClients::scanProcess(const SysFolder& process, QSet<QString>& clientsSeen)

@@ -5,6 +5,8 @@
 
 #include <QSet>
 
+#include <QDeadlineTimer>
+
 namespace dieshot {
 
 /// What one process holds on one card.
@@ -24,7 +26,7 @@ public:
     explicit DrmClients(const SysFolder& sysfs) : m_proc(sysfs / "../proc") {}
 
     /// Records a card's processes, with `alsoKnown` from another of the kernel's lists. One pass over all
-    /// processes serves every card once.
+    /// processes serves every card once, for half a second.
     void record(Device& device, PciAddress card, const QString& source, const QMap<qint64, DrmUse>& alsoKnown = {});
 
 private:
@@ -33,7 +35,8 @@ private:
 
     SysFolder m_proc;
     QMap<PciAddress, QMap<qint64, DrmUse>> m_uses;
-    std::optional<QList<PciAddress>> m_served;
+    QList<PciAddress> m_served;
+    QDeadlineTimer m_freshness;
     bool m_someAreHidden = false;
 };
 

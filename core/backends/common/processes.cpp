@@ -1,8 +1,20 @@
 #include "core/backends/common/processes.h"
 
+#include "core/model/units.h"
 #include "core/platform/process_table.h"
 
 namespace dieshot {
+
+bool ProcessListAge::isDue(bool isAskedFor, const Device& device)
+{
+    constexpr double notable = 16 * units::mebi;
+    const double used = device.properties.number("memory.used"_key).value_or(0);
+    const auto before = m_usedWhenListed.constFind(device.id);
+    if (!isAskedFor && before != m_usedWhenListed.cend() && std::abs(used - *before) < notable)
+        return false;
+    m_usedWhenListed.insert(device.id, used);
+    return true;
+}
 
 Process describeProcess(const ProcessUse& use, const QString& source, const QString& deviceFilePrefix,
                         const QString& procRoot)

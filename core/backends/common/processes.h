@@ -5,6 +5,17 @@
 namespace dieshot {
 
 /// What a driver says of one process.
+/// Listing a card's processes is dear, and one that comes or goes shows in the card's memory.
+class ProcessListAge
+{
+public:
+    /// Whether to list them now, which the caller then must.
+    bool isDue(bool isAskedFor, const Device& device);
+
+private:
+    QMap<QString, double> m_usedWhenListed;
+};
+
 struct ProcessUse
 {
     qint64 pid = 0;

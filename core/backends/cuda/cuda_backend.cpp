@@ -32,8 +32,9 @@ public:
         return CardCount{m_count};
     }
 
-    void read(int ordinal, const Send& send) override
+    void read(const protocol::Read& request, const Send& send) override
     {
+        const int ordinal = request.ordinal;
         if (!m_api)
             return;
         Report report{{Device{.id = protocol::cardId}}};

@@ -38,8 +38,9 @@ public:
                                            m_api->version()});
     }
 
-    void read(int ordinal, const Send& send) override
+    void read(const protocol::Read& request, const Send& send) override
     {
+        const int ordinal = request.ordinal;
         if (!m_api)
             return;
         const auto stated = m_api->pciAddress(ordinal);

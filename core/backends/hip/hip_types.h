@@ -19,10 +19,10 @@ enum class Status : unsigned {
 enum class Attribute : unsigned {};
 enum class CopyKind : unsigned { byAddress = 4 };
 
-using Event = struct OpaqueEvent*;
-using Function = struct OpaqueFunction*;
-using Module = struct OpaqueModule*;
-using Stream = struct OpaqueStream*;
+using Event = struct HipOpaqueEvent*;
+using Function = struct HipOpaqueFunction*;
+using Module = struct HipOpaqueModule*;
+using Stream = struct HipOpaqueStream*;
 
 constexpr unsigned nonBlockingStream = 1;
 constexpr unsigned blockingEvent = 1;

@@ -80,7 +80,7 @@ public:
 
     std::expected<CardCount, Unavailable> open() override { return CardCount{1}; }
 
-    void read(int /*ordinal*/, const Send& send) override
+    void read(const protocol::Read& /*request*/, const Send& send) override
     {
         Report report{{Device{.id = protocol::cardId, .kind = DeviceKind::Cpu}}};
         const Recorder cpu(report.devices.first().properties, source);

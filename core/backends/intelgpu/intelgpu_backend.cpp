@@ -29,8 +29,9 @@ public:
         return CardCount{static_cast<int>(m_functions.size())};
     }
 
-    void read(int ordinal, const Send& send) override
+    void read(const protocol::Read& request, const Send& send) override
     {
+        const int ordinal = request.ordinal;
         if (ordinal >= m_functions.size())
             return;
         const PciFunction& function = m_functions[ordinal];
@@ -60,7 +61,8 @@ public:
                 std::this_thread::sleep_for(RateMeter::shortestSpan * 6 / 5);
             }
             card.readPower(out);
-            m_clients.record(device, function.address(), source);
+            if (request.extras.slow)
+                m_clients.record(device, function.address(), source);
             recordStatus(out, DeviceStatus::Ok);
         }
         send({{device}});

@@ -43,8 +43,9 @@ public:
             Unavailable{hasNoDriver ? BackendState::Absent : BackendState::Failed, listed.error().detail});
     }
 
-    void read(int ordinal, const Send& send) override
+    void read(const protocol::Read& request, const Send& send) override
     {
+        const int ordinal = request.ordinal;
         if (std::cmp_greater_equal(ordinal, m_cards.size()))
             return;
         Card& card = m_cards[ordinal];
@@ -83,7 +84,7 @@ public:
             return;
         for (int other = 0; std::cmp_less(other, m_cards.size()); ++other) {
             if (!m_cards[other].isDescribed) // Another worker has read it.
-                read(other, [](const Report&) {});
+                read({other}, [](const Report&) {});
         }
         const Card& card = m_cards[ordinal];
         Device view{.id = protocol::cardId};

@@ -1,6 +1,7 @@
 #include "core/backends/nvml/nvml_backend.h"
 
 #include "core/backends/common/nvidia.h"
+#include "core/backends/common/processes.h"
 #include "core/backends/nvml/nvml_card.h"
 #include "core/model/vendors.h"
 
@@ -49,8 +50,9 @@ public:
         return CardCount{static_cast<int>(m_cards.size())};
     }
 
-    void read(int ordinal, const Send& send) override
+    void read(const protocol::Read& request, const Send& send) override
     {
+        const int ordinal = request.ordinal;
         if (ordinal >= m_cards.size())
             return;
         Known& known = m_cards[ordinal];
@@ -69,7 +71,7 @@ public:
             recordStatus(out, isLost ? DeviceStatus::Lost : DeviceStatus::Unreachable, handle.error().detail);
             out.missing("memory.total"_key, handle.error());
         } else {
-            readCard(known, *handle, device, send);
+            readCard(known, *handle, request.extras, device, send);
             return;
         }
         send({{device}});
@@ -81,6 +83,9 @@ private:
         std::optional<PciAddress> address = {};
         Handle handle = nullptr;
         bool isDescribed = false;
+        bool isSliced = false;
+        bool hasFan = true;
+        ProcessListAge processList = {};
     };
 
     bool mustSleep(const PciFunction& card) const { return !m_options.deep && card.isSuspended(); }
@@ -114,7 +119,7 @@ private:
         return handle;
     }
 
-    void readCard(Known& known, Handle handle, Device& device, const Send& send)
+    void readCard(Known& known, Handle handle, protocol::Extras extras, Device& device, const Send& send)
     {
         const Recorder out(device.properties, source);
         const Card card(*m_api, handle, device);
@@ -130,26 +135,36 @@ private:
 
             send({{device}});
         }
-        card.readSettings();
+        if (extras.slow || !known.isDescribed) {
+            card.readSettings();
+            card.readSlowState();
+            known.isSliced = device.properties.flag("mig.enabled"_key).value_or(false);
+        }
         card.readMemory();
         card.readState();
-        card.readProcesses();
-        if (m_options.deep) {
-            if (!known.isDescribed)
-                card.readDearFacts();
-            card.readDearState();
-        }
+        if (extras.slow || known.hasFan)
+            card.readFan();
+        known.hasFan = device.properties.number("fan.speed"_key).has_value();
+        if (known.processList.isDue(extras.slow, device))
+            card.readProcesses();
+        if (m_options.deep && !known.isDescribed)
+            card.readDearFacts();
+        if (m_options.deep || extras.dear)
+            card.readTraffic();
+        if (m_options.deep || (extras.dear && extras.slow))
+            card.readEnergy();
 
         const auto loss = signOfLoss(m_api->takeErrorsSeen(), device);
         recordStatus(out, loss ? DeviceStatus::Lost : DeviceStatus::Ok, loss ? loss->detail : QString());
         known.isDescribed = known.isDescribed || !loss;
         send({{device}});
-        if (device.properties.flag("mig.enabled"_key).value_or(false))
-            readSlices(handle, send);
+        if (known.isSliced)
+            readSlices(known, extras, send);
     }
 
-    void readSlices(Handle card, const Send& send) const
+    void readSlices(Known& known, protocol::Extras extras, const Send& send) const
     {
+        Handle card = known.handle;
         const unsigned places = m_api->nvmlDeviceGetMaxMigDeviceCount.get(card).value_or(0);
         for (unsigned index = 0; index < places; ++index) {
             // A place is empty, or holds a slice that this container was not given.
@@ -160,7 +175,8 @@ private:
             const Card slice(*m_api, *handle, device);
             slice.readSliceFacts();
             slice.readMemory();
-            slice.readProcesses();
+            if (known.processList.isDue(extras.slow, device))
+                slice.readProcesses();
             recordStatus(Recorder(device.properties, source), DeviceStatus::Ok);
             send({{device}});
         }

@@ -28,10 +28,16 @@ public:
     // nvml_state.cpp
     void readMemory() const;
     void readState() const;
+    /// Error counters and the like, which take 2 ms together.
+    void readSlowState() const;
     /// Clocks, heat and the power of this very moment.
     void readConditions() const;
-    /// PCIe traffic takes 21 ms each way, and energy 2 ms.
-    void readDearState() const;
+    /// Half a millisecond, even where there is none.
+    void readFan() const;
+    /// 21 ms each way, mostly asleep.
+    void readTraffic() const;
+    /// 3 to 14 ms of the processor's time.
+    void readEnergy() const;
 
     // nvml_links.cpp
     void readLinks() const;

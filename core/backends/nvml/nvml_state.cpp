@@ -112,17 +112,23 @@ void Card::readMemory() const
     m_out.put("memory.reserved"_key, memory, part(&MemoryV2::reserved));
 }
 
-void Card::readState() const
+void Card::readSlowState() const
 {
+    m_out.put("display.active"_key, m_api->nvmlDeviceGetDisplayActive.get(m_handle), isOn);
+    m_out.put("temperature.margin"_key, m_api->nvmlDeviceGetMarginTemperature.get(m_handle), &MarginV1::celsius);
     const auto bar1 = m_api->nvmlDeviceGetBAR1MemoryInfo.get(m_handle);
     m_out.put("memory.bar1_total"_key, bar1, [](const Bar1Memory& window) { return count(window.total); });
     m_out.put("memory.bar1_used"_key, bar1, [](const Bar1Memory& window) { return count(window.used); });
+    readErrorCounters();
+}
+
+void Card::readState() const
+{
     m_out.put("pcie.generation"_key, m_api->nvmlDeviceGetCurrPcieLinkGeneration.get(m_handle), positive);
     m_out.put("pcie.width"_key, m_api->nvmlDeviceGetCurrPcieLinkWidth.get(m_handle), positive);
     readActivity();
     readClocks();
     readThermalState();
-    readErrorCounters();
 }
 
 void Card::readConditions() const
@@ -142,7 +148,6 @@ void Card::readActivity() const
     const auto withoutPeriod = [](std::array<unsigned, 2> loadAndPeriod) { return percent(loadAndPeriod[0]); };
     m_out.put("load.encoder"_key, outputs<unsigned, 2>(m_api->nvmlDeviceGetEncoderUtilization), withoutPeriod);
     m_out.put("load.decoder"_key, outputs<unsigned, 2>(m_api->nvmlDeviceGetDecoderUtilization), withoutPeriod);
-    m_out.put("display.active"_key, m_api->nvmlDeviceGetDisplayActive.get(m_handle), isOn);
 }
 
 void Card::readClocks() const
@@ -166,8 +171,6 @@ void Card::readThermalState() const
         m_out.put("temperature.core"_key, m_api->nvmlDeviceGetTemperature.get(m_handle, gpuSensor),
                   [](unsigned celsius) { return known(celsius); });
     m_out.put("temperature.memory"_key, field(memoryTemperatureField), positive); // Cards without the sensor say 0.
-    m_out.put("temperature.margin"_key, m_api->nvmlDeviceGetMarginTemperature.get(m_handle), &MarginV1::celsius);
-    m_out.put("fan.speed"_key, m_api->nvmlDeviceGetFanSpeed.get(m_handle), percent);
     m_out.put("power.draw"_key, m_api->nvmlDeviceGetPowerUsage.get(m_handle),
               [](unsigned power) { return known(power, units::fromMilli); });
     // Laptops move this limit by themselves.
@@ -196,10 +199,19 @@ void Card::readErrorCounters() const
     m_out.put("pcie.replays"_key, m_api->nvmlDeviceGetPcieReplayCounter.get(m_handle));
 }
 
-void Card::readDearState() const
+void Card::readFan() const
+{
+    m_out.put("fan.speed"_key, m_api->nvmlDeviceGetFanSpeed.get(m_handle), percent);
+}
+
+void Card::readEnergy() const
 {
     m_out.put("power.energy"_key, m_api->nvmlDeviceGetTotalEnergyConsumption.get(m_handle),
               [](unsigned long long energy) { return known(energy, units::fromMilli); });
+}
+
+void Card::readTraffic() const
+{
     m_out.put("pcie.sent"_key, m_api->nvmlDeviceGetPcieThroughput.get(m_handle, trafficSent), units::fromKilo);
     m_out.put("pcie.received"_key, m_api->nvmlDeviceGetPcieThroughput.get(m_handle, trafficReceived), units::fromKilo);
 }

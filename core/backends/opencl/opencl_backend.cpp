@@ -57,8 +57,9 @@ public:
         return CardCount{static_cast<int>(m_entries.size()), remark};
     }
 
-    void read(int ordinal, const Send& send) override
+    void read(const protocol::Read& request, const Send& send) override
     {
+        const int ordinal = request.ordinal;
         if (std::cmp_greater_equal(ordinal, m_entries.size()))
             return;
         const Entry& entry = m_entries[ordinal];

@@ -78,8 +78,9 @@ public:
         return CardCount{static_cast<int>(m_gpus.size())};
     }
 
-    void read(int ordinal, const Send& send) override
+    void read(const protocol::Read& request, const Send& send) override
     {
+        const int ordinal = request.ordinal;
         if (ordinal >= m_gpus.size())
             return;
         const PciFunction& gpu = m_gpus[ordinal];

@@ -33,7 +33,7 @@ public:
                                           : QString()};
     }
 
-    void read(int /*ordinal*/, const Send& send) override
+    void read(const protocol::Read& /*request*/, const Send& send) override
     {
         const QStringList roots = installationRoots(m_options.deep);
         add(kernelDrivers(SysFolder(m_options.sysfs)));

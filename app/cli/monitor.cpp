@@ -1,0 +1,147 @@
+#include "app/cli/commands.h"
+#include "app/cli/input.h"
+#include "app/cli/monitor_table.h"
+#include "app/cli/output.h"
+#include "app/common/console.h"
+#include "core/analysis/summary.h"
+#include "core/monitor/live_machine.h"
+#include "core/monitor/prometheus.h"
+#include "core/monitor/sample_formats.h"
+#include "core/platform/files.h"
+#include "core/platform/interrupt.h"
+#include "core/platform/journal.h"
+
+#include <QEventLoop>
+
+namespace dieshot::cli {
+namespace {
+
+ProbeOptions onlyLive(ProbeOptions options)
+{
+    options.isOnlyLive = true;
+    return options;
+}
+
+class Monitor
+{
+public:
+    explicit Monitor(const CliArguments& arguments)
+        : m_arguments(arguments),
+          m_count(arguments.monitoring.count),
+          m_machine(onlyLive(arguments.probe),
+                    std::chrono::milliseconds(std::llround(1000 * arguments.monitoring.intervalSeconds))),
+          m_journal(arguments.writesFile() ? arguments.output : QString()),
+          m_table(!arguments.writesFile() && !m_count && platform::standardOutputIsTerminal())
+    {
+        if (arguments.format == "prometheus" && !arguments.writesFile()) // Two samples in a row are no valid page.
+            m_count = m_count.value_or(1);
+    }
+
+    ExitStatus run()
+    {
+        checkOutput(m_arguments);
+        awaitProbe();
+        chooseRoster();
+        const platform::InterruptWatch watch([this] { m_loop.quit(); });
+        QObject::connect(&m_machine, &LiveMachine::sampled, &m_loop, [this](double time) { handleSample(time); });
+        // Some readings are the difference between two looks, and need that long.
+        QTimer::singleShot(std::chrono::milliseconds(120), &m_machine, &LiveMachine::sampleNow);
+        m_loop.exec();
+        return m_status;
+    }
+
+private:
+    void awaitProbe()
+    {
+        QEventLoop probing;
+        QObject::connect(&m_machine, &LiveMachine::probed, &probing, &QEventLoop::quit, Qt::QueuedConnection);
+        QObject::connect(&m_machine, &LiveMachine::stalled, &probing, tellOfStall);
+        m_machine.refresh(m_arguments.probe.deep);
+        probing.exec();
+        tellOfBrokenBackends(m_machine.snapshot());
+    }
+
+    void chooseRoster()
+    {
+        const QList<Snapshot> original{m_machine.snapshot()};
+        const QList<Snapshot> shown = forOutput(m_arguments, original);
+        QStringList ids;
+        for (const ListedDevice& listed : counterparts(chooseDevices(original, m_arguments.devices), original, shown))
+            ids << listed.device->id;
+        m_roster = Roster(m_arguments.devices.isEmpty() ? QStringList() : ids);
+        m_roster.update(shown.first());
+        if (m_roster.entries().isEmpty())
+            throw Fatal(ExitStatus::WorkFailed,
+                        ("there is nothing to watch. " + machineNotices(shown.first()).join(". ")).trimmed());
+        if (m_arguments.devices.isEmpty() && m_roster.hasCpu())
+            tell("no GPU was found, so the CPU is watched; `list` says why");
+        for (const auto& [device, number] : m_roster.entries()) {
+            if (device.status() != DeviceStatus::Ok)
+                tell(QString("GPU %1: %2").arg(number, noticesOf(device).join("; ")));
+        }
+        m_machine.setAttention({.dear = true, .cpu = m_roster.hasCpu()});
+    }
+
+    void handleSample(double time)
+    {
+        if (m_hasEnded)
+            return;
+        const Snapshot snapshot = forOutput(m_arguments, m_machine.snapshot());
+        for (const QString& news : m_roster.update(snapshot)) {
+            tell(news);
+            if (platform::standardOutputIsTerminal())
+                m_table.moveOn();
+        }
+        const auto written = write(format(snapshot, time));
+        if (!written) {
+            tell(QString("%1; stopped after %2 whole %3")
+                     .arg(written.error().message, QString::number(m_written),
+                          m_written == 1 ? QString("sample") : QString("samples")));
+            m_status = written.error().isClosedPipe ? ExitStatus::Done : ExitStatus::WorkFailed;
+        }
+        m_hasEnded = !written || ++m_written == m_count;
+        if (m_hasEnded)
+            m_loop.quit();
+    }
+
+    QByteArray format(const Snapshot& snapshot, double time)
+    {
+        const QList<Roster::Entry>& devices = m_roster.entries();
+        if (m_arguments.format == "csv")
+            return (m_written == 0 ? csvHeader() : QByteArray()) + csvRows(devices, time);
+        if (m_arguments.format == "jsonl")
+            return jsonLines(devices, time);
+        if (m_arguments.monitoring.hasDcgmNames)
+            return dcgmMetrics(devices, m_arguments.monitoring.dcgmHostLabel,
+                               snapshot.host.text("host.name"_key).value_or(QString()));
+        return m_arguments.format == "prometheus" ? prometheusMetrics(devices, time) : m_table.next(devices, time);
+    }
+
+    std::expected<void, platform::Journal::Failure> write(const QByteArray& bytes)
+    {
+        // A new journal replaces its file in one step, so node_exporter never reads half a page.
+        if (m_arguments.format == "prometheus" && m_arguments.writesFile())
+            m_journal = platform::Journal(m_arguments.output);
+        return m_journal.append(bytes);
+    }
+
+    CliArguments m_arguments;
+    std::optional<qint64> m_count;
+    LiveMachine m_machine;
+    platform::Journal m_journal;
+    MonitorTable m_table;
+    Roster m_roster;
+    QEventLoop m_loop;
+    qint64 m_written = 0;
+    bool m_hasEnded = false;
+    ExitStatus m_status = ExitStatus::Done;
+};
+
+} // namespace
+
+ExitStatus monitor(const CliArguments& arguments)
+{
+    return Monitor(arguments).run();
+}
+
+} // namespace dieshot::cli

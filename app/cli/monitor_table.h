@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/monitor/roster.h"
+
+namespace dieshot::cli {
+
+/// The monitor's samples as text for people.
+class MonitorTable
+{
+public:
+    /// On a terminal each sample, with its processes, takes the place of the one before. Otherwise lines are added.
+    explicit MonitorTable(bool redraws) : m_redraws(redraws) {}
+
+    QByteArray next(const QList<Roster::Entry>& devices, double time);
+    /// Something else has been printed, which must not be drawn over.
+    void moveOn() { m_linesShown = 0; }
+
+private:
+    bool m_redraws;
+    qsizetype m_linesShown = 0;
+};
+
+} // namespace dieshot::cli

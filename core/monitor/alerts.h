@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/model/snapshot.h"
+
+#include <QSet>
+
+namespace dieshot {
+
+/// Unset for no alert.
+struct Thresholds
+{
+    /// Used over total memory.
+    std::optional<double> memoryShare = {};
+    std::optional<double> celsius = {};
+
+    bool operator==(const Thresholds&) const = default;
+};
+
+/// Tells when a GPU's reading rises over a threshold, and then not again until it has been clearly below.
+class Alerts
+{
+public:
+    void setThresholds(const Thresholds& thresholds);
+    QStringList crossings(const Snapshot& snapshot);
+
+private:
+    bool crosses(const QString& what, std::optional<double> value, std::optional<double> threshold, double slack);
+
+    Thresholds m_thresholds;
+    QSet<QString> m_raised;
+};
+
+} // namespace dieshot

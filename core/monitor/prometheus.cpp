@@ -1,0 +1,218 @@
+#include "core/monitor/prometheus.h"
+
+#include "core/analysis/condition.h"
+#include "core/model/catalog.h"
+#include "core/monitor/sample_formats.h"
+#include "core/report/csv.h"
+
+#include <QRegularExpression>
+
+namespace dieshot {
+namespace {
+
+using Labels = QList<std::pair<QString, QString>>;
+
+/// The format wants all of a metric's samples together, and no label set twice.
+class Exposition
+{
+public:
+    void add(const QString& name, const QString& help, bool isCounter, const Labels& labels,
+             std::optional<double> value)
+    {
+        if (!value)
+            return;
+        Family& family = m_families[name];
+        if (family.head.isEmpty())
+            family.head = QString("# HELP %1 %2\n# TYPE %1 %3\n")
+                              .arg(name, help, isCounter ? QString("counter") : QString("gauge"));
+        QStringList pairs;
+        for (auto [label, text] : labels) {
+            if (!text.isEmpty())
+                pairs << label + "=\"" + text.replace(u'\\', "\\\\").replace(u'"', "\\\"").replace(u'\n', "\\n") + u'"';
+        }
+        family.samples.insert(pairs.isEmpty() ? QString() : u'{' + pairs.join(u',') + u'}', *value);
+    }
+
+    QByteArray bytes() const
+    {
+        QString text;
+        for (const auto& [name, family] : m_families.asKeyValueRange()) {
+            text += family.head;
+            for (const auto& [labels, value] : family.samples.asKeyValueRange())
+                text += name + labels + u' ' + exactNumber(value) + u'\n';
+        }
+        return text.toUtf8();
+    }
+
+private:
+    struct Family
+    {
+        QString head;
+        QMap<QString, double> samples;
+    };
+
+    QMap<QString, Family> m_families;
+};
+
+std::optional<double> numberOrFlag(const Properties& properties, const Key& key)
+{
+    const auto flag = properties.flag(key);
+    return flag ? std::optional<double>(*flag) : properties.number(key);
+}
+
+QString textOf(const Properties& properties, const Key& key)
+{
+    return properties.text(key).value_or(QString());
+}
+
+QString metricName(const PropertyInfo& info)
+{
+    static const QMap<Unit, QString> suffixes{
+        {Unit::Bytes, "_bytes"},   {Unit::Hertz, "_hertz"},     {Unit::Watts, "_watts"},
+        {Unit::Joules, "_joules"}, {Unit::Volts, "_volts"},     {Unit::Celsius, "_celsius"},
+        {Unit::Ratio, "_ratio"},   {Unit::Seconds, "_seconds"}, {Unit::BytesPerSecond, "_bytes_per_second"}};
+    // Prometheus keeps "_count" for histograms.
+    return "dieshot_" + QString(info.key).remove(".count").replace(u'.', u'_') + suffixes.value(info.unit)
+        + (info.nature == Nature::Counter ? QString("_total") : QString());
+}
+
+void addWords(Exposition& out, const Device& device, const Labels& labels)
+{
+    const Properties& now = device.properties;
+    out.add("dieshot_up", "Whether the device answers.", false, labels, device.status() == DeviceStatus::Ok);
+    out.add("dieshot_info", "What the device is, and its status.", false,
+            labels
+                + Labels{{"status", textOf(now, "status"_key)},
+                         {"vendor", textOf(now, "vendor"_key)},
+                         {"driver", textOf(now, "driver.version"_key)},
+                         {"parent", device.parent}},
+            1);
+    if (now.texts("throttle.reasons"_key))
+        out.add("dieshot_throttled", "Whether heat, power or a fault holds the clocks back.", false, labels,
+                !throttlesIn(now).isEmpty());
+    for (const QString& reason : now.texts("throttle.reasons"_key).value_or(QStringList()))
+        out.add("dieshot_throttle_reasons", describe("throttle.reasons"_key).help, false,
+                labels + Labels{{"reason", reason}}, 1);
+    for (const Process& process : device.processes)
+        out.add("dieshot_process_memory_bytes", "The device memory that a process holds.", false,
+                labels
+                    + Labels{{"pid", QString::number(process.pid)},
+                             {"process", textOf(process.properties, "process.name"_key)},
+                             {"user", textOf(process.properties, "process.user"_key)}},
+                process.properties.number("process.memory"_key));
+}
+
+struct DcgmField
+{
+    const char* name;
+    Key key;
+    /// One of its units, in ours.
+    double unit = 1;
+    const char* unitName = nullptr;
+};
+
+const QList<DcgmField>& dcgmFields()
+{
+    static const QList<DcgmField> fields{
+        {"GPU_UTIL", "load.core"_key, 0.01, "%"},
+        {"MEM_COPY_UTIL", "load.memory"_key, 0.01, "%"},
+        {"ENC_UTIL", "load.encoder"_key, 0.01, "%"},
+        {"DEC_UTIL", "load.decoder"_key, 0.01, "%"},
+        {"FAN_SPEED", "fan.speed"_key, 0.01, "%"},
+        {"FB_USED", "memory.used"_key, units::mebi, "MiB"},
+        {"FB_FREE", "memory.free"_key, units::mebi, "MiB"},
+        {"FB_RESERVED", "memory.reserved"_key, units::mebi, "MiB"},
+        {"FB_TOTAL", "memory.total"_key, units::mebi, "MiB"},
+        {"SM_CLOCK", "compute.clock"_key, 1e6, "MHz"},
+        {"MEM_CLOCK", "memory.clock"_key, 1e6, "MHz"},
+        {"GPU_TEMP", "temperature.core"_key, 1, "C"},
+        {"MEMORY_TEMP", "temperature.memory"_key, 1, "C"},
+        {"POWER_USAGE", "power.draw"_key, 1, "W"},
+        {"TOTAL_ENERGY_CONSUMPTION", "power.energy"_key, 1e-3, "mJ"},
+        {"PCIE_REPLAY_COUNTER", "pcie.replays"_key},
+        {"ROW_REMAP_FAILURE", "remapped_rows.failed"_key},
+        {"CORRECTABLE_REMAPPED_ROWS", "remapped_rows.corrected"_key},
+        {"UNCORRECTABLE_REMAPPED_ROWS", "remapped_rows.uncorrected"_key},
+        {"ECC_SBE_VOL_TOTAL", "ecc.corrected"_key},
+        {"ECC_DBE_VOL_TOTAL", "ecc.uncorrected"_key},
+        {"ECC_SBE_AGG_TOTAL", "ecc.corrected_lifetime"_key},
+        {"ECC_DBE_AGG_TOTAL", "ecc.uncorrected_lifetime"_key},
+        {"RETIRED_SBE", "retired_pages.corrected"_key},
+        {"RETIRED_DBE", "retired_pages.uncorrected"_key},
+        {"RETIRED_PENDING", "retired_pages.pending"_key},
+    };
+    return fields;
+}
+
+/// `slice` is the card itself where it has none.
+void addDcgmFields(Exposition& out, const Properties& card, const Properties& slice, const Labels& labels)
+{
+    for (const DcgmField& field : dcgmFields()) {
+        const PropertyInfo info = describe(field.key);
+        auto value = numberOrFlag(info.unit == Unit::Bytes ? slice : card, field.key);
+        if (value && field.unit != 1) // Its fields are whole numbers, and it cuts sizes off.
+            value = info.unit == Unit::Bytes ? std::floor(*value / field.unit) : std::round(*value / field.unit);
+        out.add("DCGM_FI_DEV_" + QString::fromLatin1(field.name),
+                field.unitName ? QString("%1, in %2.").arg(info.label, QLatin1StringView(field.unitName))
+                               : info.label + u'.',
+                info.nature == Nature::Counter, labels, value);
+    }
+}
+
+} // namespace
+
+QByteArray prometheusMetrics(const QList<Roster::Entry>& devices, double time)
+{
+    Exposition out;
+    out.add("dieshot_sample_timestamp_seconds", "When these readings were taken.", false, {}, time);
+    for (const auto& [device, number] : devices) {
+        const Labels labels{{"device", device.id},
+                            {"gpu", number},
+                            {"name", device.displayName()},
+                            {"uuid", textOf(device.properties, "uuid"_key)}};
+        for (const Key& key : sampledKeys()) {
+            if (const auto value = numberOrFlag(device.properties, key)) {
+                const PropertyInfo info = describe(key);
+                out.add(metricName(info), info.help, info.nature == Nature::Counter, labels, value);
+            }
+        }
+        addWords(out, device, labels);
+    }
+    return out.bytes();
+}
+
+QByteArray dcgmMetrics(const QList<Roster::Entry>& devices, const QString& hostLabel, const QString& hostName)
+{
+    Exposition out;
+    for (const auto& [device, number] : devices) {
+        if (device.kind != DeviceKind::Gpu)
+            continue;
+        const Properties& card = device.properties;
+        const QString address = textOf(card, "pci.address"_key).toUpper();
+        const Labels labels{{"gpu", card.number("nvml.index"_key) ? formatProperty(card, "nvml.index"_key) : number},
+                            {"UUID", textOf(card, "uuid"_key)},
+                            {"pci_bus_id", address.isEmpty() ? address : address.rightJustified(16, u'0')},
+                            {"device", textOf(card, "driver.device_node"_key).section(u'/', -1)},
+                            {"modelName", device.displayName()},
+                            {hostLabel, hostName},
+                            {"DCGM_FI_DRIVER_VERSION", textOf(card, "driver.version"_key)}};
+        // MIG slices take their card's place, and repeat what only the card can tell.
+        bool hasSlices = false;
+        for (const Roster::Entry& other : devices) {
+            const Properties& slice = other.device.properties;
+            if (other.device.parent != device.id || !slice.number("mig.gpu_instance"_key))
+                continue;
+            static const QRegularExpression profile(R"(\d+g\.\d+gb\S*)");
+            addDcgmFields(out, card, slice,
+                          labels
+                              + Labels{{"GPU_I_PROFILE", profile.match(other.device.displayName()).captured()},
+                                       {"GPU_I_ID", formatProperty(slice, "mig.gpu_instance"_key)}});
+            hasSlices = true;
+        }
+        if (!hasSlices)
+            addDcgmFields(out, card, card, labels);
+    }
+    return out.bytes();
+}
+
+} // namespace dieshot

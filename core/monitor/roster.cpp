@@ -1,0 +1,81 @@
+#include "core/monitor/roster.h"
+
+#include "core/model/selection.h"
+#include "core/model/words.h"
+
+namespace dieshot {
+namespace {
+
+/// A server's console is on the bus too.
+bool isReadableGpu(const Device& device)
+{
+    return device.kind != DeviceKind::Cpu && device.status() != DeviceStatus::Unread;
+}
+
+bool isSilent(const Device& device)
+{
+    return device.status() != DeviceStatus::Ok && device.whySilent().reason == Absence::Failed;
+}
+
+Device whatRemainsOf(const Device& device)
+{
+    Device gone{device.id, device.kind, device.parent};
+    for (const Key& key : {"name"_key, "uuid"_key, "pci.address"_key}) {
+        if (const Reading* reading = device.properties.find(key))
+            gone.properties.set(key, *reading);
+    }
+    recordStatus(Recorder(gone.properties, derivedSource), DeviceStatus::Lost, "It has gone from this machine");
+    return gone;
+}
+
+QString titleOf(const Roster::Entry& entry)
+{
+    return Words::tr("GPU %1 (%2)").arg(entry.number, entry.device.displayName());
+}
+
+} // namespace
+
+QStringList Roster::update(const Snapshot& snapshot)
+{
+    QStringList news;
+    // Partitions come and go as they are configured.
+    m_entries.removeIf([&](const Entry& entry) {
+        return m_wanted.isEmpty() && entry.device.kind == DeviceKind::Partition && !snapshot.device(entry.device.id);
+    });
+    for (Entry& entry : m_entries) {
+        const Device* found = snapshot.device(entry.device.id);
+        const Device now = found ? *found : whatRemainsOf(entry.device);
+        if (now.kind != DeviceKind::Cpu && (now.parent.isEmpty() || !m_wanted.isEmpty())
+            && isSilent(now) != isSilent(entry.device))
+            news << (isSilent(now)
+                         ? Words::tr("%1 has stopped answering: %2").arg(titleOf(entry), now.whySilent().detail)
+                         : Words::tr("%1 is back").arg(titleOf(entry)));
+        entry.device = now;
+    }
+    const QList<Snapshot> machine{snapshot};
+    for (const auto& [owner, device, number] : listDevices(machine)) {
+        const auto isKnown = [id = device->id](const Entry& entry) { return entry.device.id == id; };
+        if (std::ranges::any_of(m_entries, isKnown) || !wants(*device, snapshot))
+            continue;
+        m_entries << Entry{*device, number};
+        if (m_hasStarted && device->kind == DeviceKind::Gpu)
+            news << Words::tr("%1 has appeared").arg(titleOf(m_entries.last()));
+    }
+    m_hasStarted = true;
+    return news;
+}
+
+bool Roster::wants(const Device& device, const Snapshot& snapshot) const
+{
+    if (!m_wanted.isEmpty())
+        return m_wanted.contains(device.id);
+    return device.kind == DeviceKind::Cpu ? m_entries.isEmpty() && std::ranges::none_of(snapshot.devices, isReadableGpu)
+                                          : isReadableGpu(device);
+}
+
+bool Roster::hasCpu() const
+{
+    return std::ranges::any_of(m_entries, [](const Entry& entry) { return entry.device.kind == DeviceKind::Cpu; });
+}
+
+} // namespace dieshot

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/model/snapshot.h"
+
+namespace dieshot {
+
+/// The devices that a monitor follows from sample to sample. One that has gone keeps its place, without readings.
+class Roster
+{
+public:
+    struct Entry
+    {
+        Device device;
+        /// As in `listDevices` when it was first seen.
+        QString number;
+    };
+
+    /// Without ids: every GPU and partition that a backend can read, also later ones; or the CPU while there is none.
+    explicit Roster(QStringList deviceIds = {}) : m_wanted(std::move(deviceIds)) {}
+
+    /// Returns a line for each card that has come, gone, fallen silent or come back since the last call.
+    QStringList update(const Snapshot& snapshot);
+
+    const QList<Entry>& entries() const { return m_entries; }
+    bool hasCpu() const;
+
+private:
+    bool wants(const Device& device, const Snapshot& snapshot) const;
+
+    QStringList m_wanted;
+    QList<Entry> m_entries;
+    bool m_hasStarted = false;
+};
+
+} // namespace dieshot

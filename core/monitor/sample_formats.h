@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/monitor/roster.h"
+
+/// A sample as text for programs. Times are seconds since 1970.
+namespace dieshot {
+
+/// Every live reading and counter of a device, and the limits that they are read against.
+const QList<Key>& sampledKeys();
+
+QByteArray csvHeader();
+QByteArray csvRows(const QList<Roster::Entry>& devices, double time);
+QByteArray jsonLines(const QList<Roster::Entry>& devices, double time);
+
+} // namespace dieshot

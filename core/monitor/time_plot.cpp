@@ -1,0 +1,130 @@
+#include "core/monitor/time_plot.h"
+
+#include "core/model/words.h"
+
+namespace dieshot {
+namespace {
+
+struct PanelPlan
+{
+    QString title;
+    Unit unit;
+    /// With their names. Of several devices, only the first that each has is drawn.
+    QList<std::pair<Key, QString>> readings;
+    std::pair<Key, QString> limit = {};
+    QString titleOfSeveral = {};
+};
+
+QList<PanelPlan> panelPlans()
+{
+    return {
+        {Words::tr("Memory"),
+         Unit::Bytes,
+         {{"memory.used"_key, Words::tr("used")}, {"memory.reserved"_key, Words::tr("reserved")}},
+         {"memory.total"_key, Words::tr("total")}},
+        {Words::tr("Load"),
+         Unit::Ratio,
+         {{"load.core"_key, Words::tr("core")}, {"load.memory"_key, Words::tr("memory")}}},
+        {Words::tr("Power"),
+         Unit::Watts,
+         {{"power.draw"_key, Words::tr("draw")}},
+         {"power.limit"_key, Words::tr("limit")}},
+        {Words::tr("Temperature"),
+         Unit::Celsius,
+         {{"temperature.core"_key, Words::tr("core")},
+          {"temperature.hotspot"_key, Words::tr("hot spot")},
+          {"temperature.memory"_key, Words::tr("memory")}}},
+        {Words::tr("Clocks"),
+         Unit::Hertz,
+         {{"compute.clock"_key, Words::tr("core")}, {"memory.clock"_key, Words::tr("memory")}},
+         {},
+         Words::tr("Core clock")},
+        {Words::tr("PCIe"),
+         Unit::BytesPerSecond,
+         {{"pcie.received"_key, Words::tr("to the card")}, {"pcie.sent"_key, Words::tr("from it")}},
+         {},
+         Words::tr("PCIe to the card")},
+    };
+}
+
+/// A second reading can stand in for the first only where it is of the same thing, as an Instinct's hot spot is.
+qsizetype candidatesOfSeveral(const PanelPlan& plan)
+{
+    return plan.unit == Unit::Celsius ? 2 : 1;
+}
+
+QList<TimeCurve> curvesOfOne(const History& history, const PanelPlan& plan, const QString& id, History::View view)
+{
+    QList<TimeCurve> curves;
+    for (const auto& [key, name] : plan.readings) {
+        if (history.has(id, key))
+            curves << TimeCurve{name, curves.size(), false, history.series(id, key, view)};
+    }
+    return curves;
+}
+
+QList<TimeCurve> curvesOfSeveral(const History& history, const PanelPlan& plan, const QList<History::Subject>& devices,
+                                 History::View view)
+{
+    QList<TimeCurve> curves;
+    for (qsizetype i = 0; i < devices.size(); ++i) {
+        for (const auto& [key, name] : plan.readings.first(candidatesOfSeveral(plan))) {
+            if (!history.has(devices[i].id, key))
+                continue;
+            const QString which = key == plan.readings.first().first ? QString() : ", " + name;
+            curves << TimeCurve{Words::tr("GPU %1").arg(devices[i].number) + which, i, false,
+                                history.series(devices[i].id, key, view)};
+            break;
+        }
+    }
+    return curves;
+}
+
+/// Each different limit once.
+void addLimits(TimePanel& panel, const History& history, const PanelPlan& plan, const QList<History::Subject>& devices,
+               History::View view)
+{
+    QList<std::pair<float, float>> drawn;
+    for (const History::Subject& device : devices) {
+        std::vector<History::Point> points = history.series(device.id, plan.limit.first, view);
+        if (points.empty() || drawn.contains(std::pair(points.front().mean, points.back().mean)))
+            continue;
+        drawn.emplace_back(points.front().mean, points.back().mean);
+        panel.curves << TimeCurve{plan.limit.second, 0, true, std::move(points)};
+    }
+}
+
+} // namespace
+
+TimePlot timePlot(const History& history, const QStringList& deviceIds, History::View view, qsizetype mostPanels)
+{
+    QList<History::Subject> devices = history.subjects();
+    devices.removeIf([&](const History::Subject& each) { return !deviceIds.contains(each.id); });
+    TimePlot plot{view, devices.size() <= 1};
+    if (devices.isEmpty())
+        return plot;
+
+    const bool areAlike = std::ranges::count(devices, devices.first().name, &History::Subject::name) == devices.size();
+    for (const History::Subject& device : std::as_const(devices)) {
+        const QString name = Words::tr("GPU %1").arg(device.number);
+        if (!plot.isOneDevice)
+            plot.legend << (areAlike ? name : device.number + ": " + device.name);
+        for (History::Throttling span : history.throttling(device.id, view)) {
+            if (!plot.isOneDevice)
+                span.reasons = QStringList{name + ": " + span.reasons.join(", ")};
+            plot.throttling << span;
+        }
+    }
+    for (const PanelPlan& plan : panelPlans().mid(0, mostPanels)) {
+        TimePanel panel{plot.isOneDevice || plan.titleOfSeveral.isEmpty() ? plan.title : plan.titleOfSeveral, plan.unit,
+                        plot.isOneDevice ? curvesOfOne(history, plan, devices.first().id, view)
+                                         : curvesOfSeveral(history, plan, devices, view)};
+        if (panel.curves.isEmpty())
+            continue;
+        addLimits(panel, history, plan, devices, view);
+        plot.panels << std::move(panel);
+    }
+    return plot;
+}
+
+} // namespace dieshot

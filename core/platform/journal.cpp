@@ -1,0 +1,53 @@
+#include "core/platform/journal.h"
+
+#include "core/platform/files.h"
+
+#include <QFileInfo>
+
+#include <csignal>
+#include <fcntl.h>
+#include <sys/stat.h>
+
+namespace dieshot::platform {
+
+std::expected<void, Journal::Failure> Journal::append(const QByteArray& batch)
+{
+    QByteArrayView rest = batch;
+    if (!m_output.isOpen()) {
+        for (const int number : {SIGPIPE, SIGXFSZ}) // Each would end the process without a word.
+            std::ignore = std::signal(number, SIG_IGN);
+        if (const QFileInfo target(m_path); !m_path.isEmpty() && (!target.exists() || target.isFile())) {
+            if (const auto written = writeAtomically(m_path, batch); !written)
+                return std::unexpected(Failure{written.error()});
+            rest = {};
+        }
+        m_output = Descriptor(m_path.isEmpty()
+                                  ? ::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+                                  : ::open(QFile::encodeName(m_path).constData(), O_WRONLY | O_APPEND | O_CLOEXEC));
+        if (!m_output.isOpen())
+            return failure(errno);
+    }
+    while (!rest.isEmpty()) {
+        const ssize_t count = ::write(m_output.number(), rest.data(), static_cast<size_t>(rest.size()));
+        const int error = errno;
+        if (count >= 0) {
+            rest = rest.sliced(count);
+        } else if (error != EINTR) {
+            struct stat status = {};
+            if (::fstat(m_output.number(), &status) == 0 && S_ISREG(status.st_mode))
+                std::ignore = ::ftruncate(m_output.number(), status.st_size - (batch.size() - rest.size()));
+            return failure(error);
+        }
+    }
+    return {};
+}
+
+std::unexpected<Journal::Failure> Journal::failure(int error) const
+{
+    const QString name = m_path.isEmpty() ? QString("standard output") : m_path;
+    if (error == EPIPE)
+        return std::unexpected(Failure{QString("the reader of %1 has closed the pipe").arg(name), true});
+    return std::unexpected(Failure{QString("cannot write %1: %2").arg(name, qt_error_string(error))});
+}
+
+} // namespace dieshot::platform

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/probe/protocol.h"
+
+#include <QSet>
+
+namespace dieshot {
+
+/// The readings that cost so much that they are taken only while someone wants them.
+const QList<Key>& dearKeys();
+
+/// False for a dear or a slow reading in a sample that leaves it out. It then keeps its value.
+bool isAskedFor(const Key& key, protocol::Extras extras);
+
+/// Every how many samples the other readings are due.
+struct Periods
+{
+    int slow = 1;
+    /// 0 for never. It divides `slow`, since energy is read only when both are due.
+    int dear = 0;
+};
+
+/// Says what each of a backend's cards is asked next. The cards take turns, so that no sample pays for them all.
+class Rota
+{
+public:
+    void setPeriods(Periods periods);
+    bool wantsDear() const { return m_periods.dear > 0; }
+    protocol::Extras next(int ordinal);
+
+private:
+    Periods m_periods;
+    QMap<int, qint64> m_turns;
+    QSet<int> m_haveDear;
+};
+
+} // namespace dieshot

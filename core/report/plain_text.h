@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QStringList>
+
+namespace dieshot {
+
+/// With control characters replaced, so that a name from a file or a driver cannot steer a terminal.
+QString printable(const QString& text);
+
+/// Plain text for a terminal or the clipboard. Everything that is added is made printable.
+class TextOutput
+{
+public:
+    void line(const QString& text = {});
+    /// Rows with their columns aligned. An overlong cell does not widen its column for the others.
+    void table(const QList<QStringList>& rows, const QString& indent = {});
+    /// An empty line, unless nothing or an empty line comes before it.
+    void gap();
+
+    QByteArray bytes() const { return m_text.toUtf8(); }
+
+private:
+    QString m_text;
+};
+
+} // namespace dieshot

@@ -1,0 +1,121 @@
+#include "core/monitor/alerts.h"
+#include "core/monitor/time_plot.h"
+#include "tests/support/testing.h"
+
+using namespace dieshot;
+
+class HistoryTest : public QObject
+{
+    Q_OBJECT
+
+    static constexpr double start = 1.8e9;
+
+    static Snapshot cardWith(const QMap<Key, Value>& readings)
+    {
+        Snapshot snapshot;
+        snapshot.devices << Device{.id = "a"};
+        for (const auto& [key, reading] : readings.asKeyValueRange())
+            Recorder(snapshot.devices[0].properties, "nvml").value(key, reading);
+        return snapshot;
+    }
+
+    static QString powerOf(const History& history, double from, double to, double step)
+    {
+        QStringList means;
+        for (const History::Point& point : history.series("a", "power.draw"_key, {start + from, start + to, step}))
+            means << (std::isnan(point.mean) ? QString("gap") : QString::number(point.mean));
+        return means.join(u' ');
+    }
+
+private Q_SLOTS:
+    void aMissingReadingAndAPauseAreGaps()
+    {
+        History history;
+        history.record(cardWith({{"power.draw"_key, 1}}), start);
+        history.record(cardWith({}), start + 1);
+        for (const int second : {2, 3, 60})
+            history.record(cardWith({{"power.draw"_key, second}}), start + second);
+        history.record(cardWith({}), start + 61);
+        QCOMPARE(powerOf(history, 0, 61, 0.5), "1 gap 2 3 gap 60 gap");
+        QCOMPARE(powerOf(history, 0, 61, 10), "2 gap 60 gap"); // The first is too short to see.
+
+        const auto series = history.series("a", "power.draw"_key, {start, start + 61, 0.5});
+        QCOMPARE(pointAt(series, start + 2.6, 1)->mean, 3);
+        QCOMPARE(pointAt(series, start + 3.5, 1)->mean, 3);
+        QVERIFY(!pointAt(series, start + 20, 1) && !pointAt(series, start - 5, 1));
+    }
+
+    void keepsAnHourWholeAndADayWithItsPeaks()
+    {
+        constexpr int end = 26 * 3600;
+        History history;
+        const Snapshot usual = cardWith({{"power.draw"_key, 100}});
+        const Snapshot peak
+            = cardWith({{"power.draw"_key, 700}, {"throttle.reasons"_key, QStringList{"idle", "power cap"}}});
+        for (int second = 0; second <= end; ++second)
+            history.record(second == 3 * 3600 + 5 || second == end - 10 ? peak : usual, start + second);
+
+        const auto all = history.series("a", "power.draw"_key, {start, start + end, 0.5});
+        QCOMPARE(all.size(), 23 * 120 + History::keptSamples);
+        QVERIFY(all.front().time > start + 2 * 3600);
+        QVERIFY(std::ranges::none_of(all, [](const History::Point& point) { return std::isnan(point.mean); }));
+        const History::Point* old = pointAt(all, start + 3 * 3600 + 5, 1);
+        QVERIFY(old->low == 100 && old->mean == 120 && old->high == 700);
+        QCOMPARE(pointAt(all, start + end - 10, 1)->mean, 700);
+
+        const QList<History::Throttling> spans = history.throttling("a", {start, start + end, 1});
+        QCOMPARE(spans.size(), 2);
+        QCOMPARE(spans[0].reasons, QStringList{"power cap"});
+        QCOMPARE(spans[1].to - spans[1].from, 1);
+    }
+
+    void followsAClockThatIsSetBackAndForgetsACardAfterADay()
+    {
+        History history;
+        for (const int second : {1, 2, 3, 100, 2})
+            history.record(cardWith({{"power.draw"_key, second}}), start + second);
+        QCOMPARE(powerOf(history, 0, 200, 0.5), "1 2");
+        history.record({}, start + 3600);
+        QCOMPARE(history.subjects().size(), 1);
+        history.record({}, start + 2 * History::keptSeconds);
+        QCOMPARE(history.subjects().size(), 0);
+    }
+
+    void aPlotHasAPanelForWhatItsDevicesTell()
+    {
+        Snapshot machine = cardWith({{"power.draw"_key, 1}, {"power.limit"_key, 2}, {"temperature.core"_key, 3}});
+        machine.devices
+            << cardWith({{"power.draw"_key, 1}, {"power.limit"_key, 2}, {"temperature.hotspot"_key, 3}}).devices;
+        machine.devices[1].id = "b";
+        History history;
+        history.record(machine, start);
+        const auto curves = [&](const QStringList& ids) {
+            QStringList names;
+            for (const TimePanel& panel : timePlot(history, ids, {start - 60, start}, -1).panels) {
+                for (const TimeCurve& curve : panel.curves)
+                    names << panel.title + u'/' + curve.name;
+            }
+            return names.join("; ");
+        };
+        QCOMPARE(curves({"b"}), "Power/draw; Power/limit; Temperature/hot spot");
+        QCOMPARE(curves({"a", "b"}),
+                 "Power/GPU 0; Power/GPU 1; Power/limit; Temperature/GPU 0; Temperature/GPU 1, hot spot");
+    }
+
+    void anAlertWaitsUntilTheReadingHasFallen()
+    {
+        Alerts alerts;
+        QCOMPARE(alerts.crossings(cardWith({{"temperature.core"_key, 99}})), QStringList());
+        alerts.setThresholds({.memoryShare = 0.9, .celsius = 80});
+        QStringList told;
+        for (const int celsius : {79, 80, 85, 78, 81, 74, 82})
+            told << alerts.crossings(cardWith({{"temperature.core"_key, celsius}}));
+        told << alerts.crossings(cardWith({{"memory.used"_key, 95}, {"memory.total"_key, 100}}));
+        QCOMPARE(told,
+                 QStringList({"GPU 0 (Unknown GPU) is at 80 °C", "GPU 0 (Unknown GPU) is at 82 °C",
+                              "GPU 0 (Unknown GPU) uses 95 B of 100 B"}));
+    }
+};
+
+DIESHOT_TEST(HistoryTest)
+#include "history_test.moc"

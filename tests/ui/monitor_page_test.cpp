@@ -1,0 +1,199 @@
+#include "tests/ui/session.h"
+#include "ui/charts/time_chart.h"
+#include "ui/detail_pane.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+#include <QPushButton>
+#include <QTreeView>
+#include <QWheelEvent>
+#include <QWindow>
+
+#include <sys/resource.h>
+
+using namespace dieshot;
+using namespace dieshot::test;
+
+class MonitorPageTest : public QObject
+{
+    Q_OBJECT
+
+    static TimeChart* openMonitor(Session& session, const Selection& selection = firstCard)
+    {
+        if (!session.becomesReady())
+            qFatal("The window did not become ready");
+        session.window().select(selection);
+        session.clickTab("Monitor");
+        return session.named<TimeChart>("Readings over time");
+    }
+
+    static double lastUse(const TimeChart* chart, qsizetype curve = 0)
+    {
+        return chart->content().panels.first().curves.at(curve).points.back().mean / units::gibi;
+    }
+
+    static double spanOf(const TimeChart* chart)
+    {
+        return std::round(chart->content().view.to - chart->content().view.from);
+    }
+
+    class PaintCounter : public QObject
+    {
+    public:
+        int count = 0;
+
+        bool eventFilter(QObject* /*watched*/, QEvent* event) override
+        {
+            count += event->type() == QEvent::Paint ? 1 : 0;
+            return false;
+        }
+    };
+
+private Q_SLOTS:
+    void followsTheCardNamesItsUserAndShowsGaps()
+    {
+        FakeMachine machine;
+        Session session(machine);
+        const TimeChart* chart = openMonitor(session);
+        machine.reply(0, "nvmlDeviceGetComputeRunningProcesses_v2", oneProcess(4242, 10 * units::gibi));
+        machine.reply(0, "nvmlDeviceGetMemoryInfo_v2", memoryInUse(10));
+        machine.reply(0, "nvmlDeviceGetCurrentClocksEventReasons", value(0x4));
+        QTRY_VERIFY(lastUse(chart) > 9.99);
+        QCOMPARE(session.rows("Processes"), QStringList{"0 4242"});
+        QTRY_COMPARE(chart->content().throttling.value(0).reasons, QStringList{"power cap"});
+        QTRY_COMPARE(chart->content().panels.size(), 6);
+
+        machine.reply(0, "nvml*", error(15));
+        QTRY_COMPARE(session.rows("Devices").value(1), "NVIDIA H200 lost");
+        QVERIFY(std::isnan(lastUse(chart)));
+        VERIFY_CONTAINS(session.visibleText(), "GPU 0 (NVIDIA H200) has stopped answering");
+        machine.reply(0, "nvml*", {});
+        QTRY_VERIFY(session.visibleText().contains("GPU 0 (NVIDIA H200) is back"));
+    }
+
+    void aMachineChartsAllItsCardsAlsoOneThatHasGone()
+    {
+        FakeMachine machine(2);
+        machine.reply(1, "nvmlDeviceGetMemoryInfo_v2", memoryInUse(7));
+        Session session(machine);
+        const TimeChart* chart = openMonitor(session, {});
+        QCOMPARE(chart->content().legend, QStringList({"GPU 0", "GPU 1"}));
+        QTRY_COMPARE(lastUse(chart, 1), 7);
+        machine.unplugLastCard();
+        QTRY_COMPARE_WITH_TIMEOUT(session.rows("Devices").size(), 3, 20000);
+        QTRY_VERIFY(session.visibleText().contains("GPU 1 (NVIDIA H200) has stopped answering"));
+        QCOMPARE(chart->content().panels.first().curves.at(1).points.front().mean, 7.0F * units::gibi);
+    }
+
+    void isSteeredByMouseAndKeyboard()
+    {
+        const FakeMachine machine;
+        Session session(machine);
+        TimeChart* chart = openMonitor(session);
+        QWidget* canvas = chart->findChild<QWidget*>();
+        const auto* pause = session.named<QPushButton>("Pause");
+        QTest::keyClick(session.named<QComboBox>("Range of time"), Qt::Key_End);
+        QCOMPARE(spanOf(chart), 86400);
+        QTest::keyClick(session.named<QComboBox>("Range of time"), Qt::Key_Home);
+
+        session.click("Pause");
+        const double pausedAt = chart->content().view.to;
+        QTRY_VERIFY(session.workspace().watch().history().latest() > pausedAt + 0.3);
+        QCOMPARE(chart->content().view.to, pausedAt);
+        session.click("Pause");
+        QVERIFY(chart->content().view.to > pausedAt);
+
+        const QPoint inMemory(canvas->width() / 4, 50);
+        QWheelEvent wheel(inMemory, canvas->mapToGlobal(inMemory), {}, {0, 120}, {}, {}, Qt::NoScrollPhase, false);
+        QApplication::sendEvent(canvas, &wheel);
+        QVERIFY(spanOf(chart) == 48 && pause->isChecked());
+        const double zoomedTo = chart->content().view.to;
+        QTest::mousePress(canvas, Qt::LeftButton, {}, inMemory);
+        QTest::mouseMove(canvas, inMemory + QPoint(60, 0));
+        QTest::mouseRelease(canvas, Qt::LeftButton, {}, inMemory + QPoint(60, 0));
+        QVERIFY(chart->content().view.to < zoomedTo - 3);
+        VERIFY_CONTAINS(chart->accessibleDescription(), "used: no reading");
+        QTest::mouseDClick(canvas, Qt::LeftButton);
+        QVERIFY(spanOf(chart) == 60 && !pause->isChecked());
+
+        chart->setFocus();
+        for (const Qt::Key key : {Qt::Key_Home, Qt::Key_Plus, Qt::Key_Left, Qt::Key_Down, Qt::Key_Down})
+            session.press(key);
+        QCOMPARE(spanOf(chart), 30);
+        VERIFY_CONTAINS(chart->accessibleDescription(), "draw: 123.1 W\nlimit: 700 W");
+    }
+
+    void savesAndCopiesItsChart()
+    {
+        const FakeMachine machine;
+        Session session(machine);
+        TimeChart* chart = openMonitor(session);
+        session.click("Save chart…");
+        session.answerDialog(machine.path("chart"));
+        QTRY_VERIFY(QImage(machine.path("chart.png")).width() > chart->width());
+        Session::chooseFromContextMenu(chart, {"Save chart"});
+        session.answerDialog(machine.path("chart.pdf"));
+        QTRY_VERIFY(readFile(machine.path("chart.pdf")).startsWith("%PDF"));
+        chart->setFocus();
+        session.press(Qt::Key_C, Qt::ControlModifier);
+        QCOMPARE(QApplication::clipboard()->image().size(), QImage(machine.path("chart.png")).size());
+    }
+
+    void recordsUntilItIsStoppedOrTheDiskIsFull()
+    {
+        FakeMachine machine(2);
+        machine.setVariable("FAKE_LOG", {});
+        Session session(machine);
+        openMonitor(session);
+        const auto linesOf = [&](const QString& name) { return readFile(machine.path(name)).split('\n'); };
+        session.click("Record…");
+        session.answerDialog(machine.path("one"));
+        session.clickTab("Overview");
+        QTRY_VERIFY(linesOf("one.csv").size() > 4);
+        VERIFY_CONTAINS(session.visibleText(), "Recording to one.csv");
+        QVERIFY(linesOf("one.csv")[3].contains(",0000:01:00.0,ok,")
+                && !readFile(machine.path("one.csv")).contains("0000:02"));
+        session.clickTab("Monitor");
+        session.click("Stop recording");
+        QVERIFY(!session.visibleText().contains("Recording to"));
+
+        rlimit before{};
+        ::getrlimit(RLIMIT_FSIZE, &before);
+        const rlimit small{2000, before.rlim_max};
+        const auto restore = qScopeGuard([&] { ::setrlimit(RLIMIT_FSIZE, &before); });
+        ::setrlimit(RLIMIT_FSIZE, &small);
+        session.workspace().watch().startRecording(machine.path("full.csv"), {});
+        QTRY_VERIFY(session.visibleText().contains("The recording has stopped: cannot write"));
+        const QByteArrayList lines = linesOf("full.csv");
+        QVERIFY(lines.size() > 4 && lines.size() % 2 == 0 && lines.last().isEmpty());
+        QCOMPARE(lines[lines.size() - 2].count(','), lines.first().count(','));
+        QVERIFY(session.named<QPushButton>("Record…")->isVisible());
+    }
+
+    void whileHiddenItSamplesButNeitherDrawsNorTakesDearReadings()
+    {
+        FakeMachine machine;
+        Session session(machine);
+        QVERIFY(session.becomesReady());
+        const auto dearCalls = [&] { return machine.calls().filter("PcieThroughput").size(); };
+        QCOMPARE(dearCalls(), 0);
+        const TimeChart* chart = openMonitor(session);
+        QTRY_VERIFY(dearCalls() > 0);
+
+        session.window().showMinimized();
+        QTest::qWait(500);
+        PaintCounter paints;
+        QApplication::instance()->installEventFilter(&paints);
+        const qsizetype callsWhenHidden = dearCalls();
+        const double shownUntil = chart->content().view.to;
+        machine.reply(0, "nvmlDeviceGetMemoryInfo_v2", memoryInUse(10));
+        QTRY_VERIFY(session.workspace().watch().history().latest() > shownUntil + 1.5);
+        QVERIFY(paints.count == 0 && dearCalls() == callsWhenHidden && chart->content().view.to == shownUntil);
+        session.window().showNormal();
+        QTRY_VERIFY(lastUse(chart) > 9.99);
+    }
+};
+
+DIESHOT_TEST(MonitorPageTest)
+#include "monitor_page_test.moc"

@@ -1,0 +1,92 @@
+#include "ui/device_tree.h"
+
+#include "core/analysis/comparison.h"
+#include "ui/models/device_tree_model.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QHeaderView>
+#include <QMenu>
+#include <QScopedValueRollback>
+
+namespace dieshot {
+
+DeviceTree::DeviceTree(Workspace& workspace) : DeviceTree(workspace, new DeviceTreeModel(nullptr)) {}
+
+DeviceTree::DeviceTree(Workspace& workspace, DeviceTreeModel* model)
+    : TreeView(model, tr("Devices")), m_workspace(&workspace), m_model(model)
+{
+    m_model->setParent(this);
+    setSelectionMode(ExtendedSelection);
+    setHeaderHidden(true);
+    header()->setStretchLastSection(false);
+    header()->setSectionResizeMode(0, QHeaderView::Stretch);
+    header()->setSectionResizeMode(1, QHeaderView::Fixed); // Or a load that gains a digit would move every name.
+    setColumnWidth(1, fontMetrics().horizontalAdvance("asleep") + 14);
+}
+
+bool DeviceTree::present(const QList<Selection>& chosen, const QString& searched)
+{
+    const QScopedValueRollback presenting(m_isPresenting, true);
+    m_model->setDocuments(m_workspace->documents());
+    const bool isFound = search(searched, WithoutMatch::ShowAll);
+    QItemSelection rows;
+    for (const Selection& selection : chosen) {
+        if (const QModelIndex index = fromSource(m_model->indexOf(selection)); index.isValid())
+            rows.select(index, index.siblingAtColumn(1));
+    }
+    if (std::exchange(m_chosen, chosen) != chosen && !rows.isEmpty())
+        selectionModel()->setCurrentIndex(rows.last().topLeft(), QItemSelectionModel::NoUpdate);
+    if (!std::ranges::is_permutation(rows.indexes(), selectionModel()->selectedIndexes()))
+        selectionModel()->select(rows, QItemSelectionModel::ClearAndSelect);
+    return isFound;
+}
+
+void DeviceTree::selectionChanged(const QItemSelection& selected, const QItemSelection& deselected)
+{
+    TreeView::selectionChanged(selected, deselected);
+    QList<Selection> now;
+    for (const QModelIndex& row : selectionModel()->selectedRows())
+        now << DeviceTreeModel::selectionAt(row);
+    if (m_isPresenting || now.isEmpty())
+        return;
+    m_chosen.removeIf([&](const Selection& earlier) { return !now.removeOne(earlier); });
+    m_chosen << now;
+    Q_EMIT chosen(QList(m_chosen));
+}
+
+void DeviceTree::extendMenu(QMenu& menu)
+{
+    const Selection own = DeviceTreeModel::selectionAt(currentIndex());
+    const Document* document = m_workspace->document(own.path);
+    if (!document)
+        return;
+    const Device* device = document->snapshot.device(own.deviceId);
+    for (const Key& key : {"uuid"_key, "serial"_key, "pci.address"_key}) {
+        if (const auto text = device ? device->properties.text(key) : std::nullopt)
+            menu.addAction(tr("Copy: %1").arg(describe(key).label),
+                           [text] { QGuiApplication::clipboard()->setText(*text); });
+    }
+    menu.addSeparator();
+    addRivals(*menu.addMenu(tr("Com&pare with")), own);
+    if (!document->isLive())
+        menu.addAction(tr("C&lose"), m_workspace, [this, own] { m_workspace->close(own.path); });
+}
+
+/// Other machines for a machine, and other devices for a device.
+void DeviceTree::addRivals(QMenu& menu, const Selection& own)
+{
+    for (const Document& document : m_workspace->documents()) {
+        QStringList ids(own.deviceId.isEmpty() ? 1 : 0);
+        for (const Device& device : own.deviceId.isEmpty() ? QList<Device>() : document.snapshot.devices)
+            ids << device.id;
+        for (const QString& id : std::as_const(ids)) {
+            const Contestant rival = contestantFor(document.snapshot, id, document.name());
+            if (const Selection other{document.path, id}; other != own)
+                menu.addAction(rival.title().replace(u'&', "&&"), this, [=, this] { Q_EMIT chosen({own, other}); });
+        }
+    }
+    menu.setEnabled(!menu.isEmpty());
+}
+
+} // namespace dieshot

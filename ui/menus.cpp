@@ -1,0 +1,201 @@
+#include "ui/menus.h"
+
+#include "core/model/redact.h"
+#include "core/model/snapshot_format.h"
+#include "core/report/html_report.h"
+#include "ui/detail_pane.h"
+#include "ui/main_window.h"
+#include "ui/saving.h"
+#include "ui/theme.h"
+
+#include <QActionGroup>
+#include <QApplication>
+#include <QClipboard>
+#include <QFileDialog>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QSettings>
+#include <QShortcut>
+#include <QToolBar>
+
+namespace dieshot {
+namespace {
+
+const QString recentFiles = QStringLiteral("files/recent");
+
+/// Tables, charts and text boxes each have a slot of this name.
+void copyFromFocus()
+{
+    for (QWidget* widget = QApplication::focusWidget(); widget; widget = widget->parentWidget()) {
+        if (widget->metaObject()->indexOfMethod("copy()") >= 0) {
+            QMetaObject::invokeMethod(widget, "copy");
+            return;
+        }
+    }
+}
+
+} // namespace
+
+Menus::Menus(MainWindow& window, Workspace& workspace, QSettings& settings)
+    : QObject(&window), m_window(&window), m_workspace(&workspace), m_settings(&settings)
+{
+    QToolBar* tools = window.addToolBar(tr("Tools"));
+    tools->setMovable(false);
+    tools->toggleViewAction()->setVisible(false);
+    tools->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    tools->setIconSize({18, 18});
+    tools->addActions(addFileMenu());
+    addEditMenu();
+    tools->addSeparator();
+    tools->addActions(addViewMenu());
+    QMenu* help = window.menuBar()->addMenu(tr("&Help"));
+    help->addAction(theme::icon("dieshot"), tr("&About dieshot"), QKeySequence::HelpContents, this, &Menus::showAbout);
+    connect(m_workspace, &Workspace::opened, this, &Menus::rememberFile);
+}
+
+QList<QAction*> Menus::addFileMenu()
+{
+    QMenu* menu = m_window->menuBar()->addMenu(tr("&File"));
+    QAction* open
+        = menu->addAction(theme::icon("open"), tr("&Open snapshot…"), QKeySequence::Open, this, &Menus::askAndOpen);
+    m_recent = menu->addMenu(tr("Open &recent"));
+    listRecentFiles();
+    menu->addAction(tr("Open e&xample cards"), m_window, &MainWindow::openExamples);
+    menu->addSeparator();
+    QAction* save
+        = menu->addAction(theme::icon("save"), tr("&Save snapshot…"), QKeySequence::Save, this, &Menus::saveSnapshot);
+    QAction* report = menu->addAction(theme::icon("report"), tr("&Export report…"), QKeySequence(tr("Ctrl+E")), this,
+                                      &Menus::exportReport);
+    QAction* close = menu->addAction(tr("&Close snapshot"), QKeySequence(tr("Ctrl+W")), this,
+                                     [this] { m_workspace->close(QString(m_window->selectedDocument().path)); });
+    connect(menu, &QMenu::aboutToShow, this,
+            [this, close] { close->setEnabled(!m_window->selectedDocument().isLive()); });
+    connect(menu, &QMenu::aboutToHide, this, [close] { close->setEnabled(true); }); // For its shortcut.
+    menu->addSeparator();
+    menu->addAction(tr("&Quit"), QKeySequence(tr("Ctrl+Q")), m_window, &QWidget::close);
+    return {open, save, report};
+}
+
+void Menus::addEditMenu()
+{
+    QMenu* menu = m_window->menuBar()->addMenu(tr("&Edit"));
+    menu->addAction(tr("&Copy"), QKeySequence::Copy, copyFromFocus);
+    menu->addAction(tr("&Paste a snapshot"), QKeySequence::Paste, this, [this] {
+        const QMimeData nothing;
+        const QMimeData* data = QApplication::clipboard()->mimeData();
+        m_window->openDropped(data ? *data : nothing);
+    });
+    menu->addSeparator();
+    menu->addAction(tr("&Search"), QKeySequence::Find, m_window, &MainWindow::focusSearch);
+}
+
+QList<QAction*> Menus::addViewMenu()
+{
+    QMenu* menu = m_window->menuBar()->addMenu(tr("&View"));
+    QAction* refresh = menu->addAction(theme::icon("refresh"), tr("&Refresh"), QKeySequence(tr("F5")), this,
+                                       [this] { m_workspace->refresh(false); });
+    menu->addAction(tr("&Deep look (wakes sleeping cards)"), QKeySequence(tr("Shift+F5")), this,
+                    [this] { m_workspace->refresh(true); });
+    menu->addSeparator();
+    QAction* compare = menu->addAction(theme::icon("compare"), tr("&Compare all GPUs"), QKeySequence(tr("Ctrl+D")),
+                                       m_window, &MainWindow::compareAllGpus);
+    DetailPane* pages = &m_window->details();
+    menu->addAction(tr("&Next page"), QKeySequence(tr("Ctrl+PgDown")), pages, [pages] { pages->turnPage(1); });
+    menu->addAction(tr("&Previous page"), QKeySequence(tr("Ctrl+PgUp")), pages, [pages] { pages->turnPage(-1); });
+    for (int index = 0; index < 9; ++index)
+        new QShortcut(QKeySequence(QString("Alt+%1").arg(index + 1)), m_window, pages,
+                      [pages, index] { pages->showPageAt(index); });
+    menu->addSeparator();
+    addAppearanceMenu(*menu->addMenu(tr("&Appearance")));
+    return {refresh, compare};
+}
+
+void Menus::addAppearanceMenu(QMenu& menu)
+{
+    auto* group = new QActionGroup(&menu);
+    for (const auto& [name, title] : {std::pair<QString, QString>{"system", tr("As the &system")},
+                                      {"light", tr("&Light")},
+                                      {"dark", tr("&Dark")}}) {
+        QAction* action = group->addAction(menu.addAction(title, this, [this, choice = name] {
+            m_window->appearance().choose(choice);
+            m_settings->setValue("window/appearance", choice);
+        }));
+        action->setCheckable(true);
+        connect(&menu, &QMenu::aboutToShow, this,
+                [this, action, choice = name] { action->setChecked(m_window->appearance().choice() == choice); });
+    }
+}
+
+void Menus::askAndOpen()
+{
+    const QString folder = QFileInfo(m_settings->value(recentFiles).toStringList().value(0)).path();
+    auto* dialog = new QFileDialog(m_window, tr("Open snapshot"), folder, tr("Snapshots (*.json);;All files (*)"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFiles);
+    connect(dialog, &QFileDialog::filesSelected, this, [this](const QStringList& files) {
+        for (const QString& file : files)
+            m_workspace->open(file);
+    });
+    dialog->open();
+}
+
+void Menus::saveSnapshot()
+{
+    const auto prepare = [this]() -> MakeBytes {
+        return [snapshot = m_window->selectedDocument().snapshot] { return writeSnapshot(withoutCommands(snapshot)); };
+    };
+    askAndSave(m_window, tr("Save snapshot"), fileStem(), {{tr("Snapshots"), "json", prepare}});
+}
+
+void Menus::exportReport()
+{
+    const auto prepare = [this]() -> MakeBytes {
+        const Document& document = m_window->selectedDocument();
+        const auto history = std::make_shared<History>(document.isLive() ? m_workspace->watch().history() : History());
+        return [snapshot = document.snapshot, history] { return htmlReport({snapshot}, *history); };
+    };
+    askAndSave(m_window, tr("Export report"), fileStem(), {{tr("Web pages"), "html", prepare}});
+}
+
+QString Menus::fileStem() const
+{
+    const Snapshot& snapshot = m_window->selectedDocument().snapshot;
+    return snapshot.hostName() + u'-' + snapshot.takenAt.toLocalTime().date().toString(Qt::ISODate);
+}
+
+void Menus::rememberFile(const QString& path)
+{
+    constexpr qsizetype kept = 10;
+    if (!m_workspace->document(path)->isFile())
+        return;
+    QStringList files = QStringList{path} + m_settings->value(recentFiles).toStringList();
+    files.removeDuplicates();
+    m_settings->setValue(recentFiles, files.mid(0, kept));
+    listRecentFiles();
+}
+
+void Menus::listRecentFiles()
+{
+    m_recent->clear();
+    for (const QString& path : m_settings->value(recentFiles).toStringList())
+        m_recent->addAction(QString(path).replace(u'&', "&&"), this, [this, path] { m_workspace->open(path); });
+    m_recent->setEnabled(!m_recent->isEmpty());
+}
+
+void Menus::showAbout()
+{
+    auto* box = new QMessageBox(QMessageBox::NoIcon, tr("About dieshot"), "dieshot " DIESHOT_VERSION,
+                                QMessageBox::Close, m_window);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setIconPixmap(theme::icon("dieshot").pixmap(64));
+    box->setInformativeText(tr("Tells which GPUs you have, what they are doing, and whether they are as fast as they "
+                               "should be. It only reads, and changes no setting.\n\n"
+                               "Free software under the GNU General Public License, version 3 or later, without any "
+                               "warranty. Built with Qt %1 and QCustomPlot.")
+                                .arg(QLatin1StringView(qVersion())));
+    box->setModal(false);
+    box->show();
+}
+
+} // namespace dieshot

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QObject>
+
+class QAction;
+class QMenu;
+class QSettings;
+
+namespace dieshot {
+
+class MainWindow;
+class Workspace;
+
+/// The window's menus, tool bar and shortcuts.
+class Menus : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// The window owns it.
+    Menus(MainWindow& window, Workspace& workspace, QSettings& settings);
+
+private:
+    QList<QAction*> addFileMenu();
+    void addEditMenu();
+    QList<QAction*> addViewMenu();
+    void addAppearanceMenu(QMenu& menu);
+    void askAndOpen();
+    void saveSnapshot();
+    void exportReport();
+    void rememberFile(const QString& path);
+    void listRecentFiles();
+    void showAbout();
+    QString fileStem() const;
+
+    MainWindow* m_window;
+    Workspace* m_workspace;
+    QSettings* m_settings;
+    QMenu* m_recent = nullptr;
+};
+
+} // namespace dieshot

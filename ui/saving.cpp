@@ -1,0 +1,52 @@
+#include "ui/saving.h"
+
+#include "core/platform/files.h"
+#include "ui/background.h"
+
+#include <QFileDialog>
+#include <QRegularExpression>
+
+namespace dieshot {
+
+void askForFileToWrite(QWidget* origin, const QString& title, const QString& stem, const QList<FileForm>& forms,
+                       const std::function<void(const QString&, const FileForm&)>& then)
+{
+    QStringList filters;
+    for (const FileForm& form : forms)
+        filters << QString("%1 (*.%2)").arg(form.description, form.suffix);
+    auto* dialog = new QFileDialog(origin->window(), title);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setNameFilters(filters);
+    dialog->setDefaultSuffix(forms.first().suffix);
+    dialog->selectFile(QString(stem).replace(QRegularExpression(R"([^\w.-]+)"), "_") + u'.' + forms.first().suffix);
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog, [=](const QString& filter) {
+        dialog->setDefaultSuffix(forms.value(filters.indexOf(filter)).suffix);
+    });
+    QObject::connect(dialog, &QFileDialog::fileSelected, origin, [=](const QString& path) {
+        const auto named = std::ranges::find(forms, QFileInfo(path).suffix().toLower(), &FileForm::suffix);
+        then(path,
+             named != forms.end() ? *named : forms.value(filters.indexOf(dialog->selectedNameFilter()), forms.first()));
+    });
+    dialog->open();
+}
+
+void saveInBackground(QWidget* origin, const QString& path, const MakeBytes& makeBytes)
+{
+    QWidget* window = origin->window();
+    inBackground(
+        window, [=] { return platform::writeAtomically(path, makeBytes()); },
+        [=](const std::expected<void, QString>& written) {
+            SavedEvent event(path, written ? QString() : written.error());
+            QCoreApplication::sendEvent(window, &event);
+        });
+}
+
+void askAndSave(QWidget* origin, const QString& title, const QString& stem, const QList<FileForm>& forms)
+{
+    askForFileToWrite(origin, title, stem, forms, [origin](const QString& path, const FileForm& form) {
+        saveInBackground(origin, path, form.prepare());
+    });
+}
+
+} // namespace dieshot

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/analysis/condition.h"
+
+#include <QWidget>
+
+namespace dieshot {
+
+class Pill;
+
+/// A device's condition in a few words, each on a pill whose colour says how much it matters.
+class BadgeRow : public QWidget
+{
+    Q_OBJECT
+
+public:
+    BadgeRow();
+
+    void setBadges(const QList<Badge>& badges);
+
+private:
+    QList<Pill*> m_pills;
+};
+
+} // namespace dieshot

@@ -1,0 +1,78 @@
+#include "ui/widgets/time_controls.h"
+
+#include <QComboBox>
+#include <QHBoxLayout>
+#include <QPushButton>
+
+namespace dieshot {
+
+TimeControls::TimeControls(const History& history)
+    : m_history(&history), m_ranges(new QComboBox), m_pause(new QPushButton(tr("&Pause")))
+{
+    for (const auto& [minutes, title] : {std::pair{1, tr("1 minute")},
+                                         {5, tr("5 minutes")},
+                                         {15, tr("15 minutes")},
+                                         {60, tr("1 hour")},
+                                         {360, tr("6 hours")},
+                                         {1440, tr("1 day")}})
+        m_ranges->addItem(title, 60.0 * minutes);
+    m_ranges->setPlaceholderText(tr("Zoomed"));
+    m_ranges->setAccessibleName(tr("Range of time"));
+    m_pause->setCheckable(true);
+    m_pause->setToolTip(tr("Holds the picture. Sampling and recording go on."));
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins({});
+    row->addWidget(m_ranges);
+    row->addWidget(m_pause);
+
+    connect(m_ranges, &QComboBox::activated, this, [this] { setRange(m_ranges->currentData().toDouble()); });
+    connect(m_pause, &QPushButton::clicked, this,
+            [this](bool isPaused) { moveTo(m_span, isPaused ? std::optional(m_history->latest()) : std::nullopt); });
+}
+
+History::View TimeControls::view(int points) const
+{
+    const double end = m_end.value_or(m_history->latest());
+    return {end - m_span, end, m_span / points};
+}
+
+void TimeControls::zoom(double factor, double around)
+{
+    constexpr double shortest = 10;
+    const double span = std::clamp(m_span * factor, shortest, History::keptSeconds);
+    // Near the right edge, and on the way out, the present stays in view.
+    const bool follows = !m_end && (around > 0.9 || factor > 1);
+    moveTo(span, follows ? std::nullopt : std::optional(view(1).to + (span - m_span) * (1 - around)));
+}
+
+void TimeControls::pan(double share)
+{
+    const double end = view(1).to + share * m_span;
+    if (share != 0)
+        moveTo(m_span, end >= m_history->latest() ? std::nullopt : std::optional(end));
+}
+
+void TimeControls::reset()
+{
+    moveTo(m_range, {});
+}
+
+void TimeControls::setRange(double seconds)
+{
+    if (m_ranges->findData(seconds) < 0)
+        return;
+    m_range = seconds;
+    moveTo(seconds, m_end);
+}
+
+void TimeControls::moveTo(double span, std::optional<double> end)
+{
+    const double now = m_history->latest();
+    m_span = span;
+    m_end = end ? std::optional(std::clamp(*end, now - History::keptSeconds + span, now)) : std::nullopt;
+    m_ranges->setCurrentIndex(m_ranges->findData(span));
+    m_pause->setChecked(end.has_value());
+    Q_EMIT changed();
+}
+
+} // namespace dieshot

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/monitor/history.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QPushButton;
+
+namespace dieshot {
+
+/// Chooses the stretch of time that the monitor shows: a range up to now, or one that stands still.
+class TimeControls : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit TimeControls(const History& history);
+
+    History::View view(int points) const;
+    /// As the signals of TimeChart.
+    void zoom(double factor, double around);
+    void pan(double share);
+    void reset();
+
+    /// The last range that was picked from the list, in seconds.
+    double range() const { return m_range; }
+    void setRange(double seconds);
+
+Q_SIGNALS:
+    void changed();
+
+private:
+    void moveTo(double span, std::optional<double> end);
+
+    const History* m_history;
+    QComboBox* m_ranges;
+    QPushButton* m_pause;
+    double m_range = 60;
+    double m_span = m_range;
+    /// Unset while it follows the present.
+    std::optional<double> m_end;
+};
+
+} // namespace dieshot
