@@ -45,6 +45,8 @@ DetailPane::DetailPane(Workspace& workspace)
 
     m_tabs->setExpanding(false);
     m_tabs->setDocumentMode(true);
+    m_tabs->setAutoHide(true);
+    m_stack->setMinimumWidth(640); // Or the widest page, though out of view, would squeeze the tree.
     m_tabs->setAccessibleName(tr("Pages"));
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});

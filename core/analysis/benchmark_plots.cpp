@@ -1,6 +1,7 @@
 #include "core/analysis/benchmark_plots.h"
 
 #include "core/analysis/benchmark_rows.h"
+#include "core/model/words.h"
 
 #include <cmath>
 
@@ -90,33 +91,35 @@ QList<ResultSet> resultSets(const QString& name, const QList<BenchmarkResult>& r
 
 LinePlot samplesPlot(const QList<ResultSet>& sets, const QString& id)
 {
-    LinePlot plot{benchmarkLabel(id), {"Sample"}, {}};
+    LinePlot plot{benchmarkLabel(id), {Words::tr("Sample")}, {}};
     for (qsizetype i = 0; i < sets.size(); ++i) {
         const BenchmarkResult* result = find(sets[i], id);
         if (!result || result->outcome->samples.isEmpty())
             continue;
         plot.y.unit = result->unit;
-        Curve samples{curveName(sets, i, "samples"), {}, i};
+        Curve samples{curveName(sets, i, Words::tr("samples")), {}, i};
         for (const double sample : result->outcome->samples)
             samples.points << QPointF(static_cast<double>(samples.points.size() + 1), sample);
         plot.curves << samples;
         if (result->peak)
-            plot.curves << Curve{
-                curveName(sets, i, "limit"), {{0, *result->peak}, {samples.points.last().x(), *result->peak}}, i, true};
+            plot.curves << Curve{curveName(sets, i, Words::tr("limit")),
+                                 {{0, *result->peak}, {samples.points.last().x(), *result->peak}},
+                                 i,
+                                 true};
     }
     return plot;
 }
 
 LinePlot ladderPlot(const QList<ResultSet>& sets)
 {
-    LinePlot plot{"Latency by the size of the buffer", {{}, Unit::Bytes, true}, {{}, Unit::Seconds}};
+    LinePlot plot{Words::tr("Latency by the size of the buffer"), {{}, Unit::Bytes, true}, {{}, Unit::Seconds}};
     for (qsizetype i = 0; i < sets.size(); ++i) {
         const BenchmarkResult* result = find(sets[i], "latency.ladder");
         if (!result
             || result->outcome->levels.isEmpty()) // A line through three sizes would invent the steps between them.
             continue;
         const QList<QPointF> points = pointsOf(*result, "ladder");
-        plot.curves << Curve{curveName(sets, i, "latency"), points, i};
+        plot.curves << Curve{curveName(sets, i, Words::tr("latency")), points, i};
         for (const BenchmarkCase& level :
              sets.size() == 1 && !points.isEmpty() ? result->outcome->levels : QList<BenchmarkCase>())
             plot.notes.emplace_back(
@@ -128,11 +131,11 @@ LinePlot ladderPlot(const QList<ResultSet>& sets)
 
 LinePlot transferPlot(const QList<ResultSet>& sets)
 {
-    LinePlot plot{"Transfer rate by size", {{}, Unit::Bytes, true}, {{}, Unit::BytesPerSecond}};
+    LinePlot plot{Words::tr("Transfer rate by size"), {{}, Unit::Bytes, true}, {{}, Unit::BytesPerSecond}};
     qsizetype colour = 0;
     for (qsizetype i = 0; i < sets.size(); ++i) {
-        for (const auto& [id, way] :
-             {std::pair<QString, QString>{"transfer.to_device", "to device"}, {"transfer.to_host", "to host"}}) {
+        for (const auto& [id, way] : {std::pair<QString, QString>{"transfer.to_device", Words::tr("to device")},
+                                      {"transfer.to_host", Words::tr("to host")}}) {
             const BenchmarkResult* result = find(sets[i], id);
             for (const QString& memory : result ? QStringList{"pinned", "pageable"} : QStringList()) {
                 if (const QList<QPointF> points = pointsOf(*result, memory); !points.isEmpty())
@@ -146,8 +149,9 @@ LinePlot transferPlot(const QList<ResultSet>& sets)
 
 LinePlot rooflinePlot(const QList<ResultSet>& sets)
 {
-    LinePlot plot{
-        "Roofline", {"Operations per byte of memory traffic", Unit::Count, true}, {{}, Unit::FlopsPerSecond, true}};
+    LinePlot plot{Words::tr("Roofline"),
+                  {Words::tr("Operations per byte of memory traffic"), Unit::Count, true},
+                  {{}, Unit::FlopsPerSecond, true}};
     const QStringList roofs = sets.size() == 1
         ? QStringList{"matrix.fp8", "matrix.fp16", "matrix.tf32", "compute.fp16", "compute.fp32", "compute.fp64"}
         : QStringList{"matrix.fp16", "compute.fp32"};
@@ -177,10 +181,10 @@ LinePlot rooflinePlot(const QList<ResultSet>& sets)
 QList<LinePlot> burnInPlots(const QList<ResultSet>& sets)
 {
     const PlotAxis time{{}, Unit::Seconds};
-    QList<LinePlot> plots{{"Rate", time, {}},
-                          {"Clock", time, {{}, Unit::Hertz}},
-                          {"Power", time, {{}, Unit::Watts}},
-                          {"Temperature", time, {{}, Unit::Celsius}}};
+    QList<LinePlot> plots{{Words::tr("Rate"), time, {}},
+                          {Words::tr("Clock"), time, {{}, Unit::Hertz}},
+                          {Words::tr("Power"), time, {{}, Unit::Watts}},
+                          {Words::tr("Temperature"), time, {{}, Unit::Celsius}}};
     for (qsizetype i = 0; i < sets.size(); ++i) {
         for (const BenchmarkResult& result : sets[i].results) {
             if (result.timeline.isEmpty() || (!plots.first().curves.isEmpty() && plots.first().y.unit != result.unit))

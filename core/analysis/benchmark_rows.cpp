@@ -1,13 +1,14 @@
 #include "core/analysis/benchmark_rows.h"
 
 #include "core/model/catalog.h"
+#include "core/model/words.h"
 
 namespace dieshot {
 namespace {
 
 QString ratioText(std::optional<double> ratio)
 {
-    return ratio ? formatNumber(*ratio, Unit::Ratio) : QString("unknown");
+    return ratio ? formatNumber(*ratio, Unit::Ratio) : Words::tr("unknown");
 }
 
 QStringList throttleReasonsOf(const Measurement& measurement)
@@ -27,7 +28,7 @@ QStringList otherCases(const BenchmarkResult& result)
     QStringList texts;
     for (const BenchmarkCase& level : measurement.levels) {
         if (level.bytes)
-            texts << QString("%1 up to %2: %3").arg(level.name, sizeOf(level), formatResult(result, level.value));
+            texts << Words::tr("%1 up to %2: %3").arg(level.name, sizeOf(level), formatResult(result, level.value));
     }
     for (qsizetype i = 0; i < measurement.series.size(); ++i) {
         const BenchmarkCase& each = measurement.series[i];
@@ -35,7 +36,7 @@ QStringList otherCases(const BenchmarkResult& result)
         if (!each.bytes || (endsCurve && each.value != measurement.value))
             texts << each.name + ": " + formatResult(result, each.value);
         else if (each.name == "ladder" && measurement.levels.isEmpty() && !endsCurve)
-            texts << QString("in %1: %2").arg(sizeOf(each), formatResult(result, each.value));
+            texts << Words::tr("in %1: %2").arg(sizeOf(each), formatResult(result, each.value));
     }
     return texts;
 }
@@ -45,7 +46,7 @@ QStringList otherCases(const BenchmarkResult& result)
 QString formatResult(const BenchmarkResult& result, double value)
 {
     const auto cycles = result.inCycles(value);
-    return formatNumber(value, result.unit) + (cycles ? QString(" (%1 cycles)").arg(std::round(*cycles)) : QString());
+    return formatNumber(value, result.unit) + (cycles ? Words::tr(" (%1 cycles)").arg(std::round(*cycles)) : QString());
 }
 
 BenchmarkRow benchmarkRow(const BenchmarkResult& result)
@@ -56,21 +57,21 @@ BenchmarkRow benchmarkRow(const BenchmarkResult& result)
         row.value = formatAbsence(result.outcome.error().reason);
         const QString when = result.timeline.isEmpty()
             ? QString()
-            : QString("After %1: ").arg(formatNumber(result.timeline.last().seconds, Unit::Seconds));
+            : Words::tr("After %1: ").arg(formatNumber(result.timeline.last().seconds, Unit::Seconds));
         row.remark = (QStringList{when + result.outcome.error().detail} + result.warnings).join("; ");
         return row;
     }
     row.value = formatResult(result, result.outcome->value);
-    row.peak = result.peak ? formatNumber(*result.peak, result.unit) : QString("unknown");
+    row.peak = result.peak ? formatNumber(*result.peak, result.unit) : Words::tr("unknown");
     row.share = result.peak ? ratioText(result.shareOfPeak()) : QString();
     row.spread = ratioText(spread(result.outcome->samples));
-    row.check = result.outcome->verified ? QString("passed") : QString("FAILED");
+    row.check = result.outcome->verified ? Words::tr("passed") : Words::tr("FAILED");
     if (const auto verdict = result.verdict())
-        row.verdict = verdict == Verdict::Normal ? QString("normal") : nameOf(*verdict).toUpper().replace(u'_', u' ');
+        row.verdict = verdict == Verdict::Normal ? Words::tr("normal") : nameOf(*verdict).toUpper().replace(u'_', u' ');
 
     QStringList remarks = result.warnings + result.outcome->remarks;
     if (const QStringList reasons = throttleReasonsOf(*result.outcome); !reasons.isEmpty())
-        remarks << "held back by " + reasons.join(", ");
+        remarks << Words::tr("held back by ") + reasons.join(", ");
     remarks << result.outcome->instruction << otherCases(result);
     remarks.removeAll(QString());
     row.remark = remarks.join("; ");
@@ -86,8 +87,8 @@ QString circumstancesOf(const BenchmarkResult& result)
         if (result.outcome->conditions.number(key))
             readings << formatProperty(result.outcome->conditions, key);
     }
-    QStringList parts{result.outcome->method, "through " + result.via,
-                      readings.isEmpty() ? QString() : "at " + readings.join(", ")};
+    QStringList parts{result.outcome->method, Words::tr("through ") + result.via,
+                      readings.isEmpty() ? QString() : Words::tr("at ") + readings.join(", ")};
     parts.removeAll(QString());
     return parts.join("; ");
 }

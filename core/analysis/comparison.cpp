@@ -131,7 +131,7 @@ std::expected<Comparison, QString> compare(const QList<Contestant>& contestants,
         if (row.leads)
             row.group = Words::tr("May explain a gap in speed");
         if (row.leads && isLive)
-            row.info.label = Words::tr("%1, at that moment").arg(row.info.label);
+            row.info.label = Words::tr("%1 (live)").arg(row.info.label);
         (row.leads ? result.rows : others) << std::move(row);
     }
     result.rows << std::move(others);

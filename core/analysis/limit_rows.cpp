@@ -1,14 +1,15 @@
 #include "core/analysis/limit_rows.h"
 
 #include "core/model/units.h"
+#include "core/model/words.h"
 
 namespace dieshot {
 
 QString limitLabel(ContextLimit limit)
 {
     if (limit == ContextLimit::Stack)
-        return "Stack per thread";
-    return limit == ContextLimit::Heap ? QString("Heap for malloc") : QString("Buffer for printf");
+        return Words::tr("Stack per thread");
+    return limit == ContextLimit::Heap ? Words::tr("Heap for malloc") : Words::tr("Buffer for printf");
 }
 
 QStringList limitRow(const LimitFinding& finding)
@@ -26,13 +27,13 @@ QStringList limitRow(const LimitFinding& finding)
     if (const auto& trial = finding.trial) {
         cells[2] = size(trial->requested);
         if (!trial->granted) {
-            cells[3] = "refused";
+            cells[3] = Words::tr("refused");
             reasons << trial->granted.error().detail;
         } else {
             const QString changed
-                = (*trial->granted < trial->requested ? QString("capped at ") : QString("granted as "))
+                = (*trial->granted < trial->requested ? Words::tr("capped at ") : Words::tr("granted as "))
                 + size(trial->granted);
-            cells[3] = *trial->granted == trial->requested ? QString("granted") : changed;
+            cells[3] = *trial->granted == trial->requested ? Words::tr("granted") : changed;
             cells[4] = size(trial->cost);
         }
     }

@@ -2,6 +2,7 @@
 
 #include "core/model/backend_list.h"
 #include "core/model/vendors.h"
+#include "core/model/words.h"
 
 namespace dieshot {
 namespace {
@@ -94,11 +95,11 @@ QStringList whyVendorsWereNotFound(const Snapshot& snapshot)
             continue;
         QStringList causes;
         if (bus && bus->state == BackendState::Ok)
-            causes << "none is on the PCI bus";
+            causes << Words::tr("none is on the PCI bus");
         if (const QString said = complaints(asked); !said.isEmpty())
             causes << said;
-        lines << QString("No %1 GPU was found: %2")
-                     .arg(name, causes.isEmpty() ? QString("the driver lists none") : causes.join("; "));
+        lines << Words::tr("No %1 GPU was found: %2")
+                     .arg(name, causes.isEmpty() ? Words::tr("the driver lists none") : causes.join("; "));
     }
     return lines;
 }

@@ -1,6 +1,7 @@
 #include "core/analysis/software_rows.h"
 
 #include "core/model/property_rows.h"
+#include "core/model/words.h"
 
 namespace dieshot {
 namespace {
@@ -8,12 +9,13 @@ namespace {
 QString standing(const Software& software, const Installation& copy)
 {
     if (copy.precedence == Precedence::Shadowed)
-        return "shadowed";
+        return Words::tr("shadowed");
     const bool isCompiler = software.kind == SoftwareKind::Compiler;
     if (copy.precedence == Precedence::OffPath)
-        return isCompiler ? QString("not on the PATH") : QString("not on the loader's path");
+        return isCompiler ? Words::tr("not on the PATH") : Words::tr("not on the loader's path");
     const auto soname = copy.properties.text("software.soname"_key);
-    return copy.precedence && software.copies.size() > 1 && soname ? "the loader's choice for " + *soname : QString();
+    return copy.precedence && software.copies.size() > 1 && soname ? Words::tr("the loader's choice for ") + *soname
+                                                                   : QString();
 }
 
 SoftwareRow rowOf(const Software& software, const Installation& copy)
@@ -40,12 +42,15 @@ SoftwareRow rowOf(const Software& software, const Installation& copy)
 
 QList<SoftwareGroup> softwareGroups(const Snapshot& snapshot)
 {
-    QList<SoftwareGroup> groups{{"Drivers", {}}, {"Toolkits", {}}, {"Libraries", {}}, {"Compilers", {}}};
+    QList<SoftwareGroup> groups{{Words::tr("Drivers"), {}},
+                                {Words::tr("Toolkits"), {}},
+                                {Words::tr("Libraries"), {}},
+                                {Words::tr("Compilers"), {}}};
     for (const Software& software : snapshot.stack) {
         QList<SoftwareRow>& rows = groups[std::to_underlying(software.kind)].rows;
         if (software.copies.isEmpty())
             rows << SoftwareRow{.name = software.name,
-                                .version = "missing",
+                                .version = Words::tr("missing"),
                                 .origin = {},
                                 .path = {},
                                 .remark = {},
@@ -65,8 +70,8 @@ QString whyNoSoftware(const Snapshot& snapshot)
     if (!backend)
         return "No software is listed: the stack backend has not answered, or was not asked. With --sysfs, --backends "
                "must name it.";
-    return backend->detail.isEmpty() ? QString("The software has not been listed yet.")
-                                     : "No software is listed: " + backend->detail;
+    return backend->detail.isEmpty() ? Words::tr("The software has not been listed yet.")
+                                     : Words::tr("No software is listed: ") + backend->detail;
 }
 
 } // namespace dieshot

@@ -48,18 +48,21 @@ QList<Gauge> gaugesOf(const Device& device)
     // Instinct cards have only the sensor at the hottest spot.
     const bool hasOnlyHotspot
         = !properties.number("temperature.core"_key) && properties.number("temperature.hotspot"_key);
-    const auto temperature = hasOnlyHotspot
-        ? gauge(properties, "Hot spot", "temperature.hotspot"_key, "slows at %1", "temperature.hotspot_max"_key)
-        : gauge(properties, "Temperature", "temperature.core"_key, "slows at %1", "temperature.slowdown"_key);
+    const auto temperature = hasOnlyHotspot ? gauge(properties, Words::tr("Hot spot"), "temperature.hotspot"_key,
+                                                    Words::tr("slows at %1"), "temperature.hotspot_max"_key)
+                                            : gauge(properties, Words::tr("Temperature"), "temperature.core"_key,
+                                                    Words::tr("slows at %1"), "temperature.slowdown"_key);
     // An APU's own pool is small, and most of its work lives in the other.
     const bool isShared = properties.flag("memory.shared_with_host"_key).value_or(false);
-    const auto secondPool = isShared
-        ? gauge(properties, "System memory (GTT)", "memory.gtt_used"_key, "of %1", "memory.gtt_total"_key)
-        : std::nullopt;
+    const auto secondPool = isShared ? gauge(properties, Words::tr("System memory (GTT)"), "memory.gtt_used"_key,
+                                             Words::tr("of %1"), "memory.gtt_total"_key)
+                                     : std::nullopt;
     QList<Gauge> gauges;
-    for (const auto& each : {gauge(properties, "Memory", "memory.used"_key, "of %1", "memory.total"_key), secondPool,
-                             gauge(properties, "Load", "load.core"_key, {}, {}),
-                             gauge(properties, "Power", "power.draw"_key, "of %1", "power.limit"_key), temperature}) {
+    for (const auto& each :
+         {gauge(properties, Words::tr("Memory"), "memory.used"_key, Words::tr("of %1"), "memory.total"_key), secondPool,
+          gauge(properties, Words::tr("Load"), "load.core"_key, {}, {}),
+          gauge(properties, Words::tr("Power"), "power.draw"_key, Words::tr("of %1"), "power.limit"_key),
+          temperature}) {
         if (each)
             gauges << *each;
     }
@@ -69,15 +72,15 @@ QList<Gauge> gaugesOf(const Device& device)
 QList<PropertyGroup> keyFacts(const Device& device)
 {
     static const QList<std::pair<QString, QList<Key>>> sections{
-        {"Compute",
+        {Words::tr("Compute"),
          {"architecture"_key, "compute.target"_key, "compute.capability"_key, "compute.units"_key, "compute.cores"_key,
           "cpu.threads"_key, "cpu.packages"_key, "compute.max_clock"_key, "compute.peak_fp32"_key,
           "compute.peak_fp64"_key, "cpu.instruction_sets"_key}},
-        {"Memory",
+        {Words::tr("Memory"),
          {"memory.total"_key, "memory.gtt_total"_key, "memory.bus_width"_key, "memory.max_clock"_key,
           "memory.peak_bandwidth"_key, "cache.l1"_key, "cache.l2"_key, "cache.l3"_key, "memory.shared_per_unit"_key,
           "ecc.enabled"_key}},
-        {"Board and driver",
+        {Words::tr("Board and driver"),
          {"pci.address"_key, "pcie.max_generation"_key, "pcie.max_width"_key, "driver.kernel"_key, "driver.version"_key,
           "driver.cuda_version"_key, "vbios.version"_key}},
     };
@@ -98,25 +101,25 @@ QString tagline(const Device& device)
 {
     const Properties& properties = device.properties;
     if (device.kind == DeviceKind::Cpu)
-        return joinKnown({mention(properties, "compute.cores"_key, "%1 cores"),
-                          mention(properties, "cpu.threads"_key, "%1 threads"),
+        return joinKnown({mention(properties, "compute.cores"_key, Words::tr("%1 cores")),
+                          mention(properties, "cpu.threads"_key, Words::tr("%1 threads")),
                           mention(properties, "memory.total"_key)});
     const bool isNvidia = properties.text("vendor"_key) == vendor::nvidia;
     const bool isShared = properties.flag("memory.shared_with_host"_key).value_or(false);
     QString memory = mention(properties, "memory.total"_key);
     if (isShared && !memory.isEmpty())
-        memory += mention(properties, "memory.gtt_total"_key, " + %1") + " shared with the host";
+        memory += mention(properties, "memory.gtt_total"_key, " + %1") + Words::tr(" shared with the host");
     return joinKnown(
         {mention(properties, "architecture"_key),
-         mention(properties, "compute.units"_key, isNvidia ? QString("%1 SMs") : QString("%1 compute units")), memory,
-         mention(properties, "pci.address"_key)});
+         mention(properties, "compute.units"_key, isNvidia ? Words::tr("%1 SMs") : Words::tr("%1 compute units")),
+         memory, mention(properties, "pci.address"_key)});
 }
 
 QString tagline(const Snapshot& snapshot)
 {
     const qsizetype gpus = snapshot.devicesOf(DeviceKind::Gpu).size();
-    const QString count
-        = gpus == 0 ? QString("no GPU") : QString::number(gpus) + (gpus == 1 ? QString(" GPU") : QString(" GPUs"));
+    const QString count = gpus == 0 ? Words::tr("no GPU")
+                                    : QString::number(gpus) + (gpus == 1 ? Words::tr(" GPU") : Words::tr(" GPUs"));
     return joinKnown({count, mention(snapshot.host, "host.os"_key), mention(snapshot.host, "host.kernel"_key)});
 }
 
@@ -140,7 +143,7 @@ QStringList machineNotices(const Snapshot& snapshot)
     for (const BackendStatus& backend : snapshot.backends) {
         const bool hasFailed = backend.state != BackendState::Ok && backend.state != BackendState::Absent;
         if (hasFailed && told.filter(backend.detail).isEmpty())
-            notices << QString("%1 is incomplete: %2").arg(backend.name, backend.detail);
+            notices << Words::tr("%1 is incomplete: %2").arg(backend.name, backend.detail);
     }
     return notices;
 }

@@ -2,6 +2,7 @@
 
 #include "core/model/catalog.h"
 #include "core/model/vendors.h"
+#include "core/model/words.h"
 
 #include <QVersionNumber>
 
@@ -64,7 +65,7 @@ TextTable matrix(const QString& title, const QList<ListedDevice>& devices,
 
 TextTable indexTable(const QList<ListedDevice>& devices, const QList<RuntimeView>& views)
 {
-    TextTable table{"Each runtime's index", {{QString()}}};
+    TextTable table{Words::tr("Each runtime's index"), {{QString()}}};
     for (const RuntimeView& view : views)
         table.rows.first() << view.title;
     for (const ListedDevice& listed : devices) {
@@ -198,7 +199,7 @@ QList<TextTable> topologyTables(const Snapshot& snapshot, const QList<ListedDevi
     QList<ListedDevice> cards = devices;
     cards.removeIf([](const ListedDevice& listed) { return listed.device->kind != DeviceKind::Gpu; });
     if (cards.size() > 1)
-        tables << matrix("Shortest way between cards", cards,
+        tables << matrix(Words::tr("Shortest way between cards"), cards,
                          [&](const Device& from, const Device& to) { return wayBetween(snapshot, from, to); });
 
     for (const RuntimeView& view : views) {
@@ -207,7 +208,7 @@ QList<TextTable> topologyTables(const Snapshot& snapshot, const QList<ListedDevi
         QList<ListedDevice> seen = devices;
         seen.removeIf([&](const ListedDevice& listed) { return view.indexOf(*listed.device).isEmpty(); });
         QStringList reasons;
-        tables << matrix("Peer access in " + view.title + ", from row to column", seen,
+        tables << matrix(Words::tr("Peer access in %1, from row to column").arg(view.title), seen,
                          [&](const Device& from, const Device& to) {
                              const Maybe<bool> answer = view.canAccess(from, to);
                              if (!answer)

@@ -1,6 +1,7 @@
 #include "core/analysis/topology.h"
 
 #include "core/model/catalog.h"
+#include "core/model/words.h"
 
 namespace dieshot {
 namespace {
@@ -18,11 +19,11 @@ TopologyNode& childFor(Nodes& nodes, const TopologyNode& wanted)
 
 TopologyNode& placeOfNode(Nodes& roots, const Snapshot& snapshot, int index)
 {
-    TopologyNode wanted{Kind::NumaNode, QString("NUMA node %1").arg(index)};
+    TopologyNode wanted{Kind::NumaNode, Words::tr("NUMA node %1").arg(index)};
     const auto node = std::ranges::find(snapshot.numaNodes, index, &NumaNode::index);
     if (node == snapshot.numaNodes.end())
         return childFor(roots, wanted);
-    wanted.detail = node->cores.isEmpty() ? QString("no CPUs") : "CPUs " + formatCpuList(node->cpus());
+    wanted.detail = node->cores.isEmpty() ? Words::tr("no CPUs") : "CPUs " + formatCpuList(node->cpus());
     if (node->memoryBytes)
         wanted.detail += " · " + formatNumber(static_cast<double>(*node->memoryBytes), Unit::Bytes);
     if (!node->socket)
@@ -50,7 +51,7 @@ void joinRunsOfBridges(TopologyNode& node)
         }
         node.detail = addresses.join(" › ");
         if (node.children.size() > 1)
-            node.title = "PCIe switch";
+            node.title = Words::tr("PCIe switch");
         else if (addresses.size() > 1)
             node.title = QString("%1 bridges").arg(addresses.size());
     }
@@ -76,12 +77,12 @@ std::vector<TopologyNode> topologyTree(const Snapshot& snapshot, const QList<Lis
             continue;
         const Properties& properties = device->properties;
         const auto node = numaNodeOf(snapshot, *device);
-        TopologyNode* above
-            = node ? &placeOfNode(roots, snapshot, *node) : &childFor(roots, {Kind::Unplaced, "NUMA node unknown"});
+        TopologyNode* above = node ? &placeOfNode(roots, snapshot, *node)
+                                   : &childFor(roots, {Kind::Unplaced, Words::tr("NUMA node unknown")});
         if (const auto bridge = properties.text("pci.host_bridge"_key))
-            above = &childFor(above->children, {Kind::HostBridge, "Host bridge", *bridge});
+            above = &childFor(above->children, {Kind::HostBridge, Words::tr("Host bridge"), *bridge});
         for (const QString& address : properties.texts("pci.bridges"_key).value_or(QStringList()))
-            above = &childFor(above->children, {Kind::Bridges, "Bridge", address});
+            above = &childFor(above->children, {Kind::Bridges, Words::tr("Bridge"), address});
         above->children.push_back({Kind::Card, QString("GPU %1: %2").arg(number, device->displayName()),
                                    properties.text("pci.address"_key).value_or(QString()), device->id,
                                    pcieLinkOf(properties)});

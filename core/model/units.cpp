@@ -1,5 +1,7 @@
 #include "core/model/units.h"
 
+#include "core/model/words.h"
+
 #include <QRegularExpression>
 
 #include <cmath>
@@ -104,9 +106,9 @@ QString formatNumber(double value, Unit unit)
 QString formatValue(const Value& value, Unit unit)
 {
     if (const auto flag = value.flag())
-        return *flag ? QString("yes") : QString("no");
+        return *flag ? Words::tr("yes") : Words::tr("no");
     if (const auto* list = std::get_if<QStringList>(&value.storage()))
-        return list->isEmpty() ? QString("none") : list->join(", ");
+        return list->isEmpty() ? Words::tr("none") : list->join(", ");
     if (const auto* integer = std::get_if<qint64>(&value.storage()); integer && scaleFor(1, unit).symbol.isEmpty())
         return QString::number(*integer); // A double would lose the last digits of a large one.
     if (const auto number = value.number())
@@ -121,7 +123,7 @@ QString formatReading(const Reading& reading, Unit unit)
 
 QString formatAbsence(Absence reason)
 {
-    return reason == Absence::Unsupported ? QString("not available") : nameOf(reason);
+    return reason == Absence::Unsupported ? Words::tr("not available") : nameOf(reason);
 }
 
 std::optional<qint64> parseSize(const QString& text)

@@ -4,8 +4,7 @@
 
 namespace dieshot {
 
-/// Translates the core's labels where the window has installed a translator. The terminal installs none, and what a
-/// snapshot stores is never translated.
+/// Translates the core's labels where the window has installed a translator. The terminal installs none.
 class Words
 {
     Q_DECLARE_TR_FUNCTIONS(dieshot::Words)

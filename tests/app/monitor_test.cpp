@@ -59,7 +59,7 @@ private Q_SLOTS:
     {
         FakeMachine machine;
         QProcess sleeper;
-        sleeper.start("sh", {"-c", "read line", "--token=secret"});
+        sleeper.start("/bin/sh", {"-c", "read line", "--token=secret"});
         QVERIFY(sleeper.waitForStarted());
         machine.reply(0, "nvmlDeviceGetComputeRunningProcesses_v2", oneProcess(sleeper.processId(), 4096));
         const QJsonDocument line = QJsonDocument::fromJson(machine.cli({"monitor", "--json", "--count", "1"}).bytes);
@@ -68,8 +68,9 @@ private Q_SLOTS:
         QCOMPARE(process["process.memory"]["value"].toInt(), 4096);
         // Inside a container a process that has not opened the card stays nameless.
         QCOMPARE(process["process.command"]["value"].toString(),
-                 process["process.name"]["value"].isString() ? QString("sh -c read line --token=secret") : QString());
-        QCOMPARE(platform::commandOf(sleeper.processId(), "sh").value(), "sh -c read line --token=secret");
+                 process["process.name"]["value"].isString() ? QString("/bin/sh -c read line --token=secret")
+                                                             : QString());
+        QCOMPARE(platform::commandOf(sleeper.processId(), "sh").value(), "/bin/sh -c read line --token=secret");
         QVERIFY(!platform::commandOf(sleeper.processId(), "another"));
         QVERIFY(!machine.cli({"monitor", "--json", "--count", "1", "--redact"}).out.contains(u"secret"));
         QVERIFY(!machine.cli({"snapshot"}).out.contains(u"secret"));

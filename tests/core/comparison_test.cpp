@@ -125,7 +125,7 @@ private Q_SLOTS:
 
         Contestant other = host;
         other.snapshot.environment.insert("CUDA_VISIBLE_DEVICES", "1");
-        std::ranges::find(other.snapshot.stack, "cuBLAS", &Software::name)->copies.clear();
+        std::ranges::find(other.snapshot.stack, QString("cuBLAS"), &Software::name)->copies.clear();
         recorderOf(other).value("driver.version"_key, QString("550.54"));
         const Comparison shown = compare({host, other})->differences();
         QCOMPARE(keysOf(shown),
@@ -165,10 +165,12 @@ private Q_SLOTS:
         const Outcome alone = machine.cli({"compare"});
         QCOMPARE(alone.status, 2);
         VERIFY_CONTAINS(alone.err, "--live --from FILE");
-        const QString text
-            = machine.cli({"compare", "1", "0", "--live", "--from", "example:h100", "--all", "--filter", "warp size"})
-                  .out.simplified();
-        VERIFY_CONTAINS(text, "NVIDIA H100 80GB HBM3 NVIDIA H200 example:h100 this machine Compute Warp size 32 32");
+        const QString text = machine
+                                 .cli({"compare", "1", "0", "--live", "--from", "example:h100", "--all", "--filter",
+                                       "constant memory"})
+                                 .out.simplified();
+        VERIFY_CONTAINS(
+            text, "NVIDIA H100 80GB HBM3 NVIDIA H200 example:h100 this machine Memory Constant memory 64 KiB 64 KiB");
         VERIFY_CONTAINS(
             machine.cli({"compare", "--hosts", "--live", "--from", "example:h100", "--format", "markdown"}).out,
             "| Name | NVIDIA H200 | NVIDIA H100 80GB HBM3 |");

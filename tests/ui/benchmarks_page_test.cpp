@@ -32,7 +32,7 @@ private Q_SLOTS:
         QVERIFY(!run->isEnabled());
         QVERIFY(session.named<QProgressBar>("Benchmark progress")->value() > 0);
         session.clickTab("Against limits");
-        QVERIFY(session.window().findChild<BenchmarkChart*>()->isVisible());
+        QVERIFY(session.named<BenchmarkChart>("Measured rates beside their limits")->isVisible());
 
         QTest::mouseClick(session.named<QPushButton>("Cancel"), Qt::LeftButton);
         QTRY_VERIFY(run->isEnabled());

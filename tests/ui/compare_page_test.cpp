@@ -47,7 +47,7 @@ private Q_SLOTS:
         QTest::qWait(50);
         QTest::mouseClick(table->horizontalHeader()->viewport(), Qt::LeftButton, {},
                           {table->columnViewportPosition(1) + 20, 10});
-        QCOMPARE(session.named<QComboBox>("Baseline")->currentText(), "NVIDIA H200, GPU 1 of This machine");
+        QCOMPARE(session.named<QComboBox>("Baseline")->currentText(), "NVIDIA H200, GPU 1 of this machine");
         QCOMPARE(rowsOf(table).value(1), "Power limit 350 W");
 
         session.press(Qt::Key_D, Qt::AltModifier);
@@ -61,8 +61,8 @@ private Q_SLOTS:
         QCOMPARE(rowsOf(table).value(table->currentIndex().row()), current);
         QCOMPARE(table->verticalScrollBar()->value(), 50);
 
-        session.search("warp size");
-        QCOMPARE(rowsOf(table), QStringList({"Compute", "Warp size 32"}));
+        session.search("constant memory");
+        QCOMPARE(rowsOf(table), QStringList({"Memory", "Constant memory 64 KiB"}));
         session.click("Only differences");
         VERIFY_CONTAINS(session.visibleText(), "No differences");
     }
@@ -96,8 +96,7 @@ private Q_SLOTS:
 
         session.search({});
         session.clickTab("Benchmark chart");
-        QVERIFY(session.window().findChildren<BenchmarkChart*>().last()->isVisible()
-                || session.window().findChildren<BenchmarkChart*>().first()->isVisible());
+        QVERIFY(session.named<BenchmarkChart>("Measured rates beside their limits")->isVisible());
     }
 
     void machinesAreComparedFromTheContextMenu()

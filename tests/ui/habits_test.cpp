@@ -77,8 +77,9 @@ private Q_SLOTS:
             QVERIFY(first.becomesReady());
             first.workspace().open(sample());
             QTRY_COMPARE(first.selection().path, sample());
-            first.window().resize(760, 560);
-            first.window().findChild<QSplitter*>()->setSizes({120, 640});
+            first.window().resize(796, 560);
+            QTest::qWait(50);
+            first.window().findChild<QSplitter*>()->setSizes({90, 670});
             QTest::keyClick(first.named<QComboBox>("Range of time"), Qt::Key_Down);
             first.chooseFromMenus({"View", "Appearance", "Dark"});
             first.press(Qt::Key_Q, Qt::ControlModifier);
@@ -88,7 +89,7 @@ private Q_SLOTS:
         Session second(machine);
         QVERIFY(second.becomesReady());
         QCOMPARE(second.window().height(), 560);
-        QVERIFY(second.named<QTreeView>("Devices")->width() < 150);
+        QVERIFY(second.named<QTreeView>("Devices")->width() < 100);
         QCOMPARE(second.named<QComboBox>("Range of time")->currentText(), "5 minutes");
         QVERIFY(second.window().palette().base().color().lightness() < 128);
         second.chooseFromMenus({"File", "Open recent", sample()});
@@ -154,7 +155,7 @@ private Q_SLOTS:
             names << action->text();
         names.removeAll(QString());
         QVERIFY(names.size() > 80);
-        QCOMPARE(names.filter(QRegularExpression("^[^«]")), QStringList());
+        QCOMPARE(names.filter(QRegularExpression("^[^«]")).join("; "), QString());
     }
 
     void worksUnderARealXServer()

@@ -22,6 +22,11 @@ QColor translucent(QColor colour, int alpha)
     return colour;
 }
 
+QColor throttleShade(const QPalette& palette, float paleness)
+{
+    return theme::blend(theme::bad(palette), palette.color(QPalette::Base), paleness);
+}
+
 /// A load is read in whole percent, and its mean deserves no more.
 QString valueText(double value, Unit unit)
 {
@@ -63,6 +68,8 @@ void drawHeading(QPainter& painter, const TimePlot& plot, const TimePanel& panel
             break;
         place.rx() += drawEntry(painter, place, entry, palette.color(QPalette::Text)) + 2 * gap;
     }
+    if (!plot.throttling.isEmpty() && (panel.unit == Unit::Hertz || plot.panels.size() == 1))
+        drawEntry(painter, place, {TimeChart::tr("throttled"), throttleShade(palette, 0.7F)}, theme::dim(palette));
 }
 
 /// Spans of several cards overlap, and must not darken each other.
@@ -120,7 +127,7 @@ void drawBackdrop(QPainter& painter, const TimePlot& plot, const QList<QCPAxisRe
         const QCPAxisRect& area = *areas[i];
         drawHeading(painter, plot, plot.panels[i], area, palette);
         for (const QRect& span : throttledRegion(plot, area))
-            painter.fillRect(span, theme::blend(theme::bad(palette), palette.color(QPalette::Base), 0.87F));
+            painter.fillRect(span, throttleShade(palette, 0.87F));
         painter.save();
         painter.setClipRect(area.rect().adjusted(0, 0, 2, 2));
         for (const TimeCurve& curve : plot.panels[i].curves)

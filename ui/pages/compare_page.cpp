@@ -25,6 +25,11 @@
 namespace dieshot {
 namespace {
 
+QString sourceOf(const Document& document)
+{
+    return document.isLive() ? ComparePage::tr("this machine") : document.name();
+}
+
 QList<ResultSet> resultSetsOf(const Comparison& comparison)
 {
     QList<ResultSet> sets;
@@ -61,7 +66,7 @@ ComparePage::ComparePage(const Workspace& workspace)
     m_views->setAccessibleName(tr("Views of the comparison"));
     m_baseline->setAccessibleName(tr("Baseline"));
     m_baseline->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_baseline->setMinimumContentsLength(22);
+    m_baseline->setMinimumContentsLength(32);
     m_onlyDifferences->setChecked(true);
 
     auto* table = new ComparisonTable(m_model);
@@ -75,6 +80,7 @@ ComparePage::ComparePage(const Workspace& workspace)
     auto* scrolling = new QScrollArea;
     scrolling->setFrameShape(QFrame::NoFrame);
     scrolling->setWidgetResizable(true);
+    scrolling->setAccessibleName(tr("Benchmark chart"));
     scrolling->setWidget(m_chart);
     m_stack->addWidget(table);
     m_stack->addWidget(scrolling);
@@ -127,12 +133,12 @@ QList<Contestant> ComparePage::contestants() const
         if (!document)
             continue;
         if (areMachines || !selection.deviceId.isEmpty()) {
-            all << contestantFor(document->snapshot, selection.deviceId, document->name());
+            all << contestantFor(document->snapshot, selection.deviceId, sourceOf(*document));
             continue;
         }
         for (const Device* gpu : document->snapshot.devicesOf(DeviceKind::Gpu)) {
             if (!m_selections.contains(Selection{selection.path, gpu->id}))
-                all << contestantFor(document->snapshot, gpu->id, document->name());
+                all << contestantFor(document->snapshot, gpu->id, sourceOf(*document));
         }
     }
     return all;

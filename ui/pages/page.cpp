@@ -34,6 +34,7 @@ QVBoxLayout* Page::makeScrollingColumn()
     auto* area = new QScrollArea;
     area->setFrameShape(QFrame::NoFrame);
     area->setWidgetResizable(true);
+    area->setAccessibleName(m_title);
     area->setWidget(content);
     auto* outer = new QVBoxLayout(this);
     outer->setContentsMargins({});

@@ -68,6 +68,7 @@ BenchmarkViews::BenchmarkViews(QWidget* corner)
     auto* scrolling = new QScrollArea;
     scrolling->setFrameShape(QFrame::NoFrame);
     scrolling->setWidgetResizable(true);
+    scrolling->setAccessibleName(tr("Charts"));
     scrolling->setWidget(charts);
     m_stack->addWidget(m_tableView);
     m_stack->addWidget(scrolling);

@@ -3,6 +3,7 @@
 #include "ui/models/comparison_model.h"
 #include "ui/theme.h"
 
+#include <QAbstractButton>
 #include <QApplication>
 #include <QClipboard>
 #include <QHeaderView>
@@ -30,7 +31,10 @@ void drawElided(QPainter& painter, const QRect& area, const QString& text, const
 class Header : public QHeaderView
 {
 public:
-    using QHeaderView::QHeaderView;
+    Header(Qt::Orientation orientation, QWidget* parent) : QHeaderView(orientation, parent)
+    {
+        viewport()->setBackgroundRole(QPalette::Base);
+    }
 
 protected:
     void paintSection(QPainter* painter, const QRect& area, int section) const override
@@ -110,6 +114,9 @@ ComparisonTable::ComparisonTable(ComparisonModel* model)
     setTabKeyNavigation(false);
     setCornerButtonEnabled(false);
     setHorizontalScrollMode(ScrollPerPixel);
+    auto* cover = new QWidget(findChild<QAbstractButton*>()); // The corner would look like a button.
+    cover->setBackgroundRole(QPalette::AlternateBase);
+    cover->setAutoFillBackground(true);
 
     const int letter = fontMetrics().averageCharWidth();
     horizontalHeader()->setSectionsClickable(true);
@@ -118,7 +125,8 @@ ComparisonTable::ComparisonTable(ComparisonModel* model)
     horizontalHeader()->setFixedHeight(2 * fontMetrics().height() + 14);
     verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 12);
-    verticalHeader()->setFixedWidth(36 * letter);
+    verticalHeader()->setFixedWidth(40 * letter);
+    cover->resize(verticalHeader()->width(), horizontalHeader()->height());
 }
 
 void ComparisonTable::copy() const
