@@ -74,7 +74,9 @@ def measure_following(cli: str) -> None:
             process["pid"]: [reading.get("value", reading.get("detail")) for reading in process["properties"].values()]
             for process in samples[first]["processes"]
         }
-        print(f"{what} by pid {allocator.pid}: {used(first - 1):.2f} GiB, then {used(first):.2f} GiB in the next sample")
+        print(
+            f"{what} by pid {allocator.pid}: {used(first - 1):.2f} GiB, then {used(first):.2f} GiB in the next sample"
+        )
         print(f"    its processes: {str(users)[:60]} … {str(users)[-60:]}")
 
 

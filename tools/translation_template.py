@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes or updates a Qt Linguist file with every text that the window can translate. Needs lupdate (qt6-l10n-tools)."""
+"""Writes or updates a Qt Linguist file with the window's texts. Needs lupdate, from qt6-l10n-tools."""
 
 import argparse
 import re

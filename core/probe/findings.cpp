@@ -25,8 +25,7 @@ protocol::Extras FindingsLedger::beginRound(int ordinal)
 {
     m_thisRound.remove(ordinal);
     protocol::Extras extras = m_rota.next(ordinal);
-    if (!m_whole.contains(ordinal))
-        extras = {.slow = true, .dear = m_rota.wantsDear()};
+    extras.slow = extras.slow || !m_whole.contains(ordinal);
     return m_asked[ordinal] = extras;
 }
 

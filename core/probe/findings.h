@@ -22,7 +22,7 @@ public:
 
     const QMap<int, protocol::Report>& cards() const { return m_cards; }
 
-    /// Returns what the card is to be asked: all that is due, and all that it has lost.
+    /// Returns what the card is to be asked: what is due, and the slow readings if it has lost them.
     protocol::Extras beginRound(int ordinal);
     void setPeriods(Periods periods) { m_rota.setPeriods(periods); }
     void add(int ordinal, const protocol::Report& report);

@@ -71,8 +71,8 @@ void Prober::start()
 void Prober::sample(std::chrono::milliseconds interval, Attention attention)
 {
     using namespace std::chrono_literals;
-    const auto dearPeriod = static_cast<int>(std::clamp(5s / interval, 1L, 5L));
-    const Periods periods{.slow = interval > 5s ? 1 : 2 * dearPeriod, .dear = attention.dear ? dearPeriod : 0};
+    const int slowPeriod = interval > 5s ? 1 : 2 * static_cast<int>(std::min(5s / interval, 5L));
+const Periods periods{.slow = slowPeriod, .dear = attention.dear ? std::min(slowPeriod, 2) : 0};
     const bool isSlowDue = m_samples++ % periods.slow == 0;
     for (const auto& each : m_runners) {
         // Waking a worker costs more than most readings do.

@@ -166,7 +166,7 @@ private Q_SLOTS:
         QCOMPARE(machine.calls(1), QStringList());
         const QStringList calls = machine.calls();
         QCOMPARE(calls.filter(QRegularExpression("^cu")), QStringList());
-        QVERIFY(2 * calls.count("nvmlDeviceGetPcieThroughput(0)") < calls.count("nvmlDeviceGetPowerUsage"));
+        QVERIFY(3 * calls.count("nvmlDeviceGetPcieThroughput(0)") < 2 * calls.count("nvmlDeviceGetPowerUsage"));
         QVERIFY(2 * calls.count("nvmlDeviceGetComputeRunningProcesses_v2") < calls.count("nvmlDeviceGetPowerUsage"));
         QVERIFY(column(run.out, "processes.count").count("0") > 10); // They keep their values meanwhile.
     }
