@@ -1,5 +1,6 @@
 #include "ui/main_window.h"
 
+#include "core/analysis/comparison.h"
 #include "core/importers/examples.h"
 #include "core/importers/load.h"
 #include "ui/detail_pane.h"
@@ -123,7 +124,9 @@ void MainWindow::compareAllGpus()
     };
     if (allGpus().size() < 2)
         addExamples();
-    selectAll(allGpus());
+    if (allGpus().size() > Comparison::mostColumns)
+        tell(tr("Only the first %1 of %2 GPUs are compared").arg(Comparison::mostColumns).arg(allGpus().size()));
+    selectAll(allGpus().mid(0, Comparison::mostColumns));
 }
 
 void MainWindow::openExamples()

@@ -17,6 +17,7 @@ QColor good(const QPalette& palette);
 QColor bad(const QPalette& palette);
 /// For the curves and bars of a chart; the first is the accent.
 QColor series(qsizetype index, const QPalette& palette);
+constexpr qsizetype seriesColours = 8;
 /// Secondary text.
 QColor dim(const QPalette& palette);
 /// Rules, grids and the empty part of a bar.

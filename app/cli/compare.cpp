@@ -59,8 +59,8 @@ ExitStatus comparison(const CliArguments& arguments)
     const QMap<QString, QByteArray (*)(const Comparison&)> formats{
         {"markdown", comparisonAsMarkdown}, {"csv", comparisonAsCsv}, {"html", comparisonAsHtml}};
     const auto format = arguments.json ? comparisonAsJson : formats.value(arguments.format, comparisonAsText);
-    deliver(arguments,
-            format((arguments.comparing.showsAll ? *all : all->differences()).matching(arguments.comparing.filter)));
+    const Comparison matching = all->matching(arguments.comparing.filter);
+    deliver(arguments, format(arguments.comparing.showsAll ? matching : matching.differences()));
     return ExitStatus::Done;
 }
 

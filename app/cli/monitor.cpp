@@ -33,7 +33,7 @@ public:
           m_journal(arguments.writesFile() ? arguments.output : QString()),
           m_table(!arguments.writesFile() && !m_count && platform::standardOutputIsTerminal())
     {
-        if (arguments.format == "prometheus" && !arguments.writesFile()) // Two samples in a row are no valid page.
+        if (arguments.format == "prometheus" && !arguments.writesFile())
             m_count = m_count.value_or(1);
     }
 
@@ -97,7 +97,7 @@ private:
             tell(QString("%1; stopped after %2 whole %3")
                      .arg(written.error().message, QString::number(m_written),
                           m_written == 1 ? QString("sample") : QString("samples")));
-            m_status = written.error().isClosedPipe ? ExitStatus::Done : ExitStatus::WorkFailed;
+            m_status = written.error().isOfTheReader ? ExitStatus::Done : ExitStatus::WorkFailed;
         }
         m_hasEnded = !written || ++m_written == m_count;
         if (m_hasEnded)
@@ -107,6 +107,8 @@ private:
     QByteArray format(const Snapshot& snapshot, double time)
     {
         const QList<Roster::Entry>& devices = m_roster.entries();
+        if (m_arguments.format == "prometheus" && !m_arguments.writesFile() && m_written + 1 < m_count)
+            return {}; // Two samples in a row are no valid page.
         if (m_arguments.format == "csv")
             return (m_written == 0 ? csvHeader() : QByteArray()) + csvRows(devices, time);
         if (m_arguments.format == "jsonl")

@@ -112,7 +112,8 @@ ExitStatus runWindow(const WindowArguments& arguments, const QList<Snapshot>& op
     awaitFirstPaint(window);
     workspace.refresh(arguments.probe.deep);
 
-    const bool awaitsDevices = arguments.files.isEmpty()
+    const bool comparesAll = arguments.page.startsWith(u"compare") && arguments.select.size() < 2;
+    const bool awaitsDevices = (arguments.files.isEmpty() || comparesAll)
         && (!arguments.select.isEmpty() || !arguments.page.isEmpty() || arguments.runsBenchmarks);
     if (awaitsDevices && !runUntil(window, [&] { return !workspace.live().isProbing(); }))
         return ExitStatus::Done;

@@ -10,8 +10,6 @@
 namespace dieshot {
 namespace {
 
-constexpr qsizetype mostColumns = 16;
-
 /// Each vendor means something else by these.
 bool isComparable(const Key& key, const Contestant& one, const Contestant& other)
 {
@@ -105,9 +103,9 @@ bool mayExplainSpeed(const ComparisonRow& row, const QList<Contestant>& columns)
 
 std::expected<Comparison, QString> compare(const QList<Contestant>& contestants, qsizetype baseline)
 {
-    if (contestants.size() < 2 || contestants.size() > mostColumns)
+    if (contestants.size() < 2 || contestants.size() > Comparison::mostColumns)
         return std::unexpected(Words::tr("A comparison takes from 2 to %1 devices or machines, not %2")
-                                   .arg(mostColumns)
+                                   .arg(Comparison::mostColumns)
                                    .arg(contestants.size()));
     const auto devices = std::ranges::count_if(contestants, &Contestant::device);
     if (devices != 0 && devices != contestants.size())
@@ -116,6 +114,7 @@ std::expected<Comparison, QString> compare(const QList<Contestant>& contestants,
     Comparison result{contestants, baseline};
     const bool isOneModel = areOneModel(contestants);
     QList<ComparisonRow> others;
+    QList<ComparisonRow> lonely; // Across vendors there are hundreds, which must not hide what can be compared.
     for (ComparisonRow& row : devices > 0 ? deviceRows(contestants) : machineRows(contestants)) {
         const Reading base = row.cells[baseline].reading;
         for (qsizetype i = 0; i < contestants.size(); ++i) {
@@ -132,9 +131,19 @@ std::expected<Comparison, QString> compare(const QList<Contestant>& contestants,
             row.group = Words::tr("May explain a gap in speed");
         if (row.leads && isLive)
             row.info.label = Words::tr("%1 (live)").arg(row.info.label);
-        (row.leads ? result.rows : others) << std::move(row);
+        const bool isLonely
+            = std::ranges::count_if(row.cells,
+                                    [](const ComparisonCell& cell) { return cell.reading.outcome.has_value(); })
+                == 1
+            && devices > 0;
+        if (isLonely)
+            row.group = Words::tr("%1, known of only one").arg(row.group);
+        if (row.leads)
+            result.rows << std::move(row);
+        else
+            (isLonely ? lonely : others) << std::move(row);
     }
-    result.rows << std::move(others);
+    result.rows << std::move(others) << std::move(lonely);
     return result;
 }
 
@@ -142,6 +151,8 @@ Comparison Comparison::differences() const
 {
     Comparison kept = *this;
     kept.rows.removeIf([](const ComparisonRow& row) { return !row.differs && !row.leads; });
+    if (kept.whyEmpty.isEmpty())
+        kept.whyEmpty = Words::tr("No differences. Live readings do not count as such.");
     return kept;
 }
 
@@ -153,6 +164,10 @@ Comparison Comparison::matching(const QString& text) const
         return !holds(row.info.key) && !holds(row.info.label) && !holds(row.group)
             && std::ranges::none_of(row.cells, [&](const ComparisonCell& cell) { return holds(valueText(row, cell)); });
     });
+    if (!text.isEmpty())
+        kept.whyEmpty = (kept.rows.isEmpty() ? Words::tr("No row holds \"%1\".")
+                                             : Words::tr("No differences among the rows that hold \"%1\"."))
+                            .arg(text);
     return kept;
 }
 
@@ -162,7 +177,8 @@ Contestant contestantFor(const Snapshot& snapshot, const QString& deviceId, cons
     for (const ListedDevice& listed : listDevices(machine)) {
         if (listed.device->id == deviceId && listed.device->kind != DeviceKind::Cpu
             && std::ranges::count(snapshot.devices, DeviceKind::Cpu, &Device::kind) + 1 < snapshot.devices.size())
-            return {snapshot, deviceId, Words::tr("GPU %1 of %2").arg(listed.number, source)};
+            return {snapshot, deviceId, Words::tr("GPU %1 of %2").arg(listed.number, source),
+                    Words::tr("GPU %1").arg(listed.number)};
     }
     return {snapshot, deviceId, source};
 }

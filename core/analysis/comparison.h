@@ -15,6 +15,8 @@ struct Contestant
     QString deviceId;
     /// Tells it from others of its name, such as "GPU 1 of ws07".
     QString origin;
+    /// Such as "GPU 1"; or else its origin.
+    QString shortName = origin;
 
     const Device* device() const { return deviceId.isEmpty() ? nullptr : snapshot.device(deviceId); }
     QString name() const { return device() ? device()->displayName() : snapshot.hostName(); }
@@ -57,6 +59,11 @@ struct Comparison
     QList<Contestant> columns;
     qsizetype baseline = 0;
     QList<ComparisonRow> rows = {};
+
+    /// What to say while there is no row.
+    QString whyEmpty = {};
+
+    static constexpr qsizetype mostColumns = 16;
 
     /// Keeps the rows that differ or lead.
     Comparison differences() const;

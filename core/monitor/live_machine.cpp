@@ -2,6 +2,7 @@
 
 #include "core/analysis/runtime_notices.h"
 
+#include "core/monitor/roster.h"
 #include "core/platform/files.h"
 
 namespace dieshot {
@@ -22,27 +23,39 @@ LiveMachine::LiveMachine(ProbeOptions options, std::chrono::milliseconds interva
 void LiveMachine::refresh(bool deep)
 {
     m_options.deep = deep;
+    m_cardsSeen.clear();
+    m_pace.start();
+    probe();
+}
+
+void LiveMachine::probe()
+{
     m_bus = functionsOnBus();
-    m_holdsOldView = !m_snapshot.devices.isEmpty();
-    m_prober = std::make_unique<Prober>(m_options, Prober::Mode::Live);
-    connect(m_prober.get(), &Prober::changed, this, [this] {
-        if (isProbing() && !m_publishSoon.isActive())
-            m_publishSoon.start();
-    });
-    connect(m_prober.get(), &Prober::stalled, this, [this](const QString& backend, const QString& cause) {
-        m_holdsOldView = false; // It would pass for current.
-        publish();
-        Q_EMIT stalled(backend, cause);
-    });
-    connect(m_prober.get(), &Prober::finished, this, [this] {
-        m_holdsOldView = false;
+    auto prober = std::make_unique<Prober>(m_options, Prober::Mode::Live);
+    Prober* started = prober.get();
+    connect(started, &Prober::stalled, this, &LiveMachine::stalled);
+    connect(started, &Prober::finished, this, [this] {
+        if (m_successor)
+            adopt(std::move(m_successor));
         publish();
         Q_EMIT probed();
     });
-    connect(m_prober.get(), &Prober::sampled, this, &LiveMachine::publishSample);
-    m_prober->start();
-    m_pace.start();
+    if (m_prober && m_prober->hasFinished())
+        m_successor = std::move(prober);
+    else
+        adopt(std::move(prober));
+    started->start();
     Q_EMIT changed();
+}
+
+void LiveMachine::adopt(std::unique_ptr<Prober> prober)
+{
+    m_prober = std::move(prober);
+    connect(m_prober.get(), &Prober::sampled, this, &LiveMachine::publishSample);
+    connect(m_prober.get(), &Prober::changed, this, [this] {
+        if (!m_prober->hasFinished() && !m_publishSoon.isActive())
+            m_publishSoon.start();
+    });
 }
 
 void LiveMachine::sampleNow()
@@ -56,10 +69,8 @@ void LiveMachine::sampleNow()
 void LiveMachine::takeSample()
 {
     constexpr int samplesPerLookAtTheBus = 5;
-    if (++m_samples % samplesPerLookAtTheBus == 0 && functionsOnBus() != m_bus) {
-        refresh(m_options.deep);
-        return;
-    }
+    if (++m_samples % samplesPerLookAtTheBus == 0 && functionsOnBus() != m_bus)
+        probe();
     m_sampleTime = units::fromMilli(static_cast<double>(QDateTime::currentMSecsSinceEpoch()));
     m_prober->sample(m_pace.intervalAsDuration(), m_attention);
 }
@@ -71,19 +82,34 @@ QStringList LiveMachine::functionsOnBus() const
                              + "/bus/pci/devices");
 }
 
+void LiveMachine::updateSnapshot()
+{
+    m_snapshot = m_prober->snapshot();
+    for (const Device* card : isProbing() ? QList<const Device*>() : m_snapshot.devicesOf(DeviceKind::Gpu)) {
+        if (const auto address = card->pciAddress();
+            address && (card->status() == DeviceStatus::Ok || !m_cardsSeen.contains(*address)))
+            m_cardsSeen.insert(*address, whatRemainsOf(*card));
+    }
+    for (const auto& [address, remains] : m_cardsSeen.asKeyValueRange()) {
+        if (m_snapshot.device(remains.id))
+            continue;
+        const auto comesLater = [place = address](const Device& other) {
+            return other.parent.isEmpty() && (!other.pciAddress() || other.pciAddress() > place);
+        };
+        m_snapshot.devices.insert(std::ranges::find_if(std::as_const(m_snapshot.devices), comesLater), remains);
+    }
+}
+
 void LiveMachine::publish()
 {
-    if (m_holdsOldView)
-        return;
-    m_snapshot = m_prober->snapshot();
+    updateSnapshot();
     Q_EMIT changed();
 }
 
 void LiveMachine::publishSample()
 {
-    if (m_holdsOldView)
-        return;
-    const Snapshot before = std::exchange(m_snapshot, m_prober->snapshot());
+    const Snapshot before = m_snapshot;
+    updateSnapshot();
     Q_EMIT sampled(m_sampleTime);
     Q_EMIT changed();
 
@@ -94,7 +120,7 @@ void LiveMachine::publishSample()
     };
     const QList<Device>& devices = m_snapshot.devices;
     if (!isProbing() && std::ranges::any_of(devices, needsWaking) && std::ranges::any_of(devices, hasWoken))
-        QTimer::singleShot(0, this, [this] { refresh(m_options.deep); });
+        QTimer::singleShot(0, this, &LiveMachine::probe);
 }
 
 } // namespace dieshot

@@ -12,13 +12,14 @@ class LiveMachine : public QObject
 public:
     explicit LiveMachine(ProbeOptions options, std::chrono::milliseconds interval = std::chrono::seconds(1));
 
-    /// Probes from scratch. What is known stays in view until the new answers are in.
+    /// Probes from scratch, and forgets the cards that have gone. Sampling goes on meanwhile.
     void refresh(bool deep);
     /// The next sample follows a whole interval later.
     void sampleNow();
     void setAttention(Attention attention) { m_attention = attention; }
 
-    bool isProbing() const { return !m_prober || !m_prober->hasFinished(); }
+    bool isProbing() const { return !m_prober || !m_prober->hasFinished() || m_successor; }
+    /// A card that has left the bus keeps its place in it, as lost.
     const Snapshot& snapshot() const { return m_snapshot; }
 
 Q_SIGNALS:
@@ -29,7 +30,10 @@ Q_SIGNALS:
     void stalled(const QString& backend, const QString& cause);
 
 private:
+    void probe();
+    void adopt(std::unique_ptr<Prober> prober);
     void takeSample();
+    void updateSnapshot();
     void publish();
     void publishSample();
     QStringList functionsOnBus() const;
@@ -37,13 +41,16 @@ private:
     ProbeOptions m_options;
     Attention m_attention;
     std::unique_ptr<Prober> m_prober;
+    /// Takes over once it has finished.
+    std::unique_ptr<Prober> m_successor;
+    /// What remains of each card that a finished probe has seen.
+    QMap<PciAddress, Device> m_cardsSeen;
     Snapshot m_snapshot;
     QTimer m_pace;
     QTimer m_publishSoon;
     double m_sampleTime = 0;
     qint64 m_samples = 0;
     QStringList m_bus;
-    bool m_holdsOldView = false;
 };
 
 } // namespace dieshot

@@ -79,7 +79,10 @@ QString metricName(const PropertyInfo& info)
 void addWords(Exposition& out, const Device& device, const Labels& labels)
 {
     const Properties& now = device.properties;
-    out.add("dieshot_up", "Whether the device answers.", false, labels, device.status() == DeviceStatus::Ok);
+    const Reading* used = now.find("memory.used"_key);
+    const bool isLate = used && !used->outcome && used->outcome.error().reason == Absence::Failed;
+    out.add("dieshot_up", "Whether the device has answered.", false, labels,
+            device.status() == DeviceStatus::Ok && !isLate);
     out.add("dieshot_info", "What the device is, and its status.", false,
             labels
                 + Labels{{"status", textOf(now, "status"_key)},

@@ -17,10 +17,17 @@ bool isSilent(const Device& device)
     return device.status() != DeviceStatus::Ok && device.whySilent().reason == Absence::Failed;
 }
 
+QString titleOf(const Roster::Entry& entry)
+{
+    return Words::tr("GPU %1 (%2)").arg(entry.number, entry.device.displayName());
+}
+
+} // namespace
+
 Device whatRemainsOf(const Device& device)
 {
     Device gone{device.id, device.kind, device.parent};
-    for (const Key& key : {"name"_key, "uuid"_key, "pci.address"_key}) {
+    for (const Key& key : {"name"_key, "vendor"_key, "uuid"_key, "serial"_key, "pci.address"_key}) {
         if (const Reading* reading = device.properties.find(key))
             gone.properties.set(key, *reading);
     }
@@ -28,12 +35,22 @@ Device whatRemainsOf(const Device& device)
     return gone;
 }
 
-QString titleOf(const Roster::Entry& entry)
+QString Roster::newsOf(const Entry& entry)
 {
-    return Words::tr("GPU %1 (%2)").arg(entry.number, entry.device.displayName());
+    constexpr int samplesToBeBack = 3; // Or a card that answers every few seconds would come and go for ever.
+    const QString& id = entry.device.id;
+    const bool wasSilent = m_silent.contains(id);
+    if (isSilent(entry.device)) {
+        m_silent[id] = 0;
+        return wasSilent
+            ? QString()
+            : Words::tr("%1 has stopped answering: %2").arg(titleOf(entry), entry.device.whySilent().detail);
+    }
+    if (!wasSilent || ++m_silent[id] < samplesToBeBack)
+        return {};
+    m_silent.remove(id);
+    return Words::tr("%1 is back").arg(titleOf(entry));
 }
-
-} // namespace
 
 QStringList Roster::update(const Snapshot& snapshot)
 {
@@ -44,13 +61,9 @@ QStringList Roster::update(const Snapshot& snapshot)
     });
     for (Entry& entry : m_entries) {
         const Device* found = snapshot.device(entry.device.id);
-        const Device now = found ? *found : whatRemainsOf(entry.device);
-        if (now.kind != DeviceKind::Cpu && (now.parent.isEmpty() || !m_wanted.isEmpty())
-            && isSilent(now) != isSilent(entry.device))
-            news << (isSilent(now)
-                         ? Words::tr("%1 has stopped answering: %2").arg(titleOf(entry), now.whySilent().detail)
-                         : Words::tr("%1 is back").arg(titleOf(entry)));
-        entry.device = now;
+        entry.device = found ? *found : whatRemainsOf(entry.device);
+        if (entry.device.kind != DeviceKind::Cpu && (entry.device.parent.isEmpty() || !m_wanted.isEmpty()))
+            news << newsOf(entry);
     }
     const QList<Snapshot> machine{snapshot};
     for (const auto& [owner, device, number] : listDevices(machine)) {
@@ -58,10 +71,13 @@ QStringList Roster::update(const Snapshot& snapshot)
         if (std::ranges::any_of(m_entries, isKnown) || !wants(*device, snapshot))
             continue;
         m_entries << Entry{*device, number};
+        if (isSilent(*device))
+            m_silent.insert(device->id, 0);
         if (m_hasStarted && device->kind == DeviceKind::Gpu)
             news << Words::tr("%1 has appeared").arg(titleOf(m_entries.last()));
     }
     m_hasStarted = true;
+    news.removeAll(QString());
     return news;
 }
 

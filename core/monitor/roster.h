@@ -4,6 +4,9 @@
 
 namespace dieshot {
 
+/// A device that has gone: who it was, with the status lost.
+Device whatRemainsOf(const Device& device);
+
 /// The devices that a monitor follows from sample to sample. One that has gone keeps its place, without readings.
 class Roster
 {
@@ -25,11 +28,14 @@ public:
     bool hasCpu() const;
 
 private:
+    QString newsOf(const Entry& entry);
     bool wants(const Device& device, const Snapshot& snapshot) const;
 
     QStringList m_wanted;
     QList<Entry> m_entries;
     bool m_hasStarted = false;
+    /// The devices that are known to be silent, with how many samples in a row they have answered since.
+    QMap<QString, int> m_silent;
 };
 
 } // namespace dieshot

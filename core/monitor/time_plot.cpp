@@ -2,6 +2,8 @@
 
 #include "core/model/words.h"
 
+#include <cmath>
+
 namespace dieshot {
 namespace {
 
@@ -80,18 +82,27 @@ QList<TimeCurve> curvesOfSeveral(const History& history, const PanelPlan& plan, 
     return curves;
 }
 
-/// Each different limit once.
+/// Each different limit once, with its devices' numbers if there are several.
 void addLimits(TimePanel& panel, const History& history, const PanelPlan& plan, const QList<History::Subject>& devices,
                History::View view)
 {
-    QList<std::pair<float, float>> drawn;
+    const auto isLevelWith = [](const History::Point& one, const History::Point& other) {
+        return one.time == other.time && (std::isnan(one.mean) ? std::isnan(other.mean) : one.mean == other.mean);
+    };
+    QList<TimeCurve> limits;
     for (const History::Subject& device : devices) {
         std::vector<History::Point> points = history.series(device.id, plan.limit.first, view);
-        if (points.empty() || drawn.contains(std::pair(points.front().mean, points.back().mean)))
-            continue;
-        drawn.emplace_back(points.front().mean, points.back().mean);
-        panel.curves << TimeCurve{plan.limit.second, 0, true, std::move(points)};
+        const auto same = std::ranges::find_if(
+            limits, [&](const TimeCurve& limit) { return std::ranges::equal(limit.points, points, isLevelWith); });
+        if (same != limits.end())
+            same->name += ", " + device.number;
+        else if (!points.empty())
+            limits << TimeCurve{Words::tr("%1 of GPU %2").arg(plan.limit.second, device.number), 0, true,
+                                std::move(points)};
     }
+    if (limits.size() == 1)
+        limits.first().name = plan.limit.second;
+    panel.curves << std::move(limits);
 }
 
 } // namespace
@@ -113,6 +124,8 @@ TimePlot timePlot(const History& history, const QStringList& deviceIds, History:
             if (!plot.isOneDevice)
                 span.reasons = QStringList{name + ": " + span.reasons.join(", ")};
             plot.throttling << span;
+            if (!plot.isOneDevice && !plot.throttled.contains(device.number))
+                plot.throttled << device.number;
         }
     }
     for (const PanelPlan& plan : panelPlans().mid(0, mostPanels)) {

@@ -33,6 +33,8 @@ struct TimePlot
     QList<TimePanel> panels = {};
     /// With several devices, each reason starts with its device's name.
     QList<History::Throttling> throttling = {};
+    /// Of several devices, the numbers of those that have a span.
+    QStringList throttled = {};
 };
 
 /// `mostPanels` is -1 for all.

@@ -1,5 +1,6 @@
 #include "core/platform/interrupt.h"
 
+#include <atomic>
 #include <csignal>
 #include <sys/eventfd.h>
 
@@ -7,6 +8,7 @@ namespace dieshot::platform {
 namespace {
 
 volatile std::sig_atomic_t wakeUpDescriptor = -1;
+std::atomic_bool hasHadSignal = false;
 
 void handleWith(void (*handler)(int))
 {
@@ -23,6 +25,11 @@ void handleWith(void (*handler)(int))
 
 } // namespace
 
+bool wasInterrupted()
+{
+    return hasHadSignal;
+}
+
 InterruptWatch::InterruptWatch(const std::function<void()>& then)
     : m_wakeUp(::eventfd(0, EFD_CLOEXEC)), m_notifier(m_wakeUp.number(), QSocketNotifier::Read)
 {
@@ -31,7 +38,10 @@ InterruptWatch::InterruptWatch(const std::function<void()>& then)
         then();
     });
     wakeUpDescriptor = m_wakeUp.number();
-    handleWith([](int) { ::eventfd_write(wakeUpDescriptor, 1); });
+    handleWith([](int) {
+        hasHadSignal = true;
+        ::eventfd_write(wakeUpDescriptor, 1);
+    });
 }
 
 InterruptWatch::~InterruptWatch()

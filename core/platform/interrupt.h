@@ -8,6 +8,9 @@
 
 namespace dieshot::platform {
 
+/// Whether an InterruptWatch has had its signal, for code that waits outside the event loop.
+bool wasInterrupted();
+
 /// While it lives, the first Ctrl-C, SIGTERM or hang-up calls `then` from the event loop instead of ending the process.
 class InterruptWatch
 {

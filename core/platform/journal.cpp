@@ -1,11 +1,13 @@
 #include "core/platform/journal.h"
 
 #include "core/platform/files.h"
+#include "core/platform/interrupt.h"
 
 #include <QFileInfo>
 
 #include <csignal>
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 
 namespace dieshot::platform {
@@ -28,13 +30,22 @@ std::expected<void, Journal::Failure> Journal::append(const QByteArray& batch)
             return failure(errno);
     }
     while (!rest.isEmpty()) {
-        const ssize_t count = ::write(m_output.number(), rest.data(), static_cast<size_t>(rest.size()));
+        // A pipe that polls as ready takes PIPE_BUF bytes without blocking.
+        if (pollfd output{m_output.number(), POLLOUT, 0}; ::poll(&output, 1, 100) <= 0) {
+            if (wasInterrupted())
+                return std::unexpected(Failure{"interrupted while the reader took nothing", true});
+            continue;
+        }
+        struct stat status = {};
+        const bool isFile = ::fstat(m_output.number(), &status) == 0 && S_ISREG(status.st_mode);
+        const ssize_t count
+            = ::write(m_output.number(), rest.data(),
+                      static_cast<size_t>(isFile ? rest.size() : std::min<qsizetype>(rest.size(), PIPE_BUF)));
         const int error = errno;
         if (count >= 0) {
             rest = rest.sliced(count);
         } else if (error != EINTR) {
-            struct stat status = {};
-            if (::fstat(m_output.number(), &status) == 0 && S_ISREG(status.st_mode))
+            if (isFile)
                 std::ignore = ::ftruncate(m_output.number(), status.st_size - (batch.size() - rest.size()));
             return failure(error);
         }

@@ -16,7 +16,8 @@ public:
     {
         /// One line with the output's name and the cause.
         QString message;
-        bool isClosedPipe = false;
+        /// The pipe's reader has gone, or was given up on; that is no fault of ours.
+        bool isOfTheReader = false;
     };
 
     /// Empty for standard output. An existing file stays whole until the first batch takes its place.

@@ -51,6 +51,11 @@ bool BackendRunner::isBusy() const
     return std::ranges::any_of(m_lanes, &Lane::isBusy);
 }
 
+bool BackendRunner::isWorthWaitingFor() const
+{
+    return std::ranges::any_of(m_lanes, [](const Lane& lane) { return lane.isBusy && !lane.hasStalled; });
+}
+
 std::optional<BackendFindings> BackendRunner::findings() const
 {
     QList<BackendStatus> statuses = m_earlierFailures;
@@ -82,8 +87,10 @@ void BackendRunner::begin(Lane& lane, const QList<int>& ordinals)
     connect(lane.worker.get(), &Worker::answered, this,
             [this, &lane](const protocol::Answer& answer) { handle(lane, answer); });
     connect(lane.worker.get(), &Worker::stalled, this, [this, &lane](const QString& cause) {
+        lane.hasStalled = lane.current.has_value(); // A driver may be slow to start.
         blameCurrentCard(lane, cause);
         Q_EMIT stalled(cause);
+        Q_EMIT laneSettled();
     });
     connect(lane.worker.get(), &Worker::failed, this, [this, &lane](BackendState state, const QString& cause) {
         blameCurrentCard(lane, cause);
@@ -213,7 +220,10 @@ void BackendRunner::rest(Lane& lane)
 {
     lane.isBusy = false;
     lane.current.reset();
-    if (!isBusy())
+    lane.hasStalled = false;
+    if (isBusy())
+        Q_EMIT laneSettled();
+    else
         Q_EMIT idle();
 }
 

@@ -33,6 +33,8 @@ public:
 
     bool hasStarted() const { return !m_lanes.empty(); }
     bool isBusy() const;
+    /// Whether a lane is busy that has not stalled.
+    bool isWorthWaitingFor() const;
     /// Nothing until the backend has opened or failed to.
     std::optional<BackendFindings> findings() const;
 
@@ -40,6 +42,8 @@ Q_SIGNALS:
     void changed();
     void stalled(const QString& cause);
     void idle();
+    /// One has finished or stalled, while another is still busy.
+    void laneSettled();
 
 private:
     struct Lane
@@ -52,6 +56,7 @@ private:
         bool isReadingPeers = false;
         QElapsedTimer sinceRequest;
         bool isBusy = false;
+        bool hasStalled = false;
         std::optional<BackendStatus> status;
         int failuresInARow = 0;
         QDeadlineTimer backOff;

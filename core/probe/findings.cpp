@@ -24,6 +24,7 @@ void expireLiveReadings(
 protocol::Extras FindingsLedger::beginRound(int ordinal)
 {
     m_thisRound.remove(ordinal);
+    m_begunAt[ordinal] = std::chrono::steady_clock::now();
     protocol::Extras extras = m_rota.next(ordinal);
     extras.slow = extras.slow || !m_whole.contains(ordinal);
     return m_asked[ordinal] = extras;
@@ -38,7 +39,7 @@ void FindingsLedger::add(int ordinal, const protocol::Report& report)
 void FindingsLedger::complete(int ordinal)
 {
     const protocol::Report fresh = m_thisRound.take(ordinal);
-    m_completedAt[ordinal] = std::chrono::steady_clock::now();
+    m_readAt[ordinal] = m_begunAt.value(ordinal);
     QList<Device> current;
     const protocol::Extras asked = m_asked.value(ordinal);
     bool isWhole = asked.slow || m_whole.contains(ordinal);
@@ -71,7 +72,7 @@ void FindingsLedger::complete(int ordinal)
 
 void FindingsLedger::expireIfOlder(int ordinal, std::chrono::milliseconds age)
 {
-    if (!m_completedAt.contains(ordinal) || std::chrono::steady_clock::now() - m_completedAt[ordinal] <= age)
+    if (!m_readAt.contains(ordinal) || std::chrono::steady_clock::now() - m_readAt[ordinal] <= age)
         return;
     m_whole.remove(ordinal);
     const QString span = formatNumber(std::chrono::duration<double>(age).count(), Unit::Seconds);
@@ -86,7 +87,7 @@ void FindingsLedger::forgetOrdinals()
     for (qsizetype i = 0; i < known.size(); ++i)
         m_cards.insert(static_cast<int>(i - known.size()), known[i]);
     m_thisRound.clear();
-    m_completedAt.clear();
+    m_readAt.clear();
     m_whole.clear();
 }
 

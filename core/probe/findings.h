@@ -44,7 +44,9 @@ private:
     QMap<int, protocol::Extras> m_asked;
     /// The cards whose slow readings are all current.
     QSet<int> m_whole;
-    QMap<int, std::chrono::steady_clock::time_point> m_completedAt;
+    QMap<int, std::chrono::steady_clock::time_point> m_begunAt;
+    /// When the last round that was completed had begun.
+    QMap<int, std::chrono::steady_clock::time_point> m_readAt;
 };
 
 } // namespace dieshot

@@ -52,6 +52,7 @@ Prober::Prober(const ProbeOptions& options, Mode mode)
         connect(added, &BackendRunner::changed, this, &Prober::changed);
         connect(added, &BackendRunner::stalled, this,
                 [this, name = backend.name](const QString& cause) { Q_EMIT stalled(name, cause); });
+        connect(added, &BackendRunner::laneSettled, this, &Prober::advance, Qt::QueuedConnection);
         connect(added, &BackendRunner::idle, this, [this, added] {
             m_inFirstRound.removeOne(added);
             advance();
@@ -72,7 +73,7 @@ void Prober::sample(std::chrono::milliseconds interval, Attention attention)
 {
     using namespace std::chrono_literals;
     const int slowPeriod = interval > 5s ? 1 : 2 * static_cast<int>(std::min(5s / interval, 5L));
-const Periods periods{.slow = slowPeriod, .dear = attention.dear ? std::min(slowPeriod, 2) : 0};
+    const Periods periods{.slow = slowPeriod, .dear = attention.dear ? std::min(slowPeriod, 2) : 0};
     const bool isSlowDue = m_samples++ % periods.slow == 0;
     for (const auto& each : m_runners) {
         // Waking a worker costs more than most readings do.
@@ -81,8 +82,8 @@ const Periods periods{.slow = slowPeriod, .dear = attention.dear ? std::min(slow
         if (each->backend().isLive && each->hasStarted() && isDue)
             each->poll(m_options, periods);
     }
-    m_staleAfter = std::min(2 * interval, 2000ms);
-    m_sampleDeadline.start(std::min(interval * 4 / 5, 1500ms));
+    m_staleAfter = 2 * interval;
+    m_sampleDeadline.start(interval * 4 / 5);
     advance();
 }
 
@@ -113,7 +114,7 @@ void Prober::advance()
 
     if (m_inFirstRound.isEmpty() && !std::exchange(m_hasFinished, true))
         Q_EMIT finished();
-    const auto isSampling = [](const auto& each) { return each->backend().isLive && each->isBusy(); };
+    const auto isSampling = [](const auto& each) { return each->backend().isLive && each->isWorthWaitingFor(); };
     if (m_sampleDeadline.isActive() && std::ranges::none_of(m_runners, isSampling))
         endSample();
 }

@@ -44,8 +44,8 @@ public:
     ~Prober() override;
 
     void start();
-    /// In live mode, asks again for what changes. `sampled` follows once all have answered, or else
-    /// shortly before the next sample is due. A late card's readings count as missing after two intervals or 2 s.
+    /// In live mode, asks again for what changes. `sampled` follows once all have answered or stalled, or else
+    /// shortly before the next sample is due. Readings older than two intervals count as missing.
     void sample(std::chrono::milliseconds interval, Attention attention);
 
     bool hasFinished() const { return m_hasFinished; }

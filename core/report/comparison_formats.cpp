@@ -13,7 +13,7 @@ namespace {
 
 QString legendOf(const Comparison& comparison)
 {
-    return comparison.rows.isEmpty() ? QString("No differences.")
+    return comparison.rows.isEmpty() ? comparison.whyEmpty
                                      : QString("▲ is better and ▼ worse than the baseline, %1; × is the ratio to it.")
                                            .arg(comparison.columns[comparison.baseline].title());
 }

@@ -95,7 +95,7 @@ private Q_SLOTS:
         machine.reply(0, "nvmlDeviceGetComputeRunningProcesses_v2", oneProcess(4242, 4096));
         machine.reply(0, "nvmlDeviceGetCurrentClocksEventReasons", value(0x4));
         machine.reply(1, "nvml*", error(15));
-        const Outcome run = machine.cli({"monitor", "--format", "prometheus"});
+        const Outcome run = machine.cli({"monitor", "--format", "prometheus", "--count", "2"});
         VERIFY_CONTAINS(
             run.out, "dieshot_memory_used_bytes{device=\"0000:01:00.0\",gpu=\"0\",name=\"a\\\"b\\\\c\",uuid=\"GPU-a0");
         for (const char* sample : {"dieshot_power_energy_joules_total.* 1985.153\n", "dieshot_up.device=.0000:02.* 0\n",
@@ -220,6 +220,46 @@ private Q_SLOTS:
         const QStringList devices = column(csv, "device");
         QCOMPARE(2 * devices.count("0000:02:00.0"), devices.size());
         QCOMPARE(column(csv, "memory.used")[column(csv, "status").lastIndexOf("lost")], QString());
+    }
+
+    void aLongIntervalWaitsForSlowCardsButNotForAStalledOne()
+    {
+        FakeMachine machine(4);
+        for (const int card : {1, 2, 3})
+            machine.set(QString("cards/%1/nvml/calls/nvmlDeviceGetPowerUsage/sleep_ms").arg(card), 700);
+        machine.reply(0, "nvmlDeviceGetPcieThroughput(0)", act("hang")); // Only a sample asks that.
+        const Outcome run = machine.cli({"monitor", "--interval", "3600", "--count", "1", "--format", "csv"});
+        QCOMPARE(column(run.out, "power.draw"), QStringList({"", "123.107", "123.107", "123.107"}));
+    }
+
+    void samplingGoesOnWhileTheMachineIsProbedAgain()
+    {
+        FakeMachine machine;
+        LiveMachine live(machine.options(), std::chrono::milliseconds(100));
+        live.refresh(false);
+        QTRY_VERIFY(!live.isProbing());
+        machine.set("nvml/calls/nvmlInit_v2", act("hang"));
+        machine.addPciFunction("0000:09:00.0", "8086:1234", "20000", "e1000");
+        QTRY_VERIFY(live.isProbing());
+        machine.reply(0, "nvmlDeviceGetMemoryInfo_v2", memoryInUse(10));
+        QTRY_COMPARE(shownAll(live.snapshot().devices[0], {"status"_key, "memory.used"_key}), "ok | 10 GiB");
+        QVERIFY(live.isProbing());
+    }
+
+    void aSignalEndsItThoughItsReaderTakesNothing()
+    {
+        const FakeMachine machine(8);
+        QProcess reader;
+        QProcess monitor;
+        monitor.setStandardOutputProcess(&reader);
+        reader.start("sleep", {"600"});
+        monitor.start(cliPath(), machine.pointedHere({"monitor", "--interval", "0.05", "--json"}));
+        QTRY_VERIFY_WITH_TIMEOUT(!machine.calls().filter("Throughput").isEmpty(), 20000);
+        QTest::qWait(1000);
+        monitor.terminate();
+        QVERIFY(monitor.waitForFinished());
+        reader.kill();
+        reader.waitForFinished();
     }
 
     void aClosedPipeEndsItWithAWord()

@@ -95,10 +95,11 @@ private Q_SLOTS:
         const Comparison shown = compare({example("h100"), slow})->differences();
         QCOMPARE(keysOf(shown),
                  QStringList({"benchmark.throttled", "vbios.version", "throttle.reasons", "power.limit", "pcie.width",
-                              "benchmark.memory.read", "benchmark.memory.write", "part_number"}));
+                              "benchmark.memory.read", "part_number", "benchmark.memory.write"}));
         QVERIFY(shown.rows[4].leads && !shown.rows[4].differs && !shown.rows[5].leads);
         QCOMPARE(cellOf(shown, "benchmark.memory.write"), "failed");
         QCOMPARE(keysOf(shown.matching("THERMAL")), QStringList{"throttle.reasons"});
+        QCOMPARE(shown.matching("zzz").differences().whyEmpty, "No row holds \"zzz\".");
     }
 
     void vendorsOwnUnitsGetNoRatio()

@@ -81,9 +81,14 @@ private Q_SLOTS:
         QCOMPARE(chart->content().legend, QStringList({"GPU 0", "GPU 1"}));
         QTRY_COMPARE(lastUse(chart, 1), 7);
         machine.unplugLastCard();
-        QTRY_COMPARE_WITH_TIMEOUT(session.rows("Devices").size(), 3, 20000);
+        QTRY_VERIFY_WITH_TIMEOUT(
+            session.workspace().live().snapshot().devices[1].whySilent().detail.contains(u"has gone"), 20000);
+        QCOMPARE(session.rows("Devices").value(2), "1: NVIDIA H200 lost");
+        QVERIFY(!std::isnan(lastUse(chart, 2))); // The other card's total goes on.
         QTRY_VERIFY(session.visibleText().contains("GPU 1 (NVIDIA H200) has stopped answering"));
         QCOMPARE(chart->content().panels.first().curves.at(1).points.front().mean, 7.0F * units::gibi);
+        session.press(Qt::Key_F5);
+        QTRY_COMPARE_WITH_TIMEOUT(session.rows("Devices").size(), 3, 20000);
     }
 
     void isSteeredByMouseAndKeyboard()

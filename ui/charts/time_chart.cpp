@@ -102,7 +102,7 @@ TimeChart::TimeChart(const QString& name) : Chart(name), m_grid(new QCPLayoutGri
 int TimeChart::pointsAcross() const
 {
     constexpr int pixelsPerPoint = 3;
-    return std::max(100, (width() / (m_areas.size() > mostColumns ? mostColumns : 1) - 80) / pixelsPerPoint);
+    return std::max(60, (width() / (m_areas.size() > mostColumns ? mostColumns : 1) - 80) / pixelsPerPoint);
 }
 
 void TimeChart::setPlot(TimePlot content)
@@ -135,7 +135,6 @@ void TimeChart::layOutPanels()
         m_grid->setRowStretchFactor(i / columns, isLowest ? 1.14 : 1); // Its labels need the room.
         area->axis(QCPAxis::atLeft)->setTicker(QSharedPointer<UnitTicker>::create(panel.unit));
         area->axis(QCPAxis::atBottom)->setTicker(QSharedPointer<QCPAxisTickerDateTime>::create());
-        area->axis(QCPAxis::atBottom)->ticker()->setTickCount(columns == 1 ? 6 : 4);
         area->axis(QCPAxis::atBottom)->setTickLabels(isLowest);
         for (QCPAxis* axis : area->axes()) {
             axis->setLayer("axes");
@@ -157,7 +156,9 @@ void TimeChart::layOutPanels()
                 break;
         }
     }
-    setLegendRows(m_content.legend.isEmpty() ? 0 : plot().legend->rowCount());
+    const int legendRows = m_content.legend.isEmpty() ? 0 : plot().legend->rowCount();
+    setLegendRows(legendRows);
+    setMinimumHeight(((count + columns - 1) / columns * 5 + legendRows + 2) * line);
     recolour();
 }
 
@@ -176,6 +177,7 @@ void TimeChart::fillPanel(const TimePanel& panel, QCPAxisRect& area)
     }
     area.axis(QCPAxis::atLeft)->setRange(0, 1.05 * top);
     area.axis(QCPAxis::atBottom)->setRange(view.from, view.to);
+    area.axis(QCPAxis::atBottom)->ticker()->setTickCount(std::clamp(pointsAcross() / 32, 2, 6));
     constexpr double longSpan = 600;
     area.axis(QCPAxis::atBottom)
         ->ticker()
@@ -190,9 +192,10 @@ void TimeChart::colourData()
         for (qsizetype j = 0; j < graphs.size(); ++j) {
             const TimeCurve& curve = m_content.panels[i].curves[j];
             QColor colour = decoration::colourOf(curve, palette());
+            const Qt::PenStyle style = curve.colour < theme::seriesColours ? Qt::SolidLine : Qt::DotLine;
             // Qt draws a line of one pixel many times faster, which eight cards need.
-            graphs[j]->setPen(QPen(colour, m_content.isOneDevice && !curve.isLimit ? 1.6 : 1,
-                                   curve.isLimit ? Qt::DashLine : Qt::SolidLine));
+            graphs[j]->setPen(
+                QPen(colour, m_content.isOneDevice && !curve.isLimit ? 1.6 : 1, curve.isLimit ? Qt::DashLine : style));
             colour.setAlpha(30);
             graphs[j]->setBrush(m_content.isOneDevice && j == 0 ? QBrush(colour) : QBrush());
         }

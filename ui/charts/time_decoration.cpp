@@ -69,7 +69,11 @@ void drawHeading(QPainter& painter, const TimePlot& plot, const TimePanel& panel
         place.rx() += drawEntry(painter, place, entry, palette.color(QPalette::Text)) + 2 * gap;
     }
     if (!plot.throttling.isEmpty() && (panel.unit == Unit::Hertz || plot.panels.size() == 1))
-        drawEntry(painter, place, {TimeChart::tr("throttled"), throttleShade(palette, 0.7F)}, theme::dim(palette));
+        drawEntry(painter, place,
+                  {plot.isOneDevice ? TimeChart::tr("throttled")
+                                    : TimeChart::tr("throttled: GPU %1").arg(plot.throttled.join(", ")),
+                   throttleShade(palette, 0.7F)},
+                  theme::dim(palette));
 }
 
 /// Spans of several cards overlap, and must not darken each other.
@@ -142,6 +146,8 @@ QList<ReadOutLine> readOut(const TimePlot& plot, qsizetype panel, double time, c
     QList<ReadOutLine> lines{{QDateTime::fromSecsSinceEpoch(std::llround(time)).toString("HH:mm:ss")}};
     for (const TimeCurve& curve : content.curves) {
         const History::Point* point = pointOf(curve, plot, time);
+        if (curve.isLimit && !point)
+            continue;
         QString text = curve.name + ": " + (point ? valueText(point->mean, content.unit) : TimeChart::tr("no reading"));
         if (point && valueText(point->low, content.unit) != valueText(point->high, content.unit))
             text += TimeChart::tr(" (%1 to %2)")

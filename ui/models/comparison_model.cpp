@@ -25,6 +25,18 @@ QString spokenTextOf(const ComparisonRow& row, const ComparisonCell& cell)
     return textOf(row, cell) + (words.contains(cell.standing) ? ", " + words[cell.standing] : QString());
 }
 
+/// Among many columns the odd one may be out of view, so the label names it.
+QString labelOf(const ComparisonRow& row, const Comparison& comparison)
+{
+    constexpr qsizetype columnsInView = 4;
+    QStringList odd;
+    for (qsizetype i = 0; row.cells.size() > columnsInView && (row.differs || row.leads) && i < row.cells.size(); ++i) {
+        if (row.cells[i].standing != Standing::Same)
+            odd << comparison.columns[i].shortName;
+    }
+    return odd.isEmpty() || odd.size() > 2 ? row.info.label : row.info.label + " → " + odd.join(", ");
+}
+
 } // namespace
 
 QList<ComparisonRow> ComparisonModel::withHeadings(const QList<ComparisonRow>& rows)
@@ -76,6 +88,7 @@ void ComparisonModel::updateRows(const QList<ComparisonRow>& rows)
             endInsertRows();
         } else if (std::exchange(m_rows[row], rows[row]).cells != rows[row].cells) {
             Q_EMIT dataChanged(index(row, 0), index(row, columnCount() - 1));
+            Q_EMIT headerDataChanged(Qt::Vertical, row, row);
         }
     }
 }
@@ -130,13 +143,13 @@ QVariant ComparisonModel::headerData(int section, Qt::Orientation orientation, i
             return row.cells.isEmpty();
         if (role == Qt::ToolTipRole)
             return theme::toolTip(row.cells.isEmpty() ? QString() : row.info.key + u'\n' + row.info.help);
-        return role == Qt::DisplayRole ? row.info.label : QVariant();
+        return role == Qt::DisplayRole ? labelOf(row, m_comparison) : QVariant();
     }
     const Contestant& column = m_comparison.columns[section];
-    const QString text = column.name() + u'\n'
-        + (section == m_comparison.baseline ? tr("Baseline · %1").arg(column.origin) : column.origin);
+    const QString text
+        = column.name() + u'\n' + (section == m_comparison.baseline ? tr("★ %1").arg(column.origin) : column.origin);
     if (role == Qt::ToolTipRole)
-        return theme::toolTip(text + u'\n' + tr("A click makes it the baseline."));
+        return theme::toolTip(text + u'\n' + tr("★ marks the baseline. A click chooses another."));
     return role == Qt::DisplayRole ? text : QVariant();
 }
 

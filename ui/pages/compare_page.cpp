@@ -63,6 +63,8 @@ ComparePage::ComparePage(const Workspace& workspace)
     m_views->addTab(tr("Table"));
     m_views->addTab(tr("Benchmark chart"));
     m_views->setDrawBase(false);
+    m_views->setUsesScrollButtons(false);
+    m_baseline->setMinimumWidth(80);
     m_views->setAccessibleName(tr("Views of the comparison"));
     m_baseline->setAccessibleName(tr("Baseline"));
     m_baseline->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -169,6 +171,9 @@ void ComparePage::updateView()
     const bool showsChart = m_views->currentIndex() == 1;
     m_stack->setCurrentIndex(m_views->currentIndex());
     m_onlyDifferences->setEnabled(!showsChart);
+    m_stack->setEnabled(m_all.has_value());
+    for (QPushButton* button : findChildren<QPushButton*>())
+        button->setEnabled(m_all.has_value());
     if (!m_all) {
         m_model->setComparison({});
         m_chart->hide();
@@ -182,12 +187,10 @@ void ComparePage::updateView()
     QStringList notice;
     if (showsChart)
         m_chart->setVisible(m_chart->setResults(resultSetsOf(searched)) > 0);
-    if (searched.rows.isEmpty())
-        notice << tr("Nothing matches the search.");
+    if (searched.rows.isEmpty() || (!showsChart && m_model->rowCount() == 0))
+        notice << m_model->comparison().whyEmpty;
     else if (showsChart && m_chart->isHidden())
         notice << tr("There are no measured rates to chart. Run the benchmarks on a device's own page.");
-    else if (!showsChart && m_model->rowCount() == 0)
-        notice << tr("No differences. Live readings do not count as such.");
     m_notice->setMessages(notice);
 }
 

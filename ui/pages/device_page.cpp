@@ -32,7 +32,6 @@ DevicePage::DevicePage(const History& history)
 {
     QVBoxLayout* column = makeScrollingColumn();
     column->addWidget(m_badges);
-    m_chart->setMinimumHeight(110);
     column->addWidget(m_notices);
     column->addWidget(m_state->onPanel());
     column->addLayout(m_factRow);

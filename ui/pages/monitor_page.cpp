@@ -38,6 +38,7 @@ MonitorPage::MonitorPage(Watch& watch)
     int column = 0;
     for (const int letters : {7, 11, 14, 21, 13})
         m_processView->setColumnWidth(column++, letters * fontMetrics().averageCharWidth());
+    m_processView->setMinimumHeight(3 * fontMetrics().height() + 4);
     m_splitter->setHandleWidth(8);
     m_splitter->addWidget(m_chart);
     m_splitter->addWidget(m_processView);

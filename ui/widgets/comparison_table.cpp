@@ -120,7 +120,7 @@ ComparisonTable::ComparisonTable(ComparisonModel* model)
 
     const int letter = fontMetrics().averageCharWidth();
     horizontalHeader()->setSectionsClickable(true);
-    horizontalHeader()->setMinimumSectionSize(27 * letter);
+    horizontalHeader()->setMinimumSectionSize(24 * letter);
     horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     horizontalHeader()->setFixedHeight(2 * fontMetrics().height() + 14);
     verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
