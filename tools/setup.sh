@@ -67,11 +67,19 @@ nvidia_headers() {
     fi
 }
 
-# Prints the folder with promtool. Debian's package would also start a server.
+# Prints the folder with promtool. Installing its package would start a server, so the package is only unpacked.
 promtool_folder() {
-    local prefix
-    prefix=$(conda_environment promtool 'prometheus=2.34') || prefix=/nonexistent
-    echo "$prefix/bin"
+    local prefix=$cache/promtool package
+    for package in promtool prometheus; do # Debian 12 has it in the second.
+        [[ ! -x $prefix/usr/bin/promtool ]] || break
+        apt-cache show "$package" &>/dev/null || continue
+        echo "Unpacking promtool from the package $package into $prefix" >&2
+        mkdir -p "$prefix"
+        (cd "$prefix" && apt-get download -qq -o APT::Sandbox::User=root "$package" &&
+            dpkg-deb --fsys-tarfile ./*.deb | tar -x ./usr/bin/promtool) >&2 || true
+        rm -f "$prefix"/*.deb
+    done
+    echo "$prefix/usr/bin"
 }
 
 # Prints the folder with ruff and mypy. Debian has no ruff.

@@ -104,7 +104,7 @@ private Q_SLOTS:
         QVERIFY(!run.out.contains(u"fan_speed"));
 
         if (QStandardPaths::findExecutable("promtool").isEmpty() && qEnvironmentVariableIsEmpty("CI"))
-            QSKIP("promtool is not on the PATH; ./dev test gets it from conda-forge if micromamba is installed");
+            QSKIP("promtool is not on the PATH; ./dev test unpacks it from the distribution's package");
         // Every name, also those that the stand-in has no value for.
         Roster::Entry everything{{.id = "a"}, "0"};
         for (const Key& key : sampledKeys()) {

@@ -19,6 +19,8 @@ Outcome runProgram(const QString& program, const QStringList& arguments, const Q
 {
     QProcess process;
     process.start(program, arguments);
+    if (!process.waitForStarted())
+        return {.bytes = {}, .out = {}, .err = program + " did not start: " + process.errorString()};
     process.write(input);
     process.closeWriteChannel();
     const bool hasEnded = process.waitForFinished(120'000) && process.exitStatus() == QProcess::NormalExit;
