@@ -52,8 +52,20 @@ add_library(dieshot_core STATIC
     bench/device_run.cpp
     bench/device_run.h
     bench/plan.cpp
+    importers/amd_info.cpp
+    importers/amd_smi.cpp
+    importers/clinfo.cpp
+    importers/delimited.cpp
+    importers/device_query.cpp
     importers/examples.cpp
+    importers/field.cpp
+    importers/import.cpp
+    importers/intel_tools.cpp
     importers/load.cpp
+    importers/nvidia_smi.cpp
+    importers/nvidia_smi_forms.cpp
+    importers/transcript.cpp
+    importers/values.cpp
     monitor/alerts.cpp
     monitor/history.cpp
     monitor/live_machine.cpp
@@ -88,6 +100,7 @@ add_library(dieshot_core STATIC
     probe/worker.h
     report/comparison_formats.cpp
     report/csv.cpp
+    report/exposition.cpp
     report/html_report.cpp
     report/markdown.cpp
     report/plain_text.cpp

@@ -23,6 +23,8 @@ add_executable(core_tests
     core/comparison_test.cpp
     core/compute_backends_test.cpp
     core/history_test.cpp
+    core/import_corpus_test.cpp
+    core/import_test.cpp
     core/kernel_backends_test.cpp
     core/limits_test.cpp
     core/main.cpp

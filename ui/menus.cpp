@@ -130,7 +130,9 @@ void Menus::addAppearanceMenu(QMenu& menu)
 void Menus::askAndOpen()
 {
     const QString folder = QFileInfo(m_settings->value(recentFiles).toStringList().value(0)).path();
-    auto* dialog = new QFileDialog(m_window, tr("Open snapshot"), folder, tr("Snapshots (*.json);;All files (*)"));
+    auto* dialog
+        = new QFileDialog(m_window, tr("Open snapshot"), folder,
+                          tr("Snapshots and other tools' output (*.json *.xml *.txt *.csv *.log);;All files (*)"));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFiles);
     connect(dialog, &QFileDialog::filesSelected, this, [this](const QStringList& files) {

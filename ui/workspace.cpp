@@ -4,7 +4,6 @@
 
 #include "core/importers/examples.h"
 #include "core/importers/load.h"
-#include "core/model/snapshot_format.h"
 #include "ui/background.h"
 
 #include <QFileInfo>
@@ -62,7 +61,7 @@ void Workspace::open(const QString& file)
 void Workspace::openPasted(const QByteArray& text)
 {
     inBackground(
-        this, [text] { return parseSnapshot(text); },
+        this, [text] { return loadPasted(text); },
         [this](const std::expected<Snapshot, QString>& snapshot) {
             if (snapshot)
                 Q_EMIT opened(keepDocument({tr("Pasted %1").arg(++m_pastes), *snapshot}));

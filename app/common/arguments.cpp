@@ -141,7 +141,7 @@ CLI::App& addCommand(CLI::App& app, CliArguments& arguments, const std::string& 
     command.footer("Example: dieshot-cli " + example);
     command.callback([&arguments, name] { arguments.command = QString::fromStdString(name); });
     addList(command, "--from", arguments.from, "FILE",
-            "Read a snapshot instead of this machine; repeatable; - is standard input");
+            "Read a snapshot or another tool's output instead of this machine; repeatable; - is standard input");
     addProbeOptions(command, arguments.probe);
     command.add_flag("--json", arguments.json, name == "report" ? "Not available: a report is HTML" : "Print JSON");
     addText(command, "--output", arguments.output, "FILE", "Write FILE, in one step, instead of standard output");

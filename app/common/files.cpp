@@ -1,5 +1,6 @@
 #include "app/common/files.h"
 
+#include "app/common/console.h"
 #include "app/common/exit_status.h"
 #include "core/importers/load.h"
 
@@ -12,6 +13,8 @@ QList<Snapshot> loadFiles(const QStringList& paths)
         auto snapshot = loadSnapshot(path);
         if (!snapshot)
             throw Fatal(ExitStatus::BadInput, snapshot.error());
+        if (const QString why = whyCutShort(*snapshot); !why.isEmpty())
+            tell(inputName(path) + ": " + why);
         snapshots << *std::move(snapshot);
     }
     return snapshots;

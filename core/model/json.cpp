@@ -3,7 +3,18 @@
 namespace dieshot {
 namespace {
 
-QJsonValue valueToJson(const Value& value)
+Reading readReading(const JsonNode& node)
+{
+    if (node["value"].isPresent() == node["missing"].isPresent())
+        node.fail("needs either a value or the reason why it is missing");
+    if (node["missing"].isPresent())
+        return {readMissing(node), node["source"].textOrEmpty()};
+    return {readValue(node["value"]), node["source"].textOrEmpty(), node["detail"].textOrEmpty()};
+}
+
+} // namespace
+
+QJsonValue toJson(const Value& value)
 {
     return std::visit(
         []<class T>(const T& held) -> QJsonValue {
@@ -29,17 +40,6 @@ Value readValue(const JsonNode& node)
         return node.text();
     }
 }
-
-Reading readReading(const JsonNode& node)
-{
-    if (node["value"].isPresent() == node["missing"].isPresent())
-        node.fail("needs either a value or the reason why it is missing");
-    if (node["missing"].isPresent())
-        return {readMissing(node), node["source"].textOrEmpty()};
-    return {readValue(node["value"]), node["source"].textOrEmpty(), node["detail"].textOrEmpty()};
-}
-
-} // namespace
 
 void insertIfAny(QJsonObject& object, const QString& member, const QString& text)
 {
@@ -72,7 +72,7 @@ QJsonObject toJson(const Reading& reading)
 {
     QJsonObject object{{"source", reading.source}};
     if (reading.outcome)
-        object.insert("value", valueToJson(*reading.outcome));
+        object.insert("value", toJson(*reading.outcome));
     else
         object.insert("missing", nameOf(reading.outcome.error().reason));
     insertIfAny(object, "detail", reading.detail());

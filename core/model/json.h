@@ -10,6 +10,7 @@
 /// The readers throw JsonShapeError.
 namespace dieshot {
 
+QJsonValue toJson(const Value& value);
 QJsonObject toJson(const Reading& reading);
 QJsonObject toJson(const Properties& properties);
 QJsonObject toJson(const Process& process);
@@ -40,6 +41,7 @@ QJsonArray toJsonArray(const QList<T>& items)
     return array;
 }
 
+Value readValue(const JsonNode& node);
 Properties readProperties(const JsonNode& node);
 Device readDevice(const JsonNode& node);
 BackendStatus readBackendStatus(const JsonNode& node);

@@ -4,8 +4,8 @@ namespace dieshot {
 
 int sourceRank(const QString& source)
 {
-    static const QStringList precedence{"nvml", "pci", "amdgpu",    "intelgpu", "host",
-                                        "cuda", "hip", "levelzero", "opencl"};
+    static const QStringList precedence{"inventory", "nvml", "pci", "amdgpu",    "intelgpu",
+                                        "host",      "cuda", "hip", "levelzero", "opencl"};
     const qsizetype rank = precedence.indexOf(source.section(u'#', 0, 0));
     return static_cast<int>(rank < 0 ? precedence.size() : rank);
 }

@@ -43,7 +43,7 @@ bool endsEarly(const QByteArray& json)
 QString explain(const QByteArray& json, const QJsonParseError& error)
 {
     const QByteArray content = json.trimmed();
-    if (!content.startsWith('{'))
+    if (error.error == QJsonParseError::NoError || (!content.startsWith('{') && !content.startsWith('[')))
         return "not a dieshot snapshot: it is not a JSON object";
     // A stray quote or bracket further up unbalances the text too, but stops the parser long before the end.
     const bool stoppedInLastLine = !json.mid(error.offset).trimmed().contains('\n');

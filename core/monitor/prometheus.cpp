@@ -3,56 +3,14 @@
 #include "core/analysis/condition.h"
 #include "core/model/catalog.h"
 #include "core/monitor/sample_formats.h"
-#include "core/report/csv.h"
+#include "core/report/exposition.h"
 
 #include <QRegularExpression>
 
 namespace dieshot {
 namespace {
 
-using Labels = QList<std::pair<QString, QString>>;
-
-/// The format wants all of a metric's samples together, and no label set twice.
-class Exposition
-{
-public:
-    void add(const QString& name, const QString& help, bool isCounter, const Labels& labels,
-             std::optional<double> value)
-    {
-        if (!value)
-            return;
-        Family& family = m_families[name];
-        if (family.head.isEmpty())
-            family.head = QString("# HELP %1 %2\n# TYPE %1 %3\n")
-                              .arg(name, help, isCounter ? QString("counter") : QString("gauge"));
-        QStringList pairs;
-        for (auto [label, text] : labels) {
-            if (!text.isEmpty())
-                pairs << label + "=\"" + text.replace(u'\\', "\\\\").replace(u'"', "\\\"").replace(u'\n', "\\n") + u'"';
-        }
-        family.samples.insert(pairs.isEmpty() ? QString() : u'{' + pairs.join(u',') + u'}', *value);
-    }
-
-    QByteArray bytes() const
-    {
-        QString text;
-        for (const auto& [name, family] : m_families.asKeyValueRange()) {
-            text += family.head;
-            for (const auto& [labels, value] : family.samples.asKeyValueRange())
-                text += name + labels + u' ' + exactNumber(value) + u'\n';
-        }
-        return text.toUtf8();
-    }
-
-private:
-    struct Family
-    {
-        QString head;
-        QMap<QString, double> samples;
-    };
-
-    QMap<QString, Family> m_families;
-};
+using Labels = Exposition::Labels;
 
 std::optional<double> numberOrFlag(const Properties& properties, const Key& key)
 {

@@ -14,6 +14,7 @@ void confine(QProcess& child, const QList<int>& inherited)
 {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     environment.insert("LC_ALL", "C");
+    environment.remove("DIESHOT_DB"); // It may hold a password, and srun hands its environment to the job.
     child.setProcessEnvironment(environment);
     child.setProcessChannelMode(QProcess::MergedChannels);
     child.setStandardInputFile(QProcess::nullDevice());

@@ -35,7 +35,14 @@ std::unexpected<QString> writeFailure(const QString& path, QString cause)
 
 } // namespace
 
-std::expected<QByteArray, QString> readInput(const QString& path)
+std::expected<void, QString> checkInputSize(const QByteArray& bytes)
+{
+    if (bytes.size() > largestInputMiB << 20)
+        return std::unexpected(QString("it is larger than the limit of %1 MiB").arg(largestInputMiB));
+    return {};
+}
+
+std::expected<QByteArray, QString> readInput(const QString& path, bool (*mayBeLarge)(const QByteArray&))
 {
     if (QFileInfo(path).isDir())
         return std::unexpected(QString("it is a folder, not a file"));
@@ -47,8 +54,10 @@ std::expected<QByteArray, QString> readInput(const QString& path)
     QByteArray bytes;
     for (QByteArray chunk; !(chunk = file.read(1 << 20)).isEmpty();) {
         bytes += chunk;
-        if (bytes.size() > largestInputMiB << 20)
-            return std::unexpected(QString("it is larger than the limit of %1 MiB").arg(largestInputMiB));
+        constexpr qsizetype largestOfAll = qsizetype(2) << 30;
+        if (const auto fits = checkInputSize(bytes);
+            !fits && !(mayBeLarge && bytes.size() < largestOfAll && mayBeLarge(bytes.first(4096))))
+            return std::unexpected(fits.error());
     }
     if (file.error() != QFileDevice::NoError)
         return std::unexpected(file.errorString());
@@ -70,6 +79,19 @@ std::expected<void, QString> writeAtomically(const QString& path, const QByteArr
     QSaveFile file(path);
     if (!writeAndFlush(file, bytes) || !file.commit())
         return writeFailure(path, file.errorString());
+    return {};
+}
+
+std::expected<void, QString> createPrivate(const QString& path)
+{
+    std::ignore = std::signal(SIGXFSZ, SIG_IGN); // As above, for whoever writes it.
+    const QFileInfo target(path);
+    target.dir().mkpath(".");
+    QFile file(path);
+    if (!file.open(QIODevice::WriteOnly | QIODevice::NewOnly, QFile::ReadOwner | QFile::WriteOwner) && !target.exists())
+        return writeFailure(path, file.errorString());
+    if (file.size() == 0 && target.isFile()) // Someone may have made it in advance.
+        file.setPermissions(QFile::ReadOwner | QFile::WriteOwner);
     return {};
 }
 

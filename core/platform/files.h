@@ -6,8 +6,16 @@
 
 namespace dieshot::platform {
 
+/// Refuses more than 64 MiB.
+std::expected<void, QString> checkInputSize(const QByteArray& bytes);
+
 /// The whole file, or standard input for "-". The error is the cause, without the file's name.
-std::expected<QByteArray, QString> readInput(const QString& path);
+/// `mayBeLarge` is asked, with the text's start, before the limit on size ends the reading; it raises that to 2 GiB.
+std::expected<QByteArray, QString> readInput(const QString& path,
+                                             bool (*mayBeLarge)(const QByteArray& start) = nullptr);
+
+/// Unless it exists: an empty file that only its owner can read, with the folders above it.
+std::expected<void, QString> createPrivate(const QString& path);
 
 /// Replaces the file in one step, so that a failed write leaves the old one whole. A pipe or device is
 /// written to directly. The error is one line with the file's name and the cause.

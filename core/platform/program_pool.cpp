@@ -4,7 +4,9 @@
 #include "core/platform/child_setup.h"
 
 #include <QDeadlineTimer>
+#include <QElapsedTimer>
 #include <QFileInfo>
+#include <QScopeGuard>
 
 #include <list>
 #include <thread>
@@ -13,9 +15,6 @@ namespace dieshot::platform {
 namespace {
 
 using namespace std::chrono_literals;
-
-constexpr size_t mostAtOnce = 12;
-constexpr qint64 longestOutput = 4 * units::mebi;
 
 struct Running
 {
@@ -36,16 +35,46 @@ std::unique_ptr<QProcess> start(const ProgramPool::Command& command)
                            others.isEmpty() ? command.libraryFolder : command.libraryFolder + u':' + others);
         process->setProcessEnvironment(environment);
     }
+    if (!command.input.isEmpty()) {
+        process->setStandardInputFile({});
+        process->setProcessChannelMode(QProcess::SeparateChannels);
+    }
     process->start(command.program, command.arguments);
+    if (!command.input.isEmpty()) {
+        process->write(command.input);
+        process->closeWriteChannel();
+    }
     return process;
 }
 
+bool isClient(const QProcess& process)
+{
+    return process.processChannelMode() == QProcess::SeparateChannels;
+}
+
+void stop(Running& running)
+{
+    QProcess& process = *running.process;
+    if (isClient(process)) {
+        process.terminate();
+        process.waitForFinished(500);
+    }
+    killWithOffspring(process);
+    if (!process.waitForFinished(20) && process.state() != QProcess::NotRunning)
+        std::ignore = running.process.release(); // It is stuck in the kernel, and its destructor would wait for it.
+}
+
 /// Unset while the program runs and may go on.
-std::optional<ProgramPool::Outcome> outcomeOf(Running& running, std::chrono::milliseconds deadline)
+std::optional<ProgramPool::Outcome> outcomeOf(Running& running, std::chrono::milliseconds deadline,
+                                              qint64 longestOutput)
 {
     QProcess& process = *running.process;
     process.waitForFinished(0);
+    process.setReadChannel(QProcess::StandardError);
+    const qint64 messages = process.bytesAvailable();
+    process.setReadChannel(QProcess::StandardOutput);
     const auto failure = [&](const QString& how) {
+        process.setReadChannel(isClient(process) ? QProcess::StandardError : QProcess::StandardOutput);
         return std::unexpected(ProgramPool::Failure{how, QString::fromUtf8(process.read(longestOutput))});
     };
     if (process.state() == QProcess::NotRunning) {
@@ -55,15 +84,13 @@ std::optional<ProgramPool::Outcome> outcomeOf(Running& running, std::chrono::mil
             return failure(describeExit(process.exitCode(), process.exitStatus()));
         return QString::fromUtf8(process.readAll());
     }
-    if (!running.deadline.hasExpired() && process.bytesAvailable() < longestOutput)
+    if (!running.deadline.hasExpired() && process.bytesAvailable() + messages < longestOutput)
         return std::nullopt;
 
     auto outcome = failure(running.deadline.hasExpired() ? "hung: no answer for "
                                    + formatNumber(std::chrono::duration<double>(deadline).count(), Unit::Seconds)
                                                          : QString("printed without end"));
-    killWithOffspring(process);
-    if (!process.waitForFinished(20))
-        std::ignore = running.process.release(); // It is stuck in the kernel, and its destructor would wait for it.
+    stop(running);
     return outcome;
 }
 
@@ -74,19 +101,28 @@ void ProgramPool::run(std::chrono::milliseconds deadline, const std::function<vo
     const auto pace = std::min<std::chrono::milliseconds>(deadline / 4, 500ms);
     QDeadlineTimer nextBeat(pace);
     std::list<Running> running;
-    while (!m_waiting.empty() || !running.empty()) {
-        if (!m_waiting.empty() && running.size() < mostAtOnce) {
+    const auto stopTheRest = qScopeGuard([&] { std::ranges::for_each(running, stop); }); // Also if a callback throws.
+    while (!m_isCancelled && (!m_waiting.empty() || !running.empty())) {
+        if (!m_waiting.empty() && running.size() < m_limits.atOnce) {
             running.push_back({start(m_waiting.front().first), m_waiting.front().second, QDeadlineTimer(deadline)});
             m_waiting.pop_front();
         } else {
             std::this_thread::sleep_for(2ms);
         }
-        running.remove_if([&](Running& each) {
-            const auto outcome = outcomeOf(each, deadline);
-            if (outcome)
-                each.then(*outcome);
-            return outcome.has_value();
-        });
+        for (auto each = running.begin(); each != running.end();) {
+            const auto outcome = outcomeOf(*each, deadline, m_limits.longestOutput);
+            if (!outcome) {
+                ++each;
+                continue;
+            }
+            const Then then = each->then;
+            each = running.erase(each);
+            QElapsedTimer busy;
+            busy.start();
+            then(*outcome);
+            for (Running& other : running) // Nobody has read their output meanwhile.
+                other.deadline += busy.elapsed();
+        }
         if (nextBeat.hasExpired()) {
             heartbeat();
             nextBeat.setRemainingTime(pace);

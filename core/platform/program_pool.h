@@ -19,6 +19,9 @@ public:
         QStringList arguments;
         /// Searched for libraries before all others.
         QString libraryFolder = {};
+        /// A program that is given input is a client of another machine. Its messages are kept apart from its output,
+        /// and it gets a moment to end its job there before it is killed.
+        QByteArray input = {};
     };
 
     struct Failure
@@ -32,17 +35,30 @@ public:
     using Outcome = std::expected<QString, Failure>;
     using Then = std::function<void(const Outcome&)>;
 
+    struct Limits
+    {
+        size_t atOnce;
+        qint64 longestOutput;
+    };
+
+    explicit ProgramPool(Limits limits = {.atOnce = 12, .longestOutput = 4 << 20}) : m_limits(limits) {}
+
     /// `then` may add further commands.
     void add(Command command, Then then) { m_waiting.emplace_back(std::move(command), std::move(then)); }
 
     /// Returns when all have ended or been killed. Meanwhile `heartbeat` is called several times per deadline.
     void run(std::chrono::milliseconds deadline, const std::function<void()>& heartbeat);
 
+    /// From a callback: `run` kills what runs and returns, and calls no further `then`.
+    void cancel() { m_isCancelled = true; }
+
     /// The file of this very program.
     static QString self();
 
 private:
     std::deque<std::pair<Command, Then>> m_waiting;
+    Limits m_limits;
+    bool m_isCancelled = false;
 };
 
 } // namespace dieshot::platform

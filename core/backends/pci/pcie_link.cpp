@@ -32,10 +32,7 @@ bool hasOwnSwitch(const PciFunction& gpu)
     const auto maker = vendor::withPciId(gpu.vendorId().value_or(0));
     if (maker == vendor::intel)
         return generation(gpu.folder(), "max_link_speed") == 1 && width(gpu.folder(), "max_link_width") == 1;
-    const quint32 id = gpu.deviceId().value_or(0);
-    const bool isVega = (id >= 0x6860 && id <= 0x687f) || (id >= 0x66a0 && id <= 0x66af);
-    const bool isNaviOrInstinct = id >= 0x7310 && id <= 0x7fff;
-    return maker == vendor::amd && (isVega || isNaviOrInstinct);
+    return maker == vendor::amd && vendor::amdChipHasOwnSwitch(gpu.deviceId().value_or(0));
 }
 
 /// The function whose link goes to the slot; unset where the card's own switch is out of sight.

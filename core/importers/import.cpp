@@ -1,0 +1,137 @@
+#include "core/importers/import.h"
+
+#include "core/importers/tools.h"
+#include "core/model/snapshot_format.h"
+#include "core/platform/files.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QStringDecoder>
+
+namespace dieshot {
+namespace {
+
+using namespace importers;
+
+const QString knownForms = QStringLiteral(
+    "its format is unknown; dieshot reads its own snapshots, nvidia-smi (-q, -q -x, --query-gpu as CSV with its "
+    "header), deviceQuery, "
+    "rocm-smi --json, amd-smi --json, rocminfo, hipInfo, xpu-smi's JSON, ze_info, and clinfo (text or JSON)");
+
+struct JsonSpan
+{
+    QStringView text;
+    bool isTooDeep = false;
+};
+
+/// From the first line that opens JSON to the bracket that closes it, or else to the end. A prompt can start with '['.
+JsonSpan jsonIn(const QString& text)
+{
+    static const QRegularExpression opening(R"(^[ \t]*\K(\{\s*("|\}|\z)|\[\s*[\[{]))",
+                                            QRegularExpression::MultilineOption);
+    const qsizetype start = text.indexOf(opening);
+    qsizetype depth = 0;
+    bool isInString = false;
+    for (qsizetype i = start; start >= 0 && i < text.size(); ++i) {
+        const QChar c = text[i];
+        if (isInString && c == u'\\')
+            ++i;
+        else if (c == u'"')
+            isInString = !isInString;
+        else if (!isInString && (c == u'{' || c == u'[') && ++depth > deepestNesting)
+            return {{}, true};
+        else if (!isInString && (c == u'}' || c == u']') && --depth == 0)
+            return {QStringView(text).sliced(start, i + 1 - start)};
+    }
+    return {start < 0 ? QStringView() : QStringView(text).sliced(start)};
+}
+
+Attempt readText(const QString& text)
+{
+    for (const auto read : {readNvidiaSmiXml, readNvidiaSmiText, readDeviceQuery, readRocminfo, readHipInfo, readZeInfo,
+                            readClinfoText, readNvidiaSmiCsv}) {
+        const Attempt attempt = read(text);
+        if (!attempt)
+            continue;
+        if (!*attempt || (*attempt)->whyCutShort.isEmpty() || !(*attempt)->mayEndInAValue || text.endsWith(u'\n'))
+            return attempt;
+        Import wholeLines = read(text.left(text.lastIndexOf(u'\n') + 1)).value_or(Transcript{(*attempt)->tool});
+        if (wholeLines)
+            wholeLines->whyCutShort = (*attempt)->whyCutShort;
+        return wholeLines;
+    }
+    return std::nullopt;
+}
+
+Attempt readJson(const QJsonDocument& document)
+{
+    const Field json = fromJson(document.isArray() ? QJsonValue(document.array()) : QJsonValue(document.object()));
+    for (const auto read : {readRocmSmi, readAmdSmi, readXpuSmi, readClinfoJson}) {
+        if (Attempt attempt = read(json))
+            return attempt;
+    }
+    return std::nullopt;
+}
+
+std::expected<Snapshot, QString> finish(const Attempt& attempt)
+{
+    if (!attempt || !*attempt)
+        return std::unexpected(attempt ? attempt->error() : knownForms);
+    if ((*attempt)->devices.size() > mostDevices)
+        return std::unexpected(QString("it lists more than %1 devices").arg(mostDevices));
+    return snapshotOf(**attempt);
+}
+
+} // namespace
+
+QString decodedText(const QByteArray& bytes)
+{
+    QStringDecoder decoder(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8));
+    const QString text = decoder.decode(bytes);
+    // Excel's plain CSV is in the system's code page. Where a text has any valid UTF-8, it is only damaged.
+    const bool hasUnicode
+        = std::ranges::any_of(text, [](QChar c) { return c.unicode() > 127 && c != QChar::ReplacementCharacter; });
+    return decoder.hasError() && !hasUnicode ? QString::fromLatin1(bytes).replace(QChar(0x80), u'€') : text;
+}
+
+QString cleanedText(const QByteArray& bytes)
+{
+    static const QRegularExpression colours(R"(\x1b\[[0-9;?]*[A-Za-z])");
+    static const QRegularExpression fence("^[ \\t]*(```|~~~).*$", QRegularExpression::MultilineOption);
+    return decodedText(bytes)
+        .replace("\r\n", "\n")
+        .replace(u'\r', u'\n')
+        .remove(colours)
+        .remove(fence)
+        .replace(QChar::Nbsp, u' ');
+}
+
+std::expected<Snapshot, QString> importSnapshot(const QByteArray& bytes)
+{
+    if (const auto fits = platform::checkInputSize(bytes); !fits)
+        return std::unexpected(fits.error());
+    if (bytes.contains("dieshot.snapshot")) { // Untouched, since cleaning would alter its texts.
+        if (const auto own = parseSnapshot(bytes); own && !jsonIn(decodedText(bytes)).isTooDeep)
+            return own;
+    }
+    const QString text = cleanedText(bytes);
+    if (text.trimmed().isEmpty())
+        return std::unexpected(QString("the file is empty"));
+    const JsonSpan json = jsonIn(text);
+    if (json.isTooDeep)
+        return std::unexpected(tooDeep);
+    if (json.text.isEmpty())
+        return finish(readText(text));
+
+    // With the lines before it left empty, so that an error names the file's own line.
+    const QByteArray utf8
+        = QByteArray(QStringView(text.constData(), json.text.constData()).count(u'\n'), '\n') + json.text.toUtf8();
+    const QJsonDocument document = QJsonDocument::fromJson(utf8);
+    if (document["format"] == "dieshot.inventory")
+        return std::unexpected(QString("it is an inventory's backup, which `inventory add` restores"));
+    if (document.isNull() || !document["format"].isUndefined())
+        return parseSnapshot(utf8);
+    return finish(readJson(document));
+}
+
+} // namespace dieshot

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/model/snapshot.h"
+
+#include <expected>
+
+namespace dieshot {
+
+/// Reads a snapshot or another tool's output, whichever the content is, also with a prompt or a Markdown fence around
+/// it. `takenAt` is invalid where that tells no time. The error is the cause, without a file's name.
+std::expected<Snapshot, QString> importSnapshot(const QByteArray& bytes);
+
+/// From UTF-8, UTF-16 with a byte-order mark, or the code page of Western Windows.
+QString decodedText(const QByteArray& bytes);
+/// The same with plain line ends, and without what a terminal, a browser or a forum adds.
+QString cleanedText(const QByteArray& bytes);
+
+} // namespace dieshot

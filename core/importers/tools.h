@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/importers/transcript.h"
+
+/// A reader for each form of each tool's output. It gets cleaned text or parsed JSON, and returns nothing if that is
+/// not its own.
+namespace dieshot::importers {
+
+using Attempt = std::optional<Import>;
+
+// nvidia_smi_forms.cpp
+Attempt readNvidiaSmiXml(const QString& text);
+Attempt readNvidiaSmiText(const QString& text);
+Attempt readNvidiaSmiCsv(const QString& text);
+
+// device_query.cpp
+Attempt readDeviceQuery(const QString& text);
+
+// amd_smi.cpp
+Attempt readRocmSmi(const Field& json);
+Attempt readAmdSmi(const Field& json);
+
+// amd_info.cpp
+Attempt readRocminfo(const QString& text);
+Attempt readHipInfo(const QString& text);
+
+// intel_tools.cpp
+Attempt readXpuSmi(const Field& json);
+Attempt readZeInfo(const QString& text);
+
+// clinfo.cpp
+Attempt readClinfoText(const QString& text);
+Attempt readClinfoJson(const Field& json);
+
+constexpr int mostDevices = 4096;
+constexpr int deepestNesting = 64;
+inline const QString tooDeep = QStringLiteral("it is nested more than 64 levels deep");
+
+} // namespace dieshot::importers
