@@ -35,8 +35,8 @@ protocol::Extras Rota::next(int ordinal)
     if (isFirstDear)
         m_haveDear << ordinal;
     constexpr qsizetype mostCardsAtFullPace = 8; // One worker waits 42 ms for each card's traffic.
-const int dearPeriod = m_turns.size() > mostCardsAtFullPace ? m_periods.slow : m_periods.dear;
-return {isFirstDear || turn % m_periods.slow == 0, isFirstDear || (wantsDear() && turn % dearPeriod == 0)};
+    const int dearPeriod = m_turns.size() > mostCardsAtFullPace ? m_periods.slow : m_periods.dear;
+    return {isFirstDear || turn % m_periods.slow == 0, isFirstDear || (wantsDear() && turn % dearPeriod == 0)};
 }
 
 } // namespace dieshot
