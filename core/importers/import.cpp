@@ -50,7 +50,7 @@ Attempt readText(const QString& text)
 {
     for (const auto read : {readNvidiaSmiXml, readNvidiaSmiText, readDeviceQuery, readRocminfo, readHipInfo, readZeInfo,
                             readClinfoText, readNvidiaSmiCsv}) {
-        const Attempt attempt = read(text);
+        Attempt attempt = read(text);
         if (!attempt)
             continue;
         if (!*attempt || (*attempt)->whyCutShort.isEmpty() || !(*attempt)->mayEndInAValue || text.endsWith(u'\n'))

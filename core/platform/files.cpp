@@ -56,7 +56,7 @@ std::expected<QByteArray, QString> readInput(const QString& path, bool (*mayBeLa
         bytes += chunk;
         constexpr qsizetype largestOfAll = qsizetype(2) << 30;
         if (const auto fits = checkInputSize(bytes);
-            !fits && !(mayBeLarge && bytes.size() < largestOfAll && mayBeLarge(bytes.first(4096))))
+            !fits && (!mayBeLarge || bytes.size() >= largestOfAll || !mayBeLarge(bytes.first(4096))))
             return std::unexpected(fits.error());
     }
     if (file.error() != QFileDevice::NoError)
