@@ -1,6 +1,11 @@
-add_library(dieshot_app_common STATIC common/arguments.cpp common/console.cpp common/files.cpp)
+add_library(dieshot_app_common STATIC
+    common/arguments.cpp
+    common/console.cpp
+    common/files.cpp
+    common/inventory_arguments.cpp
+    common/options.cpp)
 dieshot_target(dieshot_app_common)
-target_link_libraries(dieshot_app_common PUBLIC dieshot_core PRIVATE CLI11::CLI11)
+target_link_libraries(dieshot_app_common PUBLIC dieshot_inventory PRIVATE CLI11::CLI11)
 target_compile_definitions(dieshot_app_common PRIVATE DIESHOT_VERSION="${PROJECT_VERSION}")
 
 add_executable(dieshot-cli
@@ -8,6 +13,9 @@ add_executable(dieshot-cli
     cli/benchmarking.cpp
     cli/compare.cpp
     cli/input.cpp
+    cli/inventory_editing.cpp
+    cli/inventory_filling.cpp
+    cli/inventory_questions.cpp
     cli/limits.cpp
     cli/list.cpp
     cli/main.cpp
@@ -18,6 +26,7 @@ add_executable(dieshot-cli
     cli/show.cpp
     cli/snapshot.cpp
     cli/stack.cpp
+    cli/store.cpp
     cli/topology.cpp)
 dieshot_target(dieshot-cli)
 target_link_libraries(dieshot-cli PRIVATE dieshot_app_common dieshot_backends)

@@ -115,9 +115,51 @@ qt_add_resources(dieshot_core report PREFIX / BASE ../resources FILES
     ../resources/examples/h200.json
     ../resources/report/comparison.mustache
     ../resources/report/head.mustache
+    ../resources/report/inventory.mustache
     ../resources/report/property_groups.mustache
     ../resources/report/report.css
     ../resources/report/report.mustache)
+
+# The lab's store, and what fills and asks it.
+add_library(dieshot_inventory STATIC
+    inventory/adding.cpp
+    inventory/address.cpp
+    inventory/archive.cpp
+    inventory/asset_values.cpp
+    inventory/assets.cpp
+    inventory/backup.cpp
+    inventory/collection.cpp
+    inventory/coverage.cpp
+    inventory/curation.cpp
+    inventory/database.cpp
+    inventory/derive.cpp
+    inventory/exports.cpp
+    inventory/exports_cluster.cpp
+    inventory/exports_page.cpp
+    inventory/exports_tables.cpp
+    inventory/facts.cpp
+    inventory/fields.cpp
+    inventory/filter.cpp
+    inventory/identity.cpp
+    inventory/masking.cpp
+    inventory/matching.cpp
+    inventory/past.cpp
+    inventory/present_state.cpp
+    inventory/presentation.cpp
+    inventory/presentation_json.cpp
+    inventory/property_lines.cpp
+    inventory/questions.cpp
+    inventory/remote_scan.cpp
+    inventory/schema.cpp
+    inventory/sightings.cpp
+    inventory/slurm.cpp
+    inventory/spreadsheet.cpp
+    inventory/spreadsheet_merge.cpp
+    inventory/story.cpp
+    inventory/times.cpp)
+dieshot_target(dieshot_inventory)
+target_link_libraries(dieshot_inventory PUBLIC dieshot_core PRIVATE Qt6::Sql PkgConfig::zstd)
+target_include_directories(dieshot_inventory SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR})
 
 # What runs inside a worker.
 add_library(dieshot_backends STATIC

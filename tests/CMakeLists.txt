@@ -6,17 +6,20 @@ add_subdirectory(fakes)
 
 add_library(dieshot_test_support STATIC
     support/fake_machine.cpp
+    support/lab_scans.cpp
     support/other_vendors.cpp
     support/program.cpp
+    support/stores.cpp
     support/testing.cpp
     support/x_server.cpp)
 dieshot_target(dieshot_test_support)
-target_link_libraries(dieshot_test_support PUBLIC dieshot_core Qt6::Test)
+target_link_libraries(dieshot_test_support PUBLIC dieshot_inventory Qt6::Test)
 add_dependencies(dieshot_test_support dieshot fakes)
 
 add_executable(core_tests
     app/cli_test.cpp
     app/comparison_script_test.cpp
+    app/inventory_cli_test.cpp
     app/monitor_test.cpp
     core/bench_test.cpp
     core/built_kernels_test.cpp
@@ -25,6 +28,8 @@ add_executable(core_tests
     core/history_test.cpp
     core/import_corpus_test.cpp
     core/import_test.cpp
+    core/inventory_assets_test.cpp
+    core/inventory_history_test.cpp
     core/kernel_backends_test.cpp
     core/limits_test.cpp
     core/main.cpp
@@ -47,6 +52,7 @@ add_executable(ui_tests
     ui/compare_page_test.cpp
     ui/desktop_test.cpp
     ui/habits_test.cpp
+    ui/inventory_page_test.cpp
     ui/item_models_test.cpp
     ui/main.cpp
     ui/monitor_page_test.cpp
@@ -55,9 +61,11 @@ add_executable(ui_tests
 dieshot_target(ui_tests)
 target_link_libraries(ui_tests PRIVATE dieshot_test_support dieshot_ui Qt6::DBus)
 
-add_executable(window_benchmark benchmarks/window_benchmark.cpp)
-dieshot_target(window_benchmark)
-target_link_libraries(window_benchmark PRIVATE dieshot_test_support dieshot_ui)
+foreach(benchmark inventory_benchmark window_benchmark)
+    add_executable(${benchmark} benchmarks/${benchmark}.cpp)
+    dieshot_target(${benchmark})
+    target_link_libraries(${benchmark} PRIVATE dieshot_test_support dieshot_ui)
+endforeach()
 
 # Optimising the tests would only slow their build.
 foreach(target dieshot_test_support core_tests ui_tests)
@@ -93,4 +101,6 @@ add_test_classes(core_tests)
 add_test_classes(ui_tests)
 
 add_test(NAME FreshRoot COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/slow/fresh_root.sh)
-set_tests_properties(FreshRoot PROPERTIES LABELS slow TIMEOUT 3600 SKIP_RETURN_CODE 77 RUN_SERIAL ON)
+add_test(NAME LabServices COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/slow/lab_services.py)
+set_tests_properties(LabServices PROPERTIES ENVIRONMENT DIESHOT_CLI=$<TARGET_FILE:dieshot-cli>)
+set_tests_properties(FreshRoot LabServices PROPERTIES LABELS slow TIMEOUT 3600 SKIP_RETURN_CODE 77 RUN_SERIAL ON)

@@ -4,15 +4,15 @@
 build_packages=(
     ccache clang-15 clang-19 cmake g++ lld-19 llvm-spirv-15 ninja-build pkgconf
     libcli11-dev libgl-dev libhwloc-dev libhwy-dev libkainjow-mustache-dev libpci-dev libqcustomplot-dev
-    libze-dev opencl-c-headers
-    qt6-base-dev qt6-qpa-plugins qt6-svg-dev
+    libze-dev libzstd-dev opencl-c-headers
+    qt6-base-dev qt6-qpa-plugins qt6-svg-dev libqt6sql6-psql libqt6sql6-sqlite
     fonts-dejavu-core pci.ids
 )
 test_packages=(
     dbus-daemon intel-opencl-icd libamdhip64-dev llvm-19 locales ocl-icd-libopencl1 pocl-opencl-icd python3 spirv-tools
-    tidy xdotool xvfb
+    tidy tzdata xdotool xvfb
 )
-slow_test_packages=(debootstrap git)
+slow_test_packages=(debootstrap git iproute2 munge openssh-client openssh-server procps slurm-client slurmctld slurmd)
 lint_packages=(clang-format-19 clang-tidy-19 git python3 shellcheck)
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/dieshot
@@ -67,19 +67,35 @@ nvidia_headers() {
     fi
 }
 
-# Prints the folder with promtool. Installing its package would start a server, so the package is only unpacked.
+# Unpacks those paths of a package into the cache's folder NAME. Installing it would start a server.
+unpack_package() {
+    local prefix=$cache/$1 package=$2
+    shift 2
+    apt-cache show "$package" &>/dev/null || return 0
+    echo "Unpacking the package $package into $prefix" >&2
+    mkdir -p "$prefix"
+    (cd "$prefix" && apt-get download -qq -o APT::Sandbox::User=root "$package" &&
+        dpkg-deb --fsys-tarfile ./*.deb | tar -x --exclude=bitcode "$@") >&2 || true
+    rm -f "$prefix"/*.deb
+}
+
+# Prints the folder with promtool.
 promtool_folder() {
-    local prefix=$cache/promtool package
+    local package
     for package in promtool prometheus; do # Debian 12 has it in the second.
-        [[ ! -x $prefix/usr/bin/promtool ]] || break
-        apt-cache show "$package" &>/dev/null || continue
-        echo "Unpacking promtool from the package $package into $prefix" >&2
-        mkdir -p "$prefix"
-        (cd "$prefix" && apt-get download -qq -o APT::Sandbox::User=root "$package" &&
-            dpkg-deb --fsys-tarfile ./*.deb | tar -x ./usr/bin/promtool) >&2 || true
-        rm -f "$prefix"/*.deb
+        [[ -x $cache/promtool/usr/bin/promtool ]] || unpack_package promtool "$package" ./usr/bin/promtool
     done
-    echo "$prefix/usr/bin"
+    echo "$cache/promtool/usr/bin"
+}
+
+# Prints the folder with PostgreSQL's server. Qt's plugin and LLVM have brought the libraries that it needs.
+postgresql_folder() {
+    local package programs=$cache/postgresql/usr/lib/postgresql
+    if ! compgen -G "$programs/*/bin/initdb" >/dev/null; then
+        package=$(apt-cache depends postgresql 2>/dev/null | awk '/Depends: postgresql-[0-9]/ { print $2; exit }')
+        unpack_package postgresql "${package:-postgresql}" ./usr/lib/postgresql ./usr/share/postgresql
+    fi
+    echo "$programs"/*/bin
 }
 
 # Prints the folder with ruff and mypy. Debian has no ruff.

@@ -17,10 +17,15 @@ add_library(dieshot_ui STATIC
     detail_pane.h
     device_tree.cpp
     device_tree.h
+    inventory_dialogs.cpp
+    lab.cpp
+    lab.h
     main_window.cpp
     main_window.h
     menus.cpp
     menus.h
+    models/card_table_model.cpp
+    models/card_table_model.h
     models/comparison_model.cpp
     models/comparison_model.h
     models/device_tree_model.cpp
@@ -35,6 +40,10 @@ add_library(dieshot_ui STATIC
     pages/compare_page.h
     pages/device_page.cpp
     pages/device_page.h
+    pages/history_page.cpp
+    pages/history_page.h
+    pages/inventory_page.cpp
+    pages/inventory_page.h
     pages/limits_page.cpp
     pages/limits_page.h
     pages/machine_page.cpp
@@ -49,6 +58,8 @@ add_library(dieshot_ui STATIC
     pages/software_page.h
     pages/topology_page.cpp
     pages/topology_page.h
+    pages/totals_page.cpp
+    pages/totals_page.h
     saving.cpp
     theme.cpp
     watch.cpp
@@ -63,8 +74,12 @@ add_library(dieshot_ui STATIC
     widgets/benchmark_controls.h
     widgets/benchmark_views.cpp
     widgets/benchmark_views.h
+    widgets/card_table.cpp
+    widgets/card_table.h
     widgets/choice_button.cpp
     widgets/choice_button.h
+    widgets/collect_dialog.cpp
+    widgets/collect_dialog.h
     widgets/comparison_table.cpp
     widgets/comparison_table.h
     widgets/device_card.cpp
@@ -79,6 +94,8 @@ add_library(dieshot_ui STATIC
     widgets/table_panel.h
     widgets/time_controls.cpp
     widgets/time_controls.h
+    widgets/timeline.cpp
+    widgets/timeline.h
     widgets/topology_view.cpp
     widgets/topology_view.h
     widgets/tree_view.cpp
@@ -86,10 +103,10 @@ add_library(dieshot_ui STATIC
     workspace.cpp
     workspace.h)
 dieshot_target(dieshot_ui)
-target_link_libraries(dieshot_ui PUBLIC dieshot_core Qt6::Widgets PRIVATE Qt6::DBus Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
+target_link_libraries(dieshot_ui PUBLIC dieshot_inventory Qt6::Widgets PRIVATE Qt6::DBus Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
 set_source_files_properties(menus.cpp PROPERTIES COMPILE_DEFINITIONS DIESHOT_VERSION="${PROJECT_VERSION}")
 
-set(icons compare cpu dieshot file gpu host open partition refresh report save warning)
+set(icons compare cpu dieshot file gpu host inventory open partition refresh report save warning)
 list(TRANSFORM icons REPLACE ".+" "../resources/icons/\\0.svg")
 qt_add_resources(dieshot_ui icons PREFIX / BASE ../resources FILES ${icons})
 

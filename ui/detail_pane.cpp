@@ -4,12 +4,15 @@
 #include "ui/pages/benchmarks_page.h"
 #include "ui/pages/compare_page.h"
 #include "ui/pages/device_page.h"
+#include "ui/pages/history_page.h"
+#include "ui/pages/inventory_page.h"
 #include "ui/pages/limits_page.h"
 #include "ui/pages/machine_page.h"
 #include "ui/pages/monitor_page.h"
 #include "ui/pages/properties_page.h"
 #include "ui/pages/software_page.h"
 #include "ui/pages/topology_page.h"
+#include "ui/pages/totals_page.h"
 #include "ui/theme.h"
 
 #include <QLabel>
@@ -39,7 +42,10 @@ DetailPane::DetailPane(Workspace& workspace)
                new LimitsPage(workspace),
                new SoftwarePage,
                topology,
-               new ComparePage(workspace)};
+               new ComparePage(workspace),
+               new InventoryPage(workspace),
+               new TotalsPage(workspace.lab()),
+               new HistoryPage(workspace)};
     for (Page* page : std::as_const(m_pages))
         m_stack->addWidget(page);
 
@@ -145,6 +151,12 @@ void DetailPane::presentTitle(const Document& document, const Device* device)
         const bool areMachines = std::ranges::all_of(m_selections, &QString::isEmpty, &Selection::deviceId);
         m_title->setText(areMachines ? tr("Machines side by side") : tr("Devices side by side"));
         m_subtitle->setText(tr("Ctrl+click in the tree adds or removes a column"));
+        return;
+    }
+    if (m_selections.first().isInventory()) {
+        const Lab& lab = m_workspace->lab();
+        m_title->setText(document.name());
+        m_subtitle->setText(tr("Hosts: %1").arg(lab.hosts().size()) + " · " + lab.address().shown());
         return;
     }
     const Snapshot& snapshot = document.snapshot;

@@ -45,7 +45,7 @@ private:
     void presentTitle(const Document& document, const Device* device);
     void rebuildTabs();
 
-    const Workspace* m_workspace;
+    Workspace* m_workspace;
     QList<Selection> m_selections{Selection{}};
     QString m_searched;
     WithoutMatch m_withoutMatch = WithoutMatch::ShowAll;

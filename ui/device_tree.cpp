@@ -1,6 +1,8 @@
 #include "ui/device_tree.h"
 
 #include "core/analysis/comparison.h"
+#include "core/inventory/curation.h"
+#include "ui/inventory_dialogs.h"
 #include "ui/models/device_tree_model.h"
 
 #include <QClipboard>
@@ -28,7 +30,7 @@ DeviceTree::DeviceTree(Workspace& workspace, DeviceTreeModel* model)
 bool DeviceTree::present(const QList<Selection>& chosen, const QString& searched)
 {
     const QScopedValueRollback presenting(m_isPresenting, true);
-    m_model->setDocuments(m_workspace->documents());
+    m_model->setDocuments(m_workspace->documents(), &m_workspace->lab());
     const bool isFound = search(searched, WithoutMatch::ShowAll);
     QItemSelection rows;
     for (const Selection& selection : chosen) {
@@ -59,7 +61,7 @@ void DeviceTree::extendMenu(QMenu& menu)
 {
     const Selection own = DeviceTreeModel::selectionAt(currentIndex());
     const Document* document = m_workspace->document(own.path);
-    if (!document)
+    if (!document || own.isInventory())
         return;
     const Device* device = document->snapshot.device(own.deviceId);
     for (const Key& key : {"uuid"_key, "serial"_key, "pci.address"_key}) {
@@ -69,8 +71,25 @@ void DeviceTree::extendMenu(QMenu& menu)
     }
     menu.addSeparator();
     addRivals(*menu.addMenu(tr("Com&pare with")), own);
-    if (!document->isLive())
+    if (!document->isLive() && !document->isInInventory())
         menu.addAction(tr("C&lose"), m_workspace, [this, own] { m_workspace->close(own.path); });
+    for (const inventory::Host& host : m_workspace->lab().hosts()) {
+        if (own == Selection{inventoryPath + host.name})
+            addHostActions(menu, host);
+    }
+}
+
+void DeviceTree::addHostActions(QMenu& menu, const inventory::Host& host)
+{
+    Lab* lab = &m_workspace->lab();
+    const inventory::Subject subject{true, host.id};
+    menu.addSeparator();
+    menu.addAction(host.isRetired ? tr("Re&turn to service") : tr("Re&tire"), lab, [=] {
+        lab->change([=](inventory::Database& database) { return setRetired(database, subject, !host.isRetired); });
+    });
+    menu.addAction(tr("&Delete…"), this, [=, this] {
+        askToDelete(this, *lab, {subject}, tr("%1 and the cards that were seen only there").arg(host.name));
+    });
 }
 
 /// Other machines for a machine, and other devices for a device.

@@ -29,6 +29,7 @@ protected:
 private:
     DeviceTree(Workspace& workspace, DeviceTreeModel* model);
     void addRivals(QMenu& menu, const Selection& own);
+    void addHostActions(QMenu& menu, const inventory::Host& host);
 
     Workspace* m_workspace;
     DeviceTreeModel* m_model;

@@ -84,6 +84,9 @@ void MainWindow::listen()
     connect(m_workspace, &Workspace::failed, this, &MainWindow::tell);
     connect(m_workspace, &Workspace::opened, this, [this](const QString& path) { select({path}); });
     connect(m_tree, &DeviceTree::chosen, this, &MainWindow::selectAll);
+    connect(m_workspace, &Workspace::picked, this, &MainWindow::selectAll);
+    connect(&m_workspace->lab(), &Lab::told, this,
+            [this](const QString& news) { statusBar()->showMessage(news, 15000); });
     connect(m_search, &QLineEdit::textChanged, this, &MainWindow::search);
     connect(m_search, &QLineEdit::returnPressed, m_tree, qOverload<>(&QWidget::setFocus));
     connect(m_details, &DetailPane::examplesWanted, this, &MainWindow::openExamples);
@@ -106,8 +109,15 @@ void MainWindow::listen()
 
 void MainWindow::selectAll(const QList<Selection>& selections)
 {
-    m_selections = selections;
-    present();
+    m_wanted = selections;
+    if (m_wanted.size() > 1)
+        m_wanted.removeAll(Selection{inventoryPath});
+    m_workspace->lab().fetch(m_wanted, this, [this, fetched = m_wanted] {
+        if (fetched != m_wanted)
+            return;
+        m_selections = fetched;
+        present();
+    });
 }
 
 void MainWindow::compareAllGpus()
@@ -172,7 +182,7 @@ void MainWindow::focusSearch()
 const Document& MainWindow::selectedDocument() const
 {
     const Document* document = m_workspace->document(m_selections.first().path);
-    return document ? *document : m_workspace->documents().first();
+    return document && document->path != inventoryPath ? *document : m_workspace->documents().first();
 }
 
 void MainWindow::present()

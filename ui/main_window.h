@@ -62,6 +62,8 @@ private:
     Desktop m_desktop;
     Appearance m_appearance;
     QList<Selection> m_selections{Selection{}};
+    /// What was last asked for. It shows once the inventory has handed it over.
+    QList<Selection> m_wanted;
     QLineEdit* m_search;
     DeviceTree* m_tree;
     Banner* m_messages;

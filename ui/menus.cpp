@@ -4,9 +4,11 @@
 #include "core/model/snapshot_format.h"
 #include "core/report/html_report.h"
 #include "ui/detail_pane.h"
+#include "ui/inventory_dialogs.h"
 #include "ui/main_window.h"
 #include "ui/saving.h"
 #include "ui/theme.h"
+#include "ui/widgets/collect_dialog.h"
 
 #include <QActionGroup>
 #include <QApplication>
@@ -49,6 +51,8 @@ Menus::Menus(MainWindow& window, Workspace& workspace, QSettings& settings)
     addEditMenu();
     tools->addSeparator();
     tools->addActions(addViewMenu());
+    addInventoryMenu();
+
     QMenu* help = window.menuBar()->addMenu(tr("&Help"));
     help->addAction(theme::icon("dieshot"), tr("&About dieshot"), QKeySequence::HelpContents, this, &Menus::showAbout);
     connect(m_workspace, &Workspace::opened, this, &Menus::rememberFile);
@@ -69,8 +73,9 @@ QList<QAction*> Menus::addFileMenu()
                                       &Menus::exportReport);
     QAction* close = menu->addAction(tr("&Close snapshot"), QKeySequence(tr("Ctrl+W")), this,
                                      [this] { m_workspace->close(QString(m_window->selectedDocument().path)); });
-    connect(menu, &QMenu::aboutToShow, this,
-            [this, close] { close->setEnabled(!m_window->selectedDocument().isLive()); });
+    connect(menu, &QMenu::aboutToShow, this, [this, close] {
+        close->setEnabled(!m_window->selectedDocument().isLive() && !m_window->selectedDocument().isInInventory());
+    });
     connect(menu, &QMenu::aboutToHide, this, [close] { close->setEnabled(true); }); // For its shortcut.
     menu->addSeparator();
     menu->addAction(tr("&Quit"), QKeySequence(tr("Ctrl+Q")), m_window, &QWidget::close);
@@ -93,8 +98,10 @@ void Menus::addEditMenu()
 QList<QAction*> Menus::addViewMenu()
 {
     QMenu* menu = m_window->menuBar()->addMenu(tr("&View"));
-    QAction* refresh = menu->addAction(theme::icon("refresh"), tr("&Refresh"), QKeySequence(tr("F5")), this,
-                                       [this] { m_workspace->refresh(false); });
+    QAction* refresh = menu->addAction(theme::icon("refresh"), tr("&Refresh"), QKeySequence(tr("F5")), this, [this] {
+        m_workspace->refresh(false);
+        m_workspace->lab().reload();
+    });
     menu->addAction(tr("&Deep look (wakes sleeping cards)"), QKeySequence(tr("Shift+F5")), this,
                     [this] { m_workspace->refresh(true); });
     menu->addSeparator();
@@ -109,6 +116,22 @@ QList<QAction*> Menus::addViewMenu()
     menu->addSeparator();
     addAppearanceMenu(*menu->addMenu(tr("&Appearance")));
     return {refresh, compare};
+}
+
+void Menus::addInventoryMenu()
+{
+    QMenu* menu = m_window->menuBar()->addMenu(tr("&Inventory"));
+    Lab* lab = &m_workspace->lab();
+    menu->addAction(theme::icon("inventory"), tr("&Show all cards"), QKeySequence(tr("Ctrl+I")), this,
+                    [this] { m_window->select({inventoryPath}); });
+    menu->addSeparator();
+    menu->addAction(tr("&Add the selected machine"), this,
+                    [=, this] { addToInventory(m_window, *lab, m_window->selectedDocument()); });
+    menu->addAction(tr("Add &files…"), this, [=, this] { askToAddFiles(m_window, *lab); });
+    menu->addAction(tr("&Collect from hosts…"), this, [=, this] { (new CollectDialog(*lab, m_window))->show(); });
+    menu->addAction(tr("&Merge a spreadsheet…"), this, [=, this] { askToMergeSheet(m_window, *lab); });
+    menu->setEnabled(lab->isOpen());
+    connect(lab, &Lab::changed, menu, [menu] { menu->setEnabled(true); });
 }
 
 void Menus::addAppearanceMenu(QMenu& menu)

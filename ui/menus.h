@@ -23,6 +23,7 @@ public:
 private:
     QList<QAction*> addFileMenu();
     void addEditMenu();
+    void addInventoryMenu();
     QList<QAction*> addViewMenu();
     void addAppearanceMenu(QMenu& menu);
     void askAndOpen();

@@ -4,6 +4,7 @@
 
 #include "core/importers/examples.h"
 #include "core/importers/load.h"
+#include "core/inventory/past.h"
 #include "ui/background.h"
 
 #include <QFileInfo>
@@ -14,6 +15,8 @@ QString Document::name() const
 {
     if (isLive())
         return Workspace::tr("This machine");
+    if (!title.isEmpty())
+        return title;
     return path.startsWith(examplePrefix) ? Workspace::tr("Example: %1").arg(path.mid(examplePrefix.size()).toUpper())
                                           : QFileInfo(path).fileName();
 }
@@ -22,12 +25,14 @@ Workspace::Workspace(const ProbeOptions& options, std::chrono::milliseconds samp
     : m_options(options), m_live(options, sampleInterval), m_watch(m_live), m_documents{Document{}}
 {
     connect(&m_live, &LiveMachine::changed, this, &Workspace::updateLiveDocument);
+    connect(&m_lab, &Lab::changed, this, &Workspace::changed);
+    connect(&m_lab, &Lab::failed, this, &Workspace::failed);
 }
 
 const Document* Workspace::document(const QString& path) const
 {
     const auto found = std::ranges::find(m_documents, path, &Document::path);
-    return found == m_documents.end() ? nullptr : &*found;
+    return found == m_documents.end() ? m_lab.document(path) : &*found;
 }
 
 QString Workspace::add(const QString& file, const Snapshot& snapshot)
@@ -68,6 +73,30 @@ void Workspace::openPasted(const QByteArray& text)
             else
                 Q_EMIT failed(tr("The pasted text: %1").arg(snapshot.error()));
         });
+}
+
+void Workspace::openStored(const std::function<QList<inventory::Place>(inventory::Database&)>& find)
+{
+    using Found = QList<std::pair<Document, QString>>;
+    const auto read = [find](inventory::Database& database) {
+        Found found;
+        for (const inventory::Place& place : find(database))
+            found.emplace_back(Document{QString("scan:%1").arg(place.scan), snapshotOf(database, place),
+                                        tr("%1 at %2").arg(place.host, inventory::localText(place.at))},
+                               place.deviceId);
+        return found;
+    };
+    m_lab.ask(this, read, [this](const std::expected<Found, QString>& found) {
+        QList<Selection> selections;
+        for (const auto& [document, deviceId] : found.value_or(Found())) {
+            if (const Selection selection{keepDocument(document), deviceId}; !selections.contains(selection))
+                selections << selection;
+        }
+        if (found)
+            Q_EMIT picked(selections);
+        else
+            Q_EMIT failed(found.error());
+    });
 }
 
 void Workspace::close(const QString& path)

@@ -2,31 +2,10 @@
 
 #include "core/bench/benchmark_run.h"
 #include "core/monitor/live_machine.h"
+#include "ui/lab.h"
 #include "ui/watch.h"
 
 namespace dieshot {
-
-/// This machine, an opened file, an example or a pasted snapshot.
-struct Document
-{
-    /// A file's absolute path; empty for this machine.
-    QString path;
-    Snapshot snapshot;
-
-    bool isLive() const { return path.isEmpty(); }
-    bool isFile() const { return path.startsWith(u'/'); }
-    QString name() const;
-};
-
-/// A document's machine, or one of its devices.
-struct Selection
-{
-    QString path = {};
-    /// Empty for the machine itself.
-    QString deviceId = {};
-
-    bool operator==(const Selection&) const = default;
-};
 
 /// Everything that the window can show, and the work that changes it.
 class Workspace : public QObject
@@ -36,12 +15,13 @@ class Workspace : public QObject
 public:
     explicit Workspace(const ProbeOptions& options, std::chrono::milliseconds sampleInterval = std::chrono::seconds(1));
 
-    /// This machine first.
+    /// This machine first. The inventory's hosts are the lab's to list.
     const QList<Document>& documents() const { return m_documents; }
     const Document* document(const QString& path) const;
     const LiveMachine& live() const { return m_live; }
     Watch& watch() { return m_watch; }
     const Watch& watch() const { return m_watch; }
+    Lab& lab() { return m_lab; }
     const WorkerSettings& workerSettings() const { return m_options.workers; }
 
     void refresh(bool deep);
@@ -50,6 +30,8 @@ public:
     /// Each reads on another thread, and ends in `opened` or `failed`.
     void open(const QString& file);
     void openPasted(const QByteArray& text);
+    /// Opens the snapshots that `find` picks from the inventory, and ends in `picked` with their cards or hosts.
+    void openStored(const std::function<QList<inventory::Place>(inventory::Database&)>& find);
     void close(const QString& path);
 
     /// Measures devices of this machine, waking them first if they sleep. The error says why none of them can be.
@@ -60,6 +42,7 @@ public:
 Q_SIGNALS:
     void changed();
     void opened(const QString& path);
+    void picked(const QList<dieshot::Selection>& selections);
     void failed(const QString& message);
     void benchmarkProgressed(double fraction, const QString& activity);
 
@@ -73,6 +56,7 @@ private:
     ProbeOptions m_options;
     LiveMachine m_live;
     Watch m_watch;
+    Lab m_lab;
     int m_pastes = 0;
     QList<Document> m_documents;
     QList<BenchmarkResult> m_results;

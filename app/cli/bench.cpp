@@ -23,7 +23,8 @@ Snapshot savedResults(const CliArguments& arguments)
     });
     if (snapshot.benchmarks.isEmpty())
         throw Fatal(ExitStatus::BadInput,
-                    arguments.from.first() + ": it holds no such results, and benchmarks run only on this machine");
+                    arguments.from.value(0, "the inventory's snapshot")
+                        + ": it holds no such results, and benchmarks run only on this machine");
     return snapshot;
 }
 
@@ -50,7 +51,7 @@ QByteArray asText(const QList<Snapshot>& snapshots)
 
 ExitStatus bench(const CliArguments& arguments)
 {
-    const MeasuredMachine measured = arguments.from.isEmpty()
+    const MeasuredMachine measured = arguments.readsThisMachine()
         ? measureMachine(arguments)
         : MeasuredMachine{savedResults(arguments), ExitStatus::Done};
     const Snapshot snapshot = forOutput(arguments, measured.snapshot);

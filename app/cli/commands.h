@@ -17,4 +17,21 @@ ExitStatus monitor(const CliArguments& arguments);
 ExitStatus comparison(const CliArguments& arguments);
 ExitStatus report(const CliArguments& arguments);
 
+/// They also throw inventory::Error.
+ExitStatus inventoryAdd(const CliArguments& arguments);
+ExitStatus inventoryCollect(const CliArguments& arguments);
+
+ExitStatus inventoryList(const CliArguments& arguments);
+ExitStatus inventoryHosts(const CliArguments& arguments);
+ExitStatus inventoryHistory(const CliArguments& arguments);
+ExitStatus inventoryChanges(const CliArguments& arguments);
+ExitStatus inventoryExport(const CliArguments& arguments);
+
+ExitStatus inventorySet(const CliArguments& arguments);
+ExitStatus inventoryAssets(const CliArguments& arguments);
+ExitStatus inventoryRetire(const CliArguments& arguments);
+ExitStatus inventoryDelete(const CliArguments& arguments);
+ExitStatus inventoryMerge(const CliArguments& arguments);
+ExitStatus inventoryUnmerge(const CliArguments& arguments);
+
 } // namespace dieshot::cli

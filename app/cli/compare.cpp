@@ -1,7 +1,9 @@
 #include "app/cli/commands.h"
 #include "app/cli/input.h"
 #include "app/cli/output.h"
+#include "app/cli/store.h"
 #include "app/common/files.h"
+#include "core/inventory/past.h"
 #include "core/report/comparison_formats.h"
 
 #include <QFileInfo>
@@ -9,37 +11,74 @@
 namespace dieshot::cli {
 namespace {
 
-/// Each snapshot's file, or with --redact its place, since a file is often named after its host.
-QStringList sourcesOf(const CliArguments& arguments, const QList<Snapshot>& snapshots)
+/// The host's name is masked already.
+QString storedSource(const Snapshot& shown)
 {
-    QStringList sources(snapshots.size() - arguments.from.size(), "this machine");
+    return shown.hostName() + " at " + inventory::localText(shown.takenAt.toSecsSinceEpoch());
+}
+
+/// Each snapshot's file, or with --redact its place, since a file is often named after its host.
+QStringList sourcesOf(const CliArguments& arguments, const QList<Snapshot>& snapshots, bool startsWithThisMachine)
+{
+    QStringList sources(startsWithThisMachine ? 1 : 0, "this machine");
     for (const QString& path : arguments.from) {
         if (arguments.redact && !snapshots[sources.size()].isExample())
             sources << QString("file %1").arg(sources.size() + 1);
         else
             sources << (path == "-" ? QString("standard input") : QFileInfo(path).fileName());
     }
+    while (sources.size() < snapshots.size())
+        sources << storedSource(snapshots[sources.size()]);
     return sources;
+}
+
+/// `CARD@DATE`, or with --hosts `HOST@DATE`.
+Contestant storedContestant(const CliArguments& arguments, const QString& selector)
+{
+    using namespace inventory;
+    const auto [name, until] = splitDated(selector);
+    Database database(Address::parse(arguments.database), Access::Read);
+    const bool isHost = arguments.comparing.isOfHosts;
+    const Place place = placeAt(database, {isHost, isHost ? theHost(database, name) : theCard(database, name)}, until);
+    const Snapshot original = snapshotOf(database, place);
+    const Snapshot shown = forOutput(arguments, original);
+    const Device* device = original.device(place.deviceId);
+    return contestantFor(shown, device ? shown.devices[device - original.devices.constData()].id : QString(),
+                         storedSource(shown));
 }
 
 QList<Contestant> contestantsOf(const CliArguments& arguments)
 {
-    QList<Snapshot> original = loadFiles(arguments.from);
-    if (original.isEmpty() || arguments.comparing.includesThisMachine)
+    const bool areAllDated = !arguments.devices.isEmpty() && arguments.devices.filter("@") == arguments.devices;
+    const bool hasThisMachine
+        = arguments.comparing.includesThisMachine || (arguments.readsThisMachine() && !areAllDated);
+    QList<Snapshot> original = arguments.readsThisMachine() ? QList<Snapshot>() : readSnapshots(arguments);
+    if (hasThisMachine)
         original.prepend(probeMachine(arguments.probe));
     const QList<Snapshot> shown = forOutput(arguments, original);
-    const QStringList sources = sourcesOf(arguments, shown);
+    const QStringList sources = sourcesOf(arguments, shown, hasThisMachine);
 
     QList<Contestant> contestants;
-    if (arguments.comparing.isOfHosts) {
-        for (const Snapshot& snapshot : shown)
-            contestants << contestantFor(snapshot, {}, sources[contestants.size()]);
-        return contestants;
+    QList<const Device*> taken;
+    const auto enter = [&](const QStringList& selectors) {
+        for (const ListedDevice& listed : counterparts(chooseDevices(original, selectors), original, shown)) {
+            if (!taken.contains(listed.device) && (!selectors.isEmpty() || listed.device->kind == DeviceKind::Gpu))
+                contestants << contestantFor(*listed.snapshot, listed.device->id,
+                                             sources[listed.snapshot - shown.constData()]);
+            taken << listed.device;
+        }
+    };
+    for (const QString& selector : arguments.devices) {
+        if (selector.contains(u'@'))
+            contestants << storedContestant(arguments, selector);
+        else
+            enter({selector});
     }
-    for (const ListedDevice& listed : counterparts(chooseDevices(original, arguments.devices), original, shown)) {
-        if (!arguments.devices.isEmpty() || listed.device->kind == DeviceKind::Gpu)
-            contestants << contestantFor(*listed.snapshot, listed.device->id,
-                                         sources[listed.snapshot - shown.constData()]);
+    if (arguments.comparing.isOfHosts) {
+        for (qsizetype i = 0; i < shown.size(); ++i)
+            contestants << contestantFor(shown[i], {}, sources[i]);
+    } else if (arguments.devices.isEmpty() || (areAllDated && !arguments.stored)) {
+        enter({});
     }
     return contestants;
 }

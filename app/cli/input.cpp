@@ -1,5 +1,6 @@
 #include "app/cli/input.h"
 
+#include "app/cli/store.h"
 #include "app/common/console.h"
 #include "app/common/files.h"
 #include "core/model/redact.h"
@@ -37,16 +38,19 @@ void tellOfBrokenBackends(const Snapshot& snapshot)
 
 QList<Snapshot> readSnapshots(const CliArguments& arguments)
 {
-    if (arguments.from.isEmpty())
+    if (arguments.readsThisMachine())
         return {probeMachine(arguments.probe)};
-    return loadFiles(arguments.from);
+    return loadFiles(arguments.from) + (arguments.stored ? storedSnapshots(arguments) : QList<Snapshot>());
 }
 
 Snapshot readOneSnapshot(const CliArguments& arguments)
 {
     if (arguments.from.size() > 1)
         throw Fatal(ExitStatus::BadInput, arguments.command + " describes one machine, so it takes one --from");
-    return readSnapshots(arguments).first();
+    const QList<Snapshot> snapshots = readSnapshots(arguments);
+    if (snapshots.size() > 1)
+        throw Fatal(ExitStatus::BadInput, arguments.command + " describes one machine, so --inventory needs a HOST");
+    return snapshots.first();
 }
 
 QList<ListedDevice> chooseDevices(const QList<Snapshot>& snapshots, const QStringList& selectors)

@@ -11,7 +11,7 @@ Snapshot probeMachine(const ProbeOptions& options);
 void tellOfStall(const QString& backend, const QString& cause);
 void tellOfBrokenBackends(const Snapshot& snapshot);
 
-/// The files of --from, or else this machine.
+/// The files of --from and the hosts of --inventory, or else this machine.
 QList<Snapshot> readSnapshots(const CliArguments& arguments);
 /// The same for a command whose output describes a single machine.
 Snapshot readOneSnapshot(const CliArguments& arguments);

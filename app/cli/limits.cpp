@@ -12,7 +12,7 @@ namespace dieshot::cli {
 
 ExitStatus limits(const CliArguments& arguments)
 {
-    if (!arguments.from.isEmpty())
+    if (!arguments.readsThisMachine())
         throw Fatal(ExitStatus::BadInput, "limits needs a context on the card itself, so it cannot go with --from");
     const QList<Snapshot> machine{probeMachine(arguments.probe)};
     const ListedDevice chosen = chooseDevices(machine, arguments.devices).first();

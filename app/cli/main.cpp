@@ -22,10 +22,29 @@ int main(int argc, char** argv)
         int onlyTheName = 1;
         const QCoreApplication application(onlyTheName, argv);
         const QMap<QString, ExitStatus (*)(const CliArguments&)> commands{
-            {"list", cli::list},          {"show", cli::show},         {"snapshot", cli::snapshot},
-            {"bench", cli::bench},        {"report", cli::report},     {"stack", cli::software},
-            {"limits", cli::limits},      {"topology", cli::topology}, {"monitor", cli::monitor},
+            {"list", cli::list},
+            {"show", cli::show},
+            {"snapshot", cli::snapshot},
+            {"bench", cli::bench},
+            {"report", cli::report},
+            {"stack", cli::software},
+            {"limits", cli::limits},
+            {"topology", cli::topology},
+            {"monitor", cli::monitor},
             {"compare", cli::comparison},
+            {"inventory add", cli::inventoryAdd},
+            {"inventory collect", cli::inventoryCollect},
+            {"inventory list", cli::inventoryList},
+            {"inventory hosts", cli::inventoryHosts},
+            {"inventory history", cli::inventoryHistory},
+            {"inventory changes", cli::inventoryChanges},
+            {"inventory export", cli::inventoryExport},
+            {"inventory set", cli::inventorySet},
+            {"inventory assets", cli::inventoryAssets},
+            {"inventory retire", cli::inventoryRetire},
+            {"inventory delete", cli::inventoryDelete},
+            {"inventory merge", cli::inventoryMerge},
+            {"inventory unmerge", cli::inventoryUnmerge},
         };
         return commands.value(arguments->command)(*arguments);
     });

@@ -4,6 +4,7 @@
 #include "core/model/catalog.h"
 #include "core/model/json.h"
 #include "core/platform/files.h"
+#include "core/report/plain_text.h"
 
 #include <QJsonDocument>
 
@@ -15,6 +16,12 @@ void deliver(const CliArguments& arguments, const QByteArray& bytes)
                                                 : platform::writeStandardOutput(bytes);
     if (!written)
         throw Fatal(ExitStatus::WorkFailed, written.error());
+}
+
+void deliverNews(const CliArguments& arguments, const QString& news)
+{
+    deliver(arguments,
+            arguments.json ? QJsonDocument(QJsonObject{{"done", news}}).toJson() : printable(news).toUtf8() + '\n');
 }
 
 void checkOutput(const CliArguments& arguments)

@@ -8,6 +8,8 @@ namespace dieshot::cli {
 
 /// To --output, or else to standard output.
 void deliver(const CliArguments& arguments, const QByteArray& bytes);
+/// A sentence that says what a command did; with --json as `{"done": …}`.
+void deliverNews(const CliArguments& arguments, const QString& news);
 
 /// Throws as `deliver` would for an --output that cannot be written, before the work is done.
 void checkOutput(const CliArguments& arguments);

@@ -1,94 +1,16 @@
-// The only includer of CLI11, which is slow to compile.
 #include "app/common/arguments.h"
 
-#include "app/common/exit_status.h"
+#include "app/common/options.h"
 #include "core/model/backend_list.h"
 
 #include <QFileInfo>
 
-#include <CLI/CLI.hpp>
-
 namespace dieshot {
 namespace {
 
+using namespace options;
+
 const std::string deviceHelp = "A number from `list`, a UUID or its start, a PCI address, cpu, or rank";
-
-[[noreturn]] void reject(const QString& message)
-{
-    throw Fatal(ExitStatus::BadInput, message);
-}
-
-CLI::Option* addText(CLI::App& app, const std::string& name, QString& target, const std::string& kind,
-                     const std::string& help)
-{
-    const auto store = [&target, name](const std::string& text) {
-        if (text.empty())
-            reject(QString::fromStdString(name) + " needs a value that is not empty");
-        target = QString::fromStdString(text);
-    };
-    return app.add_option_function<std::string>(name, store, help)->type_name(kind);
-}
-
-/// An option that may be repeated, or any number of positional arguments.
-CLI::Option* addList(CLI::App& app, const std::string& name, QStringList& target, const std::string& kind,
-                     const std::string& help)
-{
-    const auto store = [&target](const std::vector<std::string>& texts) {
-        for (const std::string& text : texts)
-            target << QString::fromStdString(text);
-    };
-    return app.add_option_function<std::vector<std::string>>(name, store, help)
-        ->type_name(kind)
-        ->allow_extra_args(!name.starts_with('-'));
-}
-
-/// A comma-separated choice among `known`.
-CLI::Option* addChoices(CLI::App& app, const std::string& name, QStringList& target, const QStringList& known,
-                        const std::string& help)
-{
-    const auto store = [&target, known, name](const std::vector<std::string>& texts) {
-        for (const std::string& text : texts) {
-            for (const QString& choice : QString::fromStdString(text).split(u',')) {
-                if (!known.contains(choice.trimmed()))
-                    reject(QString("%1: \"%2\" is not one of %3")
-                               .arg(QString::fromStdString(name), choice, known.join(", ")));
-                target << choice.trimmed();
-            }
-        }
-        target.removeDuplicates();
-    };
-    return app.add_option_function<std::vector<std::string>>(name, store, help + ": " + known.join(", ").toStdString())
-        ->type_name("A,B")
-        ->allow_extra_args(false);
-}
-
-/// One of `known`.
-CLI::Option* addChoice(CLI::App& app, const std::string& name, QString& target, const QStringList& known,
-                       const std::string& help)
-{
-    const auto store = [&target, known, name](const std::string& text) {
-        target = QString::fromStdString(text);
-        if (!known.contains(target))
-            reject(QString("%1: \"%2\" is not one of %3").arg(QString::fromStdString(name), target, known.join(", ")));
-    };
-    return app.add_option_function<std::string>(name, store, help + ": " + known.join(", ").toStdString())
-        ->type_name("NAME");
-}
-
-/// Read by Qt, since the C library's parsing follows the locale.
-void addSeconds(CLI::App& app, const std::string& name, const std::function<void(double)>& store,
-                const std::string& help)
-{
-    const auto parse = [store, name](const std::string& text) {
-        constexpr double aDay = 86400;
-        const double seconds = QString::fromStdString(text).toDouble();
-        if (std::isnan(seconds) || seconds < 0.001 || seconds > aDay)
-            reject(QString("%1: \"%2\" is not a number of seconds from 0.001 to 86400")
-                       .arg(QString::fromStdString(name), QString::fromStdString(text)));
-        store(seconds);
-    };
-    app.add_option_function<std::string>(name, parse, help)->type_name("S");
-}
 
 void addLimit(CLI::App& app, const std::string& name, LimitRequests& requests, ContextLimit limit,
               const std::string& help)
@@ -101,17 +23,6 @@ void addLimit(CLI::App& app, const std::string& name, LimitRequests& requests, C
         requests.insert(limit, *bytes);
     };
     app.add_option_function<std::string>(name, parse, help)->type_name("SIZE");
-}
-
-void addProbeOptions(CLI::App& app, ProbeOptions& probe)
-{
-    app.add_flag("--deep", probe.deep, "Also the dear readings, those that need a context, and sleeping cards");
-    addText(app, "--sysfs", probe.sysfs, "DIR",
-            "Read DIR as /sys, and load no vendor library unless --backends names it");
-    addChoices(app, "--backends", probe.backends, backendNames(), "Only these");
-    const auto setTimeout
-        = [&probe](double seconds) { probe.workers.timeout = std::chrono::milliseconds(std::llround(seconds * 1000)); };
-    addSeconds(app, "--timeout", setTimeout, "How long a backend may stay silent (default 30)");
 }
 
 void addBenchmarkOptions(CLI::App& app, BenchmarkOptions& options)
@@ -142,10 +53,15 @@ CLI::App& addCommand(CLI::App& app, CliArguments& arguments, const std::string& 
     command.callback([&arguments, name] { arguments.command = QString::fromStdString(name); });
     addList(command, "--from", arguments.from, "FILE",
             "Read a snapshot or another tool's output instead of this machine; repeatable; - is standard input");
+    command
+        .add_option_function<std::string>(
+            "--inventory", [&arguments](const std::string& text) { arguments.stored = QString::fromStdString(text); },
+            "Read the inventory instead: one host's snapshot, or every host's; the latest, or that of a date")
+        ->expected(0, 1)
+        ->type_name("[HOST][@DATE]");
+    addDatabase(command, arguments.database);
     addProbeOptions(command, arguments.probe);
-    command.add_flag("--json", arguments.json, name == "report" ? "Not available: a report is HTML" : "Print JSON");
-    addText(command, "--output", arguments.output, "FILE", "Write FILE, in one step, instead of standard output");
-    command.add_flag("--redact", arguments.redact, "Mask host and user names, serials and UUIDs");
+    addOutputOptions(command, arguments);
     return command;
 }
 
@@ -153,7 +69,8 @@ void addCompare(CLI::App& app, CliArguments& arguments)
 {
     CLI::App& command = addCommand(app, arguments, "compare", "Devices or machines side by side",
                                    "compare --live --from example:h100");
-    addList(command, "DEVICE", arguments.devices, "", deviceHelp + "; the first is the baseline; by default every GPU");
+    addList(command, "DEVICE", arguments.devices, "",
+            deviceHelp + ", or the inventory's CARD@DATE; the first is the baseline; by default every GPU");
     command.add_flag("--all", arguments.comparing.showsAll, "Also the rows that do not differ");
     command.add_flag("--hosts", arguments.comparing.isOfHosts, "Compare the machines, not their devices");
     command.add_flag("--live", arguments.comparing.includesThisMachine, "Put this machine before those of --from");
@@ -186,12 +103,12 @@ void addMonitor(CLI::App& app, CliArguments& arguments)
 
 void checkComparingAndMonitoring(CliArguments& arguments)
 {
-    if (arguments.comparing.isOfHosts && !arguments.devices.isEmpty())
-        reject("--hosts compares whole machines, so it takes no DEVICE");
+    if (arguments.comparing.isOfHosts && arguments.devices.filter("@").size() < arguments.devices.size())
+        reject("--hosts compares whole machines, so it takes no DEVICE, but it takes HOST@DATE");
     if (arguments.command != "monitor")
         return;
-    if (!arguments.from.isEmpty())
-        reject("monitor watches this machine, so it cannot go with --from");
+    if (!arguments.readsThisMachine())
+        reject("monitor watches this machine, so it cannot go with --from or --inventory");
     if (arguments.format.isEmpty())
         arguments.format = arguments.json
             ? QString("jsonl")
@@ -265,6 +182,7 @@ std::optional<CliArguments> parseCliArguments(std::span<char*> words)
 
     addMonitor(app, arguments);
     addCompare(app, arguments);
+    addInventoryCommands(app, arguments);
     CLI::App& report
         = addCommand(app, arguments, "report", "One self-contained HTML file", "report --bench --output ws07.html");
     report.add_flag("--bench", arguments.withBenchmarks, "Run the benchmarks first, and include them");
@@ -278,6 +196,8 @@ std::optional<CliArguments> parseCliArguments(std::span<char*> words)
         QStringList commands;
         for (const CLI::App* command : app.get_subcommands({}))
             commands << QString::fromStdString(command->get_name());
+        if (first == "inventory" && given.size() == 1)
+            given.emplace_back("list");
         if (!commands.contains(first))
             reject(QString("\"%1\" is no command; the commands are: %2").arg(first, commands.join(", ")));
     }
@@ -289,14 +209,15 @@ std::optional<CliArguments> parseCliArguments(std::span<char*> words)
     checkComparingAndMonitoring(arguments);
     if (arguments.command == "report" && !arguments.withBenchmarks && arguments.benchmarks != BenchmarkOptions())
         reject("report runs benchmarks only with --bench");
-    if (!arguments.from.isEmpty() && (arguments.benchmarks.isFull || arguments.benchmarks.burnInSeconds > 0))
+    if (!arguments.readsThisMachine() && (arguments.benchmarks.isFull || arguments.benchmarks.burnInSeconds > 0))
         reject("--from reads a file, so it cannot go with --full or --duration");
     arguments.probe.triesLibraries = arguments.command == "stack";
-    arguments.probe.listsSoftware = QStringList{"snapshot", "stack", "report"}.contains(arguments.command)
+    arguments.probe.listsSoftware
+        = QStringList{"snapshot", "stack", "report", "inventory add"}.contains(arguments.command)
         || (arguments.command == "bench" && arguments.json) || arguments.comparing.isOfHosts;
-    if (!arguments.from.isEmpty() && !arguments.comparing.includesThisMachine
+    if (!arguments.readsThisMachine() && !arguments.comparing.includesThisMachine
         && (!arguments.probe.sysfs.isEmpty() || !arguments.probe.backends.isEmpty() || arguments.withBenchmarks))
-        reject("--from reads a file, so it cannot go with --sysfs, --backends or --bench");
+        reject("what is read from a file or the inventory cannot go with --sysfs, --backends or --bench");
     return arguments;
 }
 
@@ -308,7 +229,8 @@ std::optional<WindowArguments> parseWindowArguments(std::span<char*> words)
     addList(app, "FILE", arguments.files, "", "Snapshots to open");
     addText(app, "--page", arguments.page, "NAME", "The page to show: its title in lower case");
     addList(app, "--select", arguments.select, "DEVICE",
-            "A number from `dieshot-cli list`, a UUID or its start, a PCI address, or cpu; several are compared");
+            "A number from `dieshot-cli list`, a UUID or its start, a PCI address, cpu, inventory, or the inventory's "
+            "CARD@DATE or HOST@DATE; several are compared");
     addChoice(app, "--theme", arguments.theme, {"system", "light", "dark"}, "The colours");
     app.add_flag("--bench", arguments.runsBenchmarks, "Run the benchmarks on the selected device, or the first GPU");
     addBenchmarkOptions(app, arguments.benchmarks);
@@ -318,6 +240,7 @@ std::optional<WindowArguments> parseWindowArguments(std::span<char*> words)
         app, "--screenshot-delay", [&arguments](double seconds) { arguments.screenshotDelaySeconds = seconds; },
         "Wait this much longer, so that charts can fill");
     addProbeOptions(app, arguments.probe);
+    addDatabase(app, arguments.database);
     if (!parse(app, {words.begin(), words.end()}))
         return std::nullopt;
     checkProbeOptions(arguments.probe);

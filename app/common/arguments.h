@@ -12,6 +12,10 @@ struct CliArguments
 {
     QString command;
     QStringList from;
+    /// Set by --inventory: `HOST[@DATE]`, or no host for all of them.
+    std::optional<QString> stored;
+    /// Empty for the default.
+    QString database;
     ProbeOptions probe;
     QString output;
     bool json = false;
@@ -44,12 +48,36 @@ struct CliArguments
         QString dcgmHostLabel = "hostname";
     } monitoring;
 
+    struct Inventory
+    {
+        /// The positional arguments.
+        QStringList words;
+        QString host;
+        QString at;
+        bool isPartial = false;
+        QStringList hostFiles;
+        bool usesSlurm = false;
+        QString sshConfig;
+        int jobs = 16;
+        double deadlineSeconds = 90;
+        bool includesRetired = false;
+        bool showsTotals = false;
+        QString since;
+        QString until;
+        QString dateOrder;
+        bool undoes = false;
+    } inventory;
+
+    bool readsThisMachine() const { return from.isEmpty() && !stored; }
+
     bool writesFile() const { return !output.isEmpty() && output != "-"; }
 };
 
 struct WindowArguments
 {
     QStringList files;
+    /// Empty for the default.
+    QString database;
     ProbeOptions probe;
     QString page;
     QStringList select;

@@ -1,5 +1,6 @@
 #include "app/window/startup.h"
 
+#include "core/inventory/past.h"
 #include "core/model/selection.h"
 #include "core/platform/files.h"
 #include "ui/detail_pane.h"
@@ -24,9 +25,10 @@ bool runUntil(const MainWindow& window, const std::function<bool()>& isDone)
 
 /// DEVICE counts over the opened files if there are any. Without a selector, the first that can run kernels, since a
 /// server's console or a laptop's integrated GPU often comes before it; or else the first of all.
-Selection findDevice(const Workspace& workspace, const QString& selector)
+Selection findDevice(const Workspace& workspace, const QString& selector, qsizetype files)
 {
-    const QList<Document> documents = workspace.documents().mid(workspace.documents().size() > 1 ? 1 : 0);
+    QList<Document> documents = files > 0 ? workspace.documents().mid(1) : workspace.documents().first(1);
+    documents.removeIf([](const Document& document) { return !document.title.isEmpty(); }); // From the inventory.
     QList<Snapshot> snapshots;
     for (const Document& document : documents)
         snapshots << document.snapshot;
@@ -40,11 +42,40 @@ Selection findDevice(const Workspace& workspace, const QString& selector)
     return {documents[chosen->snapshot - snapshots.constData()].path, chosen->device->id};
 }
 
+/// A device, `inventory`, or the inventory's `CARD@DATE` or `HOST@DATE`.
+Selection findSelection(Workspace& workspace, const QString& selector, const WindowArguments& arguments)
+{
+    if (selector == "inventory")
+        return {inventoryPath};
+    if (!selector.contains(u'@'))
+        return findDevice(workspace, selector, arguments.files.size());
+
+    QEventLoop loop;
+    std::expected<Selection, QString> found = std::unexpected(QString("the window was closed"));
+    QObject::connect(&workspace, &Workspace::picked, &loop, [&](const QList<Selection>& picked) {
+        found = picked.first();
+        loop.quit();
+    });
+    QObject::connect(&workspace, &Workspace::failed, &loop, [&](const QString& message) {
+        found = std::unexpected(message);
+        loop.quit();
+    });
+    workspace.openStored([dated = inventory::splitDated(selector)](inventory::Database& database) {
+        return QList{placeAt(database, theSubject(database, dated.first), dated.second)};
+    });
+    loop.exec();
+    if (!found)
+        throw Fatal(ExitStatus::BadInput, found.error());
+    return *found;
+}
+
 void applySelection(MainWindow& window, Workspace& workspace, const WindowArguments& arguments)
 {
     QList<Selection> selections;
+    if (arguments.select.isEmpty() && (arguments.page == "inventory" || arguments.page == "totals"))
+        selections << Selection{inventoryPath};
     for (const QString& selector : arguments.select) {
-        if (const Selection selection = findDevice(workspace, selector); !selections.contains(selection))
+        if (const Selection selection = findSelection(workspace, selector, arguments); !selections.contains(selection))
             selections << selection;
     }
     if (arguments.page.startsWith(u"compare") && selections.size() < 2)
@@ -55,7 +86,7 @@ void applySelection(MainWindow& window, Workspace& workspace, const WindowArgume
     if (pageNeedsDevice && selections.size() > 1)
         throw Fatal(ExitStatus::BadInput, QString("--page %1 does not suit several devices").arg(arguments.page));
     if (window.selections().first().deviceId.isEmpty() && (pageNeedsDevice || arguments.runsBenchmarks))
-        window.select(findDevice(workspace, {}));
+        window.select(findDevice(workspace, {}, arguments.files.size()));
     window.details().showPage(arguments.page);
     if (arguments.runsBenchmarks) {
         QStringList ids;
@@ -98,6 +129,7 @@ ExitStatus runWindow(const WindowArguments& arguments, const QList<Snapshot>& op
     // A picture must not depend on what the user last left, nor change it.
     QSettings settings(arguments.screenshot.isEmpty() ? settingsPath() : QString(), QSettings::IniFormat);
     Workspace workspace(arguments.probe);
+    workspace.lab().open(inventory::Address::parse(arguments.database));
     MainWindow window(workspace, settings);
     for (qsizetype i = 0; i < opened.size(); ++i)
         Q_EMIT workspace.opened(workspace.add(arguments.files[i], opened[i]));
@@ -126,6 +158,9 @@ ExitStatus runWindow(const WindowArguments& arguments, const QList<Snapshot>& op
     runUntil(window, [&] {
         return !workspace.live().isProbing() && !workspace.isBenchmarking() && workspace.watch().history().latest() > 0;
     });
+    runUntil(window, [&] { return !workspace.lab().isBusy(); });
+    if (!arguments.database.isEmpty() && !workspace.lab().trouble().isEmpty())
+        throw Fatal(ExitStatus::BadInput, workspace.lab().trouble());
     constexpr int settleMilliseconds = 50; // For queued layouts and replots.
     QTimer delay;
     delay.setSingleShot(true);

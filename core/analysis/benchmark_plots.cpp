@@ -1,5 +1,7 @@
 #include "core/analysis/benchmark_plots.h"
 
+#include <QDateTime>
+
 #include "core/analysis/benchmark_rows.h"
 #include "core/model/words.h"
 
@@ -71,6 +73,8 @@ AxisScale scaleOf(const LinePlot& plot, const PlotAxis& axis, qreal (QPointF::*c
     if (values.isEmpty())
         return {axis.isLogarithmic ? 0.1 : 0, 1};
     const auto [low, high] = std::ranges::minmax(values);
+    if (axis.isDate)
+        return dateScale(low, high);
     return axis.isLogarithmic ? logarithmicScale(low, high * headroom, axis.unit)
                               : linearScale(high * headroom, axis.unit);
 }
@@ -207,6 +211,26 @@ QList<LinePlot> burnInPlots(const QList<ResultSet>& sets)
     }
     plots.removeIf([](const LinePlot& plot) { return plot.curves.isEmpty(); });
     return plots;
+}
+
+AxisScale dateScale(double first, double last)
+{
+    constexpr double day = 86400;
+    constexpr double mostTicks = 7;
+    const double margin = std::max(day, (last - first) / 40);
+    AxisScale scale{first - margin, last + margin};
+    const double daysPerTick = (scale.high - scale.low) / day / mostTicks;
+    const int months = daysPerTick > 14 ? static_cast<int>(std::ceil(daysPerTick / 30)) : 0;
+    QDate date = QDateTime::fromSecsSinceEpoch(qRound64(scale.low)).date();
+    if (months > 0)
+        date = date.addDays(1 - date.day());
+    for (int tick = 0; tick <= 2 * mostTicks; ++tick) {
+        if (const auto time = static_cast<double>(date.startOfDay().toSecsSinceEpoch());
+            time >= scale.low && time <= scale.high)
+            scale.ticks.emplace_back(time, date.toString(Qt::ISODate).left(months > 0 ? 7 : 10));
+        date = months > 0 ? date.addMonths(months) : date.addDays(qRound64(std::ceil(daysPerTick)));
+    }
+    return scale;
 }
 
 AxisScale scaleOfX(const LinePlot& plot)

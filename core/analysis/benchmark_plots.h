@@ -24,6 +24,8 @@ struct PlotAxis
     QString title;
     Unit unit = Unit::Count;
     bool isLogarithmic = false;
+    /// In seconds since 1970. Each point along it is one run, and is marked.
+    bool isDate = false;
 
     bool operator==(const PlotAxis&) const = default;
 };
@@ -72,5 +74,7 @@ struct AxisScale
 
 AxisScale scaleOfX(const LinePlot& plot);
 AxisScale scaleOfY(const LinePlot& plot);
+/// Around those times, in seconds since 1970, with ticks at local midnight.
+AxisScale dateScale(double first, double last);
 
 } // namespace dieshot

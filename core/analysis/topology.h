@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/selection.h"
+#include "core/model/text_table.h"
 
 #include <vector>
 
@@ -77,16 +78,6 @@ struct RuntimeView
 
 /// The runtimes that see a GPU.
 QList<RuntimeView> runtimeViews(const QList<ListedDevice>& devices);
-
-struct TextTable
-{
-    QString title;
-    /// The first is the header.
-    QList<QStringList> rows;
-    QString note = {};
-
-    bool operator==(const TextTable&) const = default;
-};
 
 /// Each runtime's indices and default, the ways between the cards, and each runtime's peer access.
 QList<TextTable> topologyTables(const Snapshot& snapshot, const QList<ListedDevice>& devices);

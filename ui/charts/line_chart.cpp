@@ -40,6 +40,8 @@ void LineChart::setPlot(const LinePlot& content)
     for (const Curve& curve : content.curves) {
         QCPGraph* graph = plot().addGraph();
         graph->setName(curve.name);
+        if (content.x.isDate)
+            graph->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssDisc, 5));
         for (const QPointF& point : curve.points)
             graph->addData(point.x(), point.y());
     }

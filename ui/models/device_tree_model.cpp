@@ -1,5 +1,7 @@
 #include "ui/models/device_tree_model.h"
 
+#include "core/inventory/times.h"
+
 #include "core/analysis/condition.h"
 #include "core/analysis/summary.h"
 
@@ -36,45 +38,83 @@ TreeRow deviceRow(const Snapshot& snapshot, const Device& device, const QString&
     return row;
 }
 
+std::vector<TreeRow> deviceRows(const Snapshot& snapshot)
+{
+    const bool hasSeveral = snapshot.devicesOf(DeviceKind::Gpu).size() > 1;
+    std::vector<TreeRow> rows;
+    for (const Device& device : snapshot.devices) {
+        const bool isNumbered = hasSeveral && device.kind == DeviceKind::Gpu;
+        if (device.parent.isEmpty())
+            rows.push_back(deviceRow(snapshot, device, isNumbered ? QString("%1: ").arg(rows.size()) : QString()));
+    }
+    return rows;
+}
+
+/// A host shows its devices once it has been opened.
+TreeRow inventoryRow(const Lab& lab)
+{
+    TreeRow row{inventoryPath,
+                {.cells = {lab.document(inventoryPath)->name()},
+                 .toolTip = lab.trouble().isEmpty() ? lab.address().shown() : lab.trouble(),
+                 .icon = lab.trouble().isEmpty() ? QString("inventory") : QString("warning"),
+                 .isHeading = true}};
+    for (const inventory::Host& host : lab.hosts()) {
+        const QString path = inventoryPath + host.name;
+        const Document* document = lab.document(path);
+        row.children.push_back(
+            {path,
+             {.cells = {host.name, host.isRetired ? DeviceTreeModel::tr("retired") : QString::number(host.cards)},
+              .toolTip = DeviceTreeModel::tr("%1\nCards: %2\nLast seen %3")
+                             .arg(host.name, QString::number(host.cards), inventory::ageText(host.lastSeen)),
+              .icon = "host",
+              .dimColumns = host.isRetired ? 0b11U : 0b10U},
+             document ? deviceRows(document->snapshot) : std::vector<TreeRow>()});
+    }
+    return row;
+}
+
+QString idOf(const QModelIndex& index)
+{
+    return index.data(KeyedTreeModel::IdRole).toString();
+}
+
 } // namespace
 
 DeviceTreeModel::DeviceTreeModel(QObject* parent) : KeyedTreeModel({tr("Device"), tr("State")}, parent) {}
 
-void DeviceTreeModel::setDocuments(const QList<Document>& documents)
+void DeviceTreeModel::setDocuments(const QList<Document>& documents, const Lab* lab)
 {
     std::vector<TreeRow> rows;
     for (const Document& document : documents) {
         const Snapshot& snapshot = document.snapshot;
         TreeRow row{document.path,
                     {.cells = {document.name()},
-                     .toolTip = document.isLive() ? snapshot.hostName() : document.path,
+                     .toolTip = document.isFile() ? document.path : snapshot.hostName(),
                      .icon = document.isLive() ? QString("host") : QString("file"),
                      .isHeading = true,
-                     .hiddenText = snapshot.hostName()}};
-        const bool hasSeveral = snapshot.devicesOf(DeviceKind::Gpu).size() > 1;
-        for (const Device& device : snapshot.devices) {
-            const bool isNumbered = hasSeveral && device.kind == DeviceKind::Gpu;
-            if (device.parent.isEmpty())
-                row.children.push_back(
-                    deviceRow(snapshot, device, isNumbered ? QString("%1: ").arg(row.children.size()) : QString()));
-        }
+                     .hiddenText = snapshot.hostName()},
+                    deviceRows(snapshot)};
         rows.push_back(std::move(row));
     }
+    if (lab && lab->isOpen())
+        rows.push_back(inventoryRow(*lab));
     setRows(rows);
 }
 
 Selection DeviceTreeModel::selectionAt(const QModelIndex& index)
 {
     QModelIndex top = index;
-    while (top.parent().isValid())
+    while (top.parent().isValid() && (top.parent().parent().isValid() || idOf(top.parent()) != inventoryPath))
         top = top.parent();
-    return {top.data(IdRole).toString(), top == index ? QString() : index.data(IdRole).toString()};
+    return {idOf(top), top == index ? QString() : idOf(index)};
 }
 
 QModelIndex DeviceTreeModel::indexOf(const Selection& selection) const
 {
-    for (int row = 0; row < rowCount(); ++row) {
-        const QModelIndex top = index(row, 0);
+    const bool isHost = selection.path.startsWith(inventoryPath) && !selection.isInventory();
+    const QModelIndex above = isHost ? indexOf({inventoryPath}) : QModelIndex();
+    for (int row = 0; row < rowCount(above); ++row) {
+        const QModelIndex top = index(row, 0, above);
         if (top.data(IdRole) != selection.path)
             continue;
         if (selection.deviceId.isEmpty())

@@ -13,7 +13,8 @@ class DeviceTreeModel : public KeyedTreeModel
 public:
     explicit DeviceTreeModel(QObject* parent);
 
-    void setDocuments(const QList<Document>& documents);
+    /// With an open lab, its hosts follow under a row of their own.
+    void setDocuments(const QList<Document>& documents, const Lab* lab = nullptr);
     /// Takes an index of this model or of a proxy over it.
     static Selection selectionAt(const QModelIndex& index);
     QModelIndex indexOf(const Selection& selection) const;

@@ -26,7 +26,7 @@ class Page : public QWidget
     Q_OBJECT
 
 public:
-    enum class Scope { Machine, Device, Both, Several };
+    enum class Scope { Machine, Device, Both, Several, Inventory };
 
     /// `name` is for the command line and is never translated.
     Page(QString name, QString title, Scope scope) : m_name(std::move(name)), m_title(std::move(title)), m_scope(scope)
@@ -35,7 +35,7 @@ public:
 
     const QString& name() const { return m_name; }
     const QString& title() const { return m_title; }
-    bool suits(const QList<Selection>& selections) const;
+    virtual bool suits(const QList<Selection>& selections) const;
 
     virtual void present(const Subject& subject) = 0;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/topology.h"
+#include "core/model/text_table.h"
 #include "ui/widgets/panel.h"
 
 class QLabel;

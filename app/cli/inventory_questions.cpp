@@ -1,0 +1,153 @@
+#include "app/cli/commands.h"
+#include "app/cli/output.h"
+#include "app/cli/store.h"
+#include "app/common/console.h"
+#include "core/inventory/backup.h"
+#include "core/inventory/exports.h"
+#include "core/inventory/masking.h"
+#include "core/inventory/presentation.h"
+#include "core/platform/files.h"
+#include "core/report/plain_text.h"
+
+namespace dieshot::cli {
+namespace {
+
+using namespace inventory;
+
+template<class Answer>
+Answer shown(const CliArguments& arguments, Answer answer)
+{
+    if (arguments.redact)
+        mask(answer);
+    return answer;
+}
+
+QList<Card> askedCards(const CliArguments& arguments, const Filter& filter, bool needsAll)
+{
+    return shown(
+        arguments,
+        findCards(*openStore(arguments, Access::Read), {filter, arguments.inventory.includesRetired, needsAll}));
+}
+
+QByteArray asText(const QList<TextTable>& tables)
+{
+    TextOutput out;
+    for (const TextTable& table : tables) {
+        out.gap();
+        out.table(table.rows);
+    }
+    return out.bytes();
+}
+
+void describeCard(TextOutput& out, const Chronicle& chronicle)
+{
+    const Card& card = *chronicle.card;
+    out.line(QString("Card %1: %2").arg(QString::number(card.id), card.properties.text("name"_key)));
+    QList<Field> fields;
+    for (const QString& name : QStringList{"state", "host", "slot", "uuid", "serial", "driver", "vbios"})
+        fields << Field(name);
+    for (const QString& name : assetNamesOf({card}))
+        fields << Field("asset." + name);
+    QList<QStringList> rows;
+    for (const Field& field : std::as_const(fields)) {
+        if (const QStringList row{field.label(), field.textOf(card)}; !row.last().isEmpty() && !rows.contains(row))
+            rows << row;
+    }
+    for (const CardId record : chronicle.merged)
+        rows << QStringList{"Merged record", QString::number(record)};
+    out.table(rows, "  ");
+}
+
+} // namespace
+
+ExitStatus inventoryList(const CliArguments& arguments)
+{
+    const Filter filter(arguments.inventory.words);
+    const bool showsTotals = arguments.inventory.showsTotals;
+    const QList<Card> cards = askedCards(arguments, filter, arguments.json && !showsTotals);
+    if (arguments.json)
+        deliver(arguments, showsTotals ? totalsAsJson(cards) : cardsAsJson(cards));
+    else if (cards.isEmpty())
+        deliver(arguments, filter.isEmpty() ? "There are no cards.\n" : "No card matches.\n");
+    else
+        deliver(arguments, asText(showsTotals ? totalTables(cards) : QList{cardTable(cards, columnsFor(filter))}));
+    return ExitStatus::Done;
+}
+
+ExitStatus inventoryHosts(const CliArguments& arguments)
+{
+    const QList<Host> hosts = shown(arguments, allHosts(*openStore(arguments, Access::Read)));
+    deliver(arguments, arguments.json ? hostsAsJson(hosts) : asText({hostTable(hosts)}));
+    return ExitStatus::Done;
+}
+
+ExitStatus inventoryHistory(const CliArguments& arguments)
+{
+    const auto database = openStore(arguments, Access::Read);
+    const Chronicle chronicle
+        = shown(arguments, chronicleOf(*database, theSubject(*database, arguments.inventory.words.first())));
+    if (arguments.json) {
+        deliver(arguments, chronicleAsJson(chronicle));
+        return ExitStatus::Done;
+    }
+
+    TextOutput out;
+    if (chronicle.card)
+        describeCard(out, chronicle);
+    else
+        out.line("Host " + chronicle.host);
+    out.gap();
+    const Time last = chronicle.scans.value(chronicle.scans.size() - 1).at;
+    out.line(QString("%1, from %2 to %3 (%4)")
+                 .arg(counted(chronicle.scans.size(), "scan"), localText(chronicle.scans.value(0).at), localText(last),
+                      ageText(last)));
+    for (const TextTable& table : {changeTable(chronicle.changes), trendTable(chronicle.trends)}) {
+        if (table.rows.size() > 1) {
+            out.gap();
+            out.table(table.rows);
+        }
+    }
+    deliver(arguments, out.bytes());
+    return ExitStatus::Done;
+}
+
+ExitStatus inventoryChanges(const CliArguments& arguments)
+{
+    const CliArguments::Inventory& asked = arguments.inventory;
+    Span span;
+    if (!asked.since.isEmpty())
+        span.first = spanOf(asked.since, "--since").first;
+    if (!asked.until.isEmpty())
+        span.last = spanOf(asked.until, "--until").last;
+    const QList<Change> changes = shown(arguments, changesIn(*openStore(arguments, Access::Read), span));
+    if (arguments.json)
+        deliver(arguments, changesAsJson(changes));
+    else
+        deliver(arguments,
+                changes.isEmpty() ? QByteArray("No change was recorded.\n") : asText({changeTable(changes)}));
+    return ExitStatus::Done;
+}
+
+ExitStatus inventoryExport(const CliArguments& arguments)
+{
+    const QString name = arguments.json ? QString("json") : arguments.format;
+    const auto format = std::ranges::find(exportFormats(), name, &ExportFormat::name);
+    const auto write = format == exportFormats().end() ? asCsv : format->write;
+    if (write) {
+        const Export result = write(askedCards(arguments, Filter(arguments.inventory.words), true));
+        for (const QString& remark : result.remarks)
+            tell(remark);
+        deliver(arguments, result.bytes);
+        return ExitStatus::Done;
+    }
+
+    if (arguments.redact || !arguments.inventory.words.isEmpty())
+        refuse("a backup is whole, so it takes neither --redact nor a filter; `inventory list --json` takes both");
+    const QByteArray backup = backupOf(*openStore(arguments, Access::Read));
+    if (arguments.writesFile()) // It holds all that the store does. A failure shows again below.
+        std::ignore = platform::createPrivate(arguments.output);
+    deliver(arguments, backup);
+    return ExitStatus::Done;
+}
+
+} // namespace dieshot::cli

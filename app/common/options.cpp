@@ -1,0 +1,107 @@
+#include "app/common/options.h"
+
+#include "app/common/exit_status.h"
+#include "core/model/backend_list.h"
+
+namespace dieshot::options {
+
+void reject(const QString& message)
+{
+    throw Fatal(ExitStatus::BadInput, message);
+}
+
+CLI::Option* addText(CLI::App& app, const std::string& name, QString& target, const std::string& kind,
+                     const std::string& help)
+{
+    const auto store = [&target, name](const std::string& text) {
+        if (text.empty())
+            reject(QString::fromStdString(name) + " needs a value that is not empty");
+        target = QString::fromStdString(text);
+    };
+    return app.add_option_function<std::string>(name, store, help)->type_name(kind);
+}
+
+CLI::Option* addList(CLI::App& app, const std::string& name, QStringList& target, const std::string& kind,
+                     const std::string& help)
+{
+    const auto store = [&target](const std::vector<std::string>& texts) {
+        for (const std::string& text : texts)
+            target << QString::fromStdString(text);
+    };
+    return app.add_option_function<std::vector<std::string>>(name, store, help)
+        ->type_name(kind)
+        ->allow_extra_args(!name.starts_with('-'));
+}
+
+CLI::Option* addChoices(CLI::App& app, const std::string& name, QStringList& target, const QStringList& known,
+                        const std::string& help)
+{
+    const auto store = [&target, known, name](const std::vector<std::string>& texts) {
+        for (const std::string& text : texts) {
+            for (const QString& choice : QString::fromStdString(text).split(u',')) {
+                if (!known.contains(choice.trimmed()))
+                    reject(QString("%1: \"%2\" is not one of %3")
+                               .arg(QString::fromStdString(name), choice, known.join(", ")));
+                target << choice.trimmed();
+            }
+        }
+        target.removeDuplicates();
+    };
+    return app.add_option_function<std::vector<std::string>>(name, store, help + ": " + known.join(", ").toStdString())
+        ->type_name("A,B")
+        ->allow_extra_args(false);
+}
+
+CLI::Option* addChoice(CLI::App& app, const std::string& name, QString& target, const QStringList& known,
+                       const std::string& help)
+{
+    const auto store = [&target, known, name](const std::string& text) {
+        target = QString::fromStdString(text);
+        if (!known.contains(target))
+            reject(QString("%1: \"%2\" is not one of %3").arg(QString::fromStdString(name), target, known.join(", ")));
+    };
+    return app.add_option_function<std::string>(name, store, help + ": " + known.join(", ").toStdString())
+        ->type_name("NAME");
+}
+
+/// Read by Qt, since the C library's parsing follows the locale.
+void addSeconds(CLI::App& app, const std::string& name, const std::function<void(double)>& store,
+                const std::string& help)
+{
+    const auto parse = [store, name](const std::string& text) {
+        constexpr double aDay = 86400;
+        const double seconds = QString::fromStdString(text).toDouble();
+        if (std::isnan(seconds) || seconds < 0.001 || seconds > aDay)
+            reject(QString("%1: \"%2\" is not a number of seconds from 0.001 to 86400")
+                       .arg(QString::fromStdString(name), QString::fromStdString(text)));
+        store(seconds);
+    };
+    app.add_option_function<std::string>(name, parse, help)->type_name("S");
+}
+
+void addProbeOptions(CLI::App& app, ProbeOptions& probe)
+{
+    app.add_flag("--deep", probe.deep, "Also the dear readings, those that need a context, and sleeping cards");
+    addText(app, "--sysfs", probe.sysfs, "DIR",
+            "Read DIR as /sys, and load no vendor library unless --backends names it");
+    addChoices(app, "--backends", probe.backends, backendNames(), "Only these");
+    const auto setTimeout
+        = [&probe](double seconds) { probe.workers.timeout = std::chrono::milliseconds(std::llround(seconds * 1000)); };
+    addSeconds(app, "--timeout", setTimeout, "How long a backend may stay silent (default 30)");
+}
+
+void addDatabase(CLI::App& app, QString& target)
+{
+    addText(app, "--db", target, "DB",
+            "The inventory: an SQLite path or a postgresql:// URL; by default DIESHOT_DB, or else your own");
+}
+
+void addOutputOptions(CLI::App& command, CliArguments& arguments)
+{
+    command.add_flag("--json", arguments.json,
+                     command.get_name() == "report" ? "Not available: a report is HTML" : "Print JSON");
+    addText(command, "--output", arguments.output, "FILE", "Write FILE, in one step, instead of standard output");
+    command.add_flag("--redact", arguments.redact, "Mask host and user names, serials and UUIDs");
+}
+
+} // namespace dieshot::options

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/inventory/database.h"
+#include "core/model/snapshot.h"
+
+namespace dieshot::inventory {
+
+/// A snapshot on its way into the store.
+struct Arrival
+{
+    Snapshot snapshot;
+    /// In place of the snapshot's own.
+    QString host = {};
+    /// Its time is only that of its file, so the same content at another time is no new scan.
+    bool isTimeGuessed = false;
+    /// It may lack cards that are there.
+    bool isPartial = false;
+};
+
+struct Receipt
+{
+    QString host;
+    Time at = 0;
+    /// False if the store had it already.
+    bool isNew = true;
+    qsizetype cards = 0;
+    qsizetype newCards = 0;
+
+    QString text() const;
+};
+
+/// Reads a snapshot or another tool's output. `fallbackTime` is for one that tells no time.
+Arrival arrivalFrom(const QByteArray& bytes, const QDateTime& fallbackTime);
+
+/// Refuses what `add` would, without a store.
+void check(const Arrival& arrival);
+Receipt add(Database& database, const Arrival& arrival);
+
+} // namespace dieshot::inventory

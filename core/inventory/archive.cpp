@@ -1,0 +1,91 @@
+#include "core/inventory/archive.h"
+
+#include "core/model/snapshot_format.h"
+
+#include <zstd.h>
+
+namespace dieshot::inventory {
+namespace {
+
+QByteArray compress(const QByteArray& text, const QByteArray& base)
+{
+    const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+    constexpr int level = 6;
+    constexpr int windowLog = 27; // Reaches back over the whole base, and is the most that readers take by default.
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, level);
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_windowLog, windowLog);
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_enableLongDistanceMatching, 1);
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+    ZSTD_CCtx_refPrefix(context.get(), base.constData(), base.size());
+
+    QByteArray packed(static_cast<qsizetype>(ZSTD_compressBound(text.size())), Qt::Uninitialized);
+    const size_t size = ZSTD_compress2(context.get(), packed.data(), packed.size(), text.constData(), text.size());
+    if (ZSTD_isError(size))
+        throw Error(Error::Blame::Store, "cannot compress a snapshot: " + QString::fromLatin1(ZSTD_getErrorName(size)));
+    return packed.first(static_cast<qsizetype>(size));
+}
+
+std::optional<QByteArray> expand(const QByteArray& packed, const QByteArray& base)
+{
+    constexpr quint64 largest = 1 << 30;
+    const quint64 size = ZSTD_getFrameContentSize(packed.constData(), packed.size());
+    if (size > largest) // Its errors are large numbers too.
+        return std::nullopt;
+    const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
+    ZSTD_DCtx_refPrefix(context.get(), base.constData(), base.size());
+    QByteArray text(static_cast<qsizetype>(size), Qt::Uninitialized);
+    if (ZSTD_decompressDCtx(context.get(), text.data(), size, packed.constData(), packed.size()) != size)
+        return std::nullopt;
+    return text;
+}
+
+} // namespace
+
+void Archive::keep(ScanId scan, const Snapshot& snapshot)
+{
+    const QByteArray text = writeSnapshot(snapshot);
+    const QList<Row> bases = m_database->run(
+        "SELECT a.scan, length(a.body) FROM scans own JOIN scans s ON s.host = own.host AND s.tools = own.tools "
+        "JOIN archives a ON a.scan = s.id WHERE own.id = ? AND a.base IS NULL ORDER BY a.scan DESC LIMIT 1",
+        {scan});
+    std::optional<ScanId> base;
+    QByteArray body;
+    if (!bases.isEmpty()) {
+        base = bases.first().integer(0);
+        body = compress(text, json(*base, false));
+    }
+    if (!base || body.size() > bases.first().integer(1) / 2) { // The host has changed too much.
+        base.reset();
+        body = compress(text, {});
+    }
+    m_database->run("INSERT INTO archives VALUES (?, ?, ?)", {scan, cellOrNull(base), body});
+    m_recent.insert(scan, snapshot);
+}
+
+Snapshot Archive::snapshot(ScanId scan)
+{
+    if (!m_recent.contains(scan)) {
+        constexpr qsizetype mostKept = 16;
+        if (m_recent.size() >= mostKept)
+            m_recent.clear();
+        const auto parsed = parseSnapshot(json(scan, true));
+        if (!parsed)
+            m_database->fail(QString("scan %1: %2").arg(scan).arg(parsed.error()));
+        m_recent.insert(scan, *parsed);
+    }
+    return m_recent.value(scan);
+}
+
+QByteArray Archive::json(ScanId scan, bool mayHaveBase)
+{
+    const QList<Row> rows = m_database->run("SELECT base, body FROM archives WHERE scan = ?", {scan});
+    std::optional<QByteArray> text;
+    if (!rows.isEmpty() && (mayHaveBase || rows.first().isNull(0)))
+        text = expand(rows.first().bytes(1),
+                      rows.first().isNull(0) ? QByteArray() : json(rows.first().integer(0), false));
+    if (!text)
+        m_database->fail(QString("the snapshot of scan %1 is missing or damaged").arg(scan));
+    return *text;
+}
+
+} // namespace dieshot::inventory

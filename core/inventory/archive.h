@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/inventory/database.h"
+#include "core/model/snapshot.h"
+
+namespace dieshot::inventory {
+
+/// The stored snapshots. Most are kept as their difference from an earlier one of the same host and tools.
+class Archive
+{
+public:
+    explicit Archive(Database& database) : m_database(&database) {}
+
+    /// The scan's own row must be there.
+    void keep(ScanId scan, const Snapshot& snapshot);
+    Snapshot snapshot(ScanId scan);
+    /// Fails as `snapshot` would on damage, without parsing it.
+    void verify(ScanId scan) { json(scan, true); }
+
+private:
+    QByteArray json(ScanId scan, bool mayHaveBase);
+
+    Database* m_database;
+    QMap<ScanId, Snapshot> m_recent;
+};
+
+} // namespace dieshot::inventory

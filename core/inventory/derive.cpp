@@ -1,0 +1,133 @@
+#include "core/inventory/derive.h"
+
+#include "core/inventory/facts.h"
+#include "core/inventory/present_state.h"
+#include "core/inventory/story.h"
+#include "core/model/json.h"
+
+#include <QJsonDocument>
+#include <QSet>
+
+namespace dieshot::inventory {
+namespace {
+
+void keepEvents(Database& database, std::optional<CardId> card, const QList<Event>& events)
+{
+    qint64 place = 0;
+    for (const auto& [change, host, leftHost] : events) {
+        const QJsonArray values
+            = change.from && change.to ? QJsonArray{toJson(*change.from), toJson(*change.to)} : QJsonArray();
+        database.run("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                     {cellOrNull(card), host, cellOrNull(leftHost), change.at, place++, nameOf(change.kind), change.key,
+                      change.source, QString::fromUtf8(QJsonDocument(values).toJson(QJsonDocument::Compact))});
+    }
+}
+
+void keepStory(Database& database, CardId card, const QList<Sighting>& life)
+{
+    QSet<HostId> hosts;
+    for (const Sighting& sighting : life)
+        hosts << sighting.host;
+    QList<Census> censuses;
+    for (const HostId host : std::as_const(hosts)) {
+        for (const Row& row :
+             database.run("SELECT taken_at, id, listers FROM scans WHERE host = ? AND listers <> ''", {host}))
+            censuses << Census{{row.integer(0), row.integer(1)}, host, row.text(2).split(u' ')};
+    }
+    std::ranges::sort(censuses, {}, &Census::moment);
+
+    const Story story = storyOf(life, censuses);
+    database.run("UPDATE cards SET in_host = ? WHERE id = ?", {story.isInHost ? 1 : 0, card});
+    database.run("DELETE FROM changes WHERE card = ?", {card});
+    keepEvents(database, card, story.events);
+}
+
+void keepProperties(Database& database, CardId card, const QString& table, const Properties& properties)
+{
+    database.run("INSERT INTO " + table + " VALUES (?, ?) ON CONFLICT (card) DO UPDATE SET body = excluded.body",
+                 {card, QString::fromUtf8(PropertyLines(properties).json())});
+}
+
+} // namespace
+
+void deriveCard(Database& database, Archive& archive, CardId card)
+{
+    const QList<Sighting> life = sightingsOf(database, card);
+    if (life.isEmpty()) {
+        database.run("DELETE FROM cards WHERE id = ?", {card});
+        database.run("DELETE FROM records WHERE card = ?", {card});
+        return;
+    }
+
+    const auto [properties, use] = presentStateOf(life, archive);
+    const QString name = Device{.id = {}, .properties = properties}.displayName();
+    Properties summary;
+    QStringList words{life.last().hostName, name};
+    for (const Key& key : summaryKeys()) {
+        if (const Reading* reading = properties.find(key))
+            summary.set(key, *reading);
+        words << properties.text(key).value_or(QString());
+    }
+    if (!summary.text("name"_key))
+        Recorder(summary, derivedSource).value("name"_key, name);
+    database.run("INSERT INTO cards VALUES (?, ?, 1, ?, ?, ?, ?, ?, '', '{}') ON CONFLICT (id) DO UPDATE SET "
+                 "host = excluded.host, first_seen = excluded.first_seen, last_seen = excluded.last_seen, "
+                 "activity = excluded.activity, name = excluded.name, words = excluded.words",
+                 {card, life.last().host, life.first().moment.at, life.last().moment.at, use, name,
+                  words.join(u'\n').toCaseFolded()});
+    keepProperties(database, card, "card_summaries", summary);
+    keepProperties(database, card, "card_properties", properties);
+
+    QStringList marks;
+    for (const Sighting& sighting : life)
+        marks << sighting.identity.marks();
+    marks.removeDuplicates();
+    database.run("DELETE FROM marks WHERE card = ? AND mark NOT LIKE 'asset:%'", {card});
+    for (const QString& mark : std::as_const(marks))
+        database.run("INSERT INTO marks VALUES (?, ?)", {mark, card});
+    keepStory(database, card, life);
+}
+
+void deriveHistory(Database& database, CardId card)
+{
+    keepStory(database, card, sightingsOf(database, card));
+}
+
+void deriveAssets(Database& database, CardId card)
+{
+    QJsonObject assets;
+    for (const Row& row :
+         database.run("SELECT a.name, a.value FROM records r JOIN assets a ON a.record = r.id "
+                      "WHERE r.card = ? ORDER BY r.id = r.card, r.id", // The card's own come last, and win.
+                      {card}))
+        assets.insert(row.text(0), row.text(1));
+    QStringList words;
+    for (const QString& name : assets.keys())
+        words << assets.value(name).toString().toCaseFolded();
+    database.run("UPDATE cards SET assets = ?, asset_words = ? WHERE id = ?",
+                 {QString::fromUtf8(QJsonDocument(assets).toJson(QJsonDocument::Compact)), words.join(u'\n'), card});
+
+    database.run("DELETE FROM marks WHERE card = ? AND mark LIKE 'asset:%'", {card});
+    if (const QString tag = assets.value(u"tag").toString(); !tag.isEmpty())
+        database.run("INSERT INTO marks VALUES (?, ?)", {tagMark(tag), card});
+    if (const QString serial = assets.value(u"serial").toString(); !serial.isEmpty())
+        database.run("INSERT INTO marks VALUES (?, ?)", {stickerMark(serial), card});
+}
+
+void deriveHost(Database& database, HostId host)
+{
+    ChangeFinder finder;
+    QList<Event> events;
+    qint64 lastFacts = 0;
+    for (const Row& row :
+         database.run("SELECT taken_at, facts FROM scans WHERE host = ? ORDER BY taken_at, id", {host})) {
+        if (std::exchange(lastFacts, row.integer(1)) == row.integer(1))
+            continue;
+        for (const Change& change : finder.next(row.integer(0), loadFacts(database, lastFacts)))
+            events << Event{change, host};
+    }
+    database.run("DELETE FROM changes WHERE card IS NULL AND host = ?", {host});
+    keepEvents(database, std::nullopt, events);
+}
+
+} // namespace dieshot::inventory

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/inventory/past.h"
+
+namespace dieshot::inventory {
+
+/// As for a snapshot that is shared. Of asset data, which may name anyone, only dates and the price stay.
+void mask(Card& card);
+void mask(Host& host);
+void mask(Change& change);
+void mask(Chronicle& chronicle);
+
+template<class T>
+void mask(QList<T>& items)
+{
+    for (T& item : items)
+        mask(item);
+}
+
+} // namespace dieshot::inventory

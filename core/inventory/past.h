@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/inventory/questions.h"
+#include "core/inventory/times.h"
+#include "core/model/snapshot.h"
+
+namespace dieshot::inventory {
+
+/// What the lab had, and what changed.
+
+/// One benchmark of one card through one backend, oldest first.
+struct Trend
+{
+    CardId card = 0;
+    QString benchmark;
+    QString via;
+    Unit unit = Unit::Count;
+    QList<std::pair<Time, double>> points = {};
+};
+
+/// All lists are oldest first.
+struct Chronicle
+{
+    /// Unset for a host.
+    std::optional<Card> card;
+    QString host;
+    QList<Place> scans;
+    QList<Change> changes;
+    QList<Trend> trends;
+    /// The records that were merged into the card.
+    QList<CardId> merged;
+};
+
+Chronicle chronicleOf(Database& database, Subject subject);
+
+/// Oldest first.
+QList<Change> changesIn(Database& database, Span span, std::optional<Subject> subject = {});
+
+/// Its last scan up to that time. Refuses a time before its first.
+Place placeAt(Database& database, Subject subject, Time until);
+/// The same for each host that had been scanned, and not retired, by then.
+QList<Place> hostsAt(Database& database, Time until);
+Snapshot snapshotOf(Database& database, const Place& place);
+
+/// The card that a device of some snapshot would be taken for. Nothing is stored.
+std::optional<CardId> recognise(Database& database, const Snapshot& snapshot, const QString& deviceId);
+
+} // namespace dieshot::inventory

@@ -1,0 +1,212 @@
+// Questions, asset data, and what goes out to other programs.
+#include "core/importers/delimited.h"
+#include "core/inventory/adding.h"
+#include "core/inventory/assets.h"
+#include "core/inventory/backup.h"
+#include "core/inventory/curation.h"
+#include "core/inventory/exports.h"
+#include "core/inventory/presentation.h"
+#include "core/inventory/spreadsheet.h"
+#include "tests/support/lab_scans.h"
+#include "tests/support/program.h"
+#include "tests/support/stores.h"
+#include "tests/support/testing.h"
+
+#include <QStandardPaths>
+#include <QStringEncoder>
+
+using namespace dieshot;
+using namespace dieshot::inventory;
+using namespace dieshot::test;
+
+class InventoryAssetsTest : public QObject
+{
+    Q_OBJECT
+
+    Stores m_stores;
+    std::unique_ptr<Database> m_store;
+
+    QString idsOf(const QString& typed)
+    {
+        QStringList ids;
+        for (const Card& card : findCards(*m_store, {Filter::typed(typed)}))
+            ids << QString::number(card.id);
+        return ids.join(u' ');
+    }
+
+    QList<Card> cards() { return findCards(*m_store, {.needsAllProperties = true}); }
+    SheetOutcome take(const QByteArray& sheet, DateOrder order = DateOrder::Unknown) { return mergeSheet(*m_store, readSheet(sheet, order)); }
+
+    static QByteArray sheet(const QString& text) { return QString(text).replace("$1", serialOf(1)).replace("$2", serialOf(2)).toUtf8(); }
+
+private Q_SLOTS:
+    void initTestCase_data() { Stores::addKinds(); }
+
+    void init()
+    {
+        m_store.reset();
+        const QString address = m_stores.fresh();
+        SKIP_WITHOUT_STORE(address);
+        m_store = std::make_unique<Database>(Address::parse(address), Access::Write);
+        add(*m_store, {scanOf("ws1", 1, {nvidiaCard(1, 1), nvidiaCard(2, 2, {{"load.core"_key, 0.9}})})});
+        add(*m_store, {scanOf("ws2", 2, {nvidiaCard(3, 1, {{"name"_key, QString("Tesla T4")}, {"memory.total"_key, 15 * units::gibi},
+                                                            {"driver.version"_key, QString("535.104.05")}, {"ecc.enabled"_key, true}}),
+                                         arcCard(3)})});
+    }
+
+    void filtersAnswerTheLabsQuestions()
+    {
+        setAssets(*m_store, 2, {{"warranty_end", QString("31.12.%1").arg(QDate::currentDate().year())}, {"Owner", "Zoë 100%"}});
+        setAssets(*m_store, 3, {{"warranty_end", "2099-01-01"}, {"price", "1.299,50 €"}, {"Cost centre", "47"}});
+        for (const auto& [typed, ids] : QList<std::pair<QString, QString>>{
+                 {"use=free memory >= 24 GB", "1"}, {"memory>=24GiB", ""},      {"memory=16GB", "3"},
+                 {"vendor=nvidia driver<550", "3"}, {"driver=550", "1 2"},      {"driver>550 vendor=nvidia", ""},
+                 {"warranty=this-year", "2"},       {"warranty_end>+1y", "3"},  {"price>999", "3"},
+                 {"4090 WS1", "1 2"},               {"ZOË", "2"},               {"%", "2"},
+                 {"w_1", ""},                       {"owner=", "1 3 4"},        {"owner!=", "2"},
+                 {"ecc.enabled=yes", "3"},          {"load.core>50%", "2"},     {"name~arc", "4"},
+                 {"cost_centre=47", "3"},           {"last_seen<2026-01-02", "1 2"}, {"\"name=Tesla T4\"", "3"},
+                 {"host!=ws1", "3 4"},              {"power.limit>=450W", "1 2 3"}, {"';DROP--", ""}})
+            QVERIFY2(idsOf(typed) == ids, qPrintable(typed + " gives " + idsOf(typed)));
+        VERIFY_CONTAINS(refusalOf([&] { idsOf("memroy>1"); }), "memroy");
+        VERIFY_CONTAINS(refusalOf([&] { idsOf("memory>lots"); }), "not a number");
+        VERIFY_CONTAINS(refusalOf([&] { idsOf("warranty<soon"); }), "not a time");
+        QCOMPARE(totalTables(cards()).first().rows[1].join(u'|'), "NVIDIA GeForce RTX 4090|2|1|47.98 GiB");
+    }
+
+    void sheetsAsPeopleSaveThemGiveTheSame()
+    {
+        const QString clean = "serial,tag,owner,purchase_date,price,Funding\n$1,A-1,\"Müller, Jo\",2026-03-25,1299.50,EU\n";
+        const QList<QByteArray> sheets{
+            sheet(clean),
+            "\xef\xbb\xbf" + sheet(clean).replace("\n", "\r\n"),
+            QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom).encode(QString::fromUtf8(sheet(clean))),
+            QString::fromUtf8(sheet(clean)).toLatin1(),
+            sheet("GPUs, by serial;;\n;;\nSERIAL NO.;Asset Tag;OWNER;Purchase Date;Price;funding;\n\n$1;A-1;Müller, Jo;25.03.2026;1.299,50;EU;\n;;;\n"),
+            sheet("S/N\tTag\tOwner\tPurchased\tCost\tFunding\n0$1 \tA-1\tMüller, Jo\t3/25/26\t1,299.5\tEU"),
+            sheet("sep=;\nserial;tag;owner;purchase date;price;funding\n$1;A-1;Müller, Jo;25 Mar 2026;1 299,50;EU\n"),
+            sheet("serial;tag;owner;purchase date;price;funding\n$1;A-1;Müller, Jo;March 25th, 2026;1299,5;EU\n"),
+            sheet("serial;tag;owner;purchase date;price;funding\n$1;A-1;Müller, Jo;46106;1299,50;EU\n")};
+        const Assets expected{{"tag", "A-1"}, {"owner", "Müller, Jo"}, {"purchase_date", "2026-03-25"}, {"price", "1299.50"}, {"funding", "EU"}};
+        for (const QByteArray& each : sheets) {
+            const SheetOutcome outcome = take(each);
+            QVERIFY2(outcome.matchedRows == 1 && outcome.changedCards == (each == sheets.first() ? 1 : 0), each.constData());
+            QCOMPARE(loadCard(*m_store, 1).assets, expected);
+        }
+    }
+
+    void anAmbiguousDateChangesNothing()
+    {
+        const QString unclear = "serial,owner,warranty end\n$2,Bob,\n$1,Ada,03/04/2026\n";
+        VERIFY_CONTAINS(refusalOf([&] { take(sheet(unclear)); }), "line 3, warranty end: \"03/04/2026\" is ambiguous");
+        QVERIFY(loadCard(*m_store, 2).assets.isEmpty());
+        take(sheet(unclear), DateOrder::MonthFirst);
+        QCOMPARE(loadCard(*m_store, 1).assets["warranty_end"], "2026-03-04");
+        take(sheet(unclear + "77,Cy,25/12/2026\n"));
+        QCOMPARE(loadCard(*m_store, 1).assets["warranty_end"], "2026-04-03");
+        VERIFY_CONTAINS(refusalOf([&] { take(sheet("serial,price\n$1,1299,50\n")); }), "without a heading");
+        VERIFY_CONTAINS(refusalOf([&] { take(sheet("serial,notes\n$1,\"cut")); }), "cut short");
+        VERIFY_CONTAINS(refusalOf([&] { take("owner,room\nAda,1\n"); }), "Serial, UUID or Tag");
+        
+    }
+
+    void rowsThatMatchNothingAreReported()
+    {
+        setAssets(*m_store, 4, {{"tag", "A-4"}});
+        const SheetOutcome outcome = take(sheet("serial,uuid,tag,room\n999999,,,R1\n1.65492E+12,,,R2\n$1," + uuidOf(2)
+                                                + ",,R3\nSTICKER7,,a-4,R4\n,,,R5\n$2,,,R6\n$2,,,R7\n"));
+        QStringList reasons;
+        for (const auto& [line, why] : outcome.unmatched)
+            reasons << QString::number(line) + u' ' + why.right(21);
+        QCOMPARE(reasons.join(u'|'), "2 ard has serial 999999|3 s rounded that serial|4 se of different cards|6 o serial, UUID or tag|8 s about the same card");
+        QCOMPARE(loadCard(*m_store, theCard(*m_store, "sticker7")).assets["room"], "R4");
+        VERIFY_CONTAINS(refusalOf([&] { setAssets(*m_store, 1, {{"owner", "Ada"}, {"tag", "A-4"}}); }), "that of card 4");
+        QVERIFY(loadCard(*m_store, 1).assets.isEmpty());
+    }
+
+    void textStaysText()
+    {
+        const QString markup = "</td><img src=x onerror=alert(1)>";
+        const Assets nasty{{"owner", "=cmd|' /C calc'!A0"}, {"room", "x'); DROP TABLE cards; --\\"}, {"notes", markup + "\n\"two\" lines"}, {"host", "shelf"}};
+        setAssets(*m_store, 1, nasty);
+        QCOMPARE(loadCard(*m_store, 1).assets, nasty);
+        for (const auto write : {asCsv, asSnipeIt, asNetboxModules, asNetboxBays, asNetboxTypes}) {
+            const auto rows = importers::readDelimited(QString::fromUtf8(write(cards()).bytes), u',');
+            QVERIFY(rows.size() > 3);
+            for (const auto& row : rows) {
+                QCOMPARE(row.cells.size(), rows.first().cells.size());
+                QVERIFY(row.cells.filter(QRegularExpression("^[=+@-]")).isEmpty());
+            }
+        }
+        const SheetOutcome again = take(asCsv(cards()).bytes);
+        QCOMPARE(again.text(), "4 rows matched, 0 cards changed, 0 rows left out");
+
+        const QByteArray page = asHtml(cards()).bytes;
+        QVERIFY(page.contains("&lt;img") && !page.contains("<img"));
+        const Outcome tidy = runProgram("tidy", {"-q", "-e"}, page);
+        QVERIFY2(tidy.status == 0, qPrintable(tidy.err));
+        if (!QStandardPaths::findExecutable("promtool").isEmpty()) {
+            const Outcome check = runProgram("promtool", {"check", "metrics"}, asPrometheus(cards()).bytes);
+            QVERIFY2(check.status == 0, qPrintable(check.err));
+        }
+    }
+
+    void exportsSayWhatTheirProgramsExpect()
+    {
+        setAssets(*m_store, 1, {{"tag", "A-1"}, {"purchase_date", "2026-01-31"}, {"warranty_end", "2029-01-30"}, {"price", "$1,599"}});
+        const auto lineOf = [&](auto write, int line) { return QString::fromUtf8(write(cards()).bytes).section(u'\n', line, line); };
+        QCOMPARE(lineOf(asGresConf, 1), "NodeName=ws1 Name=gpu Type=rtx_4090 File=/dev/nvidia1 Flags=nvidia_gpu_env");
+        QVERIFY(asGresConf(cards()).bytes.contains("# NodeName=ws1 Gres=gpu:rtx_4090:2\n"));
+        QCOMPARE(asGresConf(cards()).remarks, QStringList{"card 4 in ws2 is left out: no scan has told its device file"});
+        QCOMPARE(lineOf(asNetboxTypes, 1), "NVIDIA,NVIDIA GeForce RTX 4090,,GPU,\"{\"\"memory\"\": 24}\"");
+        QCOMPARE(lineOf(asNetboxBays, 2), "ws1,GPU 0000:02:00.0");
+        VERIFY_CONTAINS(lineOf(asNetboxModules, 1), "ws1,GPU 0000:01:00.0,NVIDIA GeForce RTX 4090,active," + serialOf(1) + ",A-1,");
+        VERIFY_CONTAINS(lineOf(asSnipeIt, 1), ",GPU,NVIDIA,,2026-01-31,1599,36,");
+        VERIFY_CONTAINS(lineOf(asSnipeIt, 2), ",dieshot-2,");
+        const QString metrics = QString::fromUtf8(asPrometheus(cards()).bytes);
+        VERIFY_CONTAINS(metrics, "dieshot_inventory_memory_total_bytes{card=\"3\",host=\"ws2\"} 16106127360");
+        QVERIFY(!metrics.contains("memory_total_bytes{card=\"4\""));
+    }
+
+    void aBackupRestoresIntoEitherKind()
+    {
+        setAssets(*m_store, 1, {{"owner", "Ada"}});
+        add(*m_store, {scanOf("ws3", 9, {arcCard(3)})});
+        merge(*m_store, 4, 5);
+        setRetired(*m_store, {false, 2}, true);
+        const QByteArray backup = backupOf(*m_store);
+        for (const QString& address : {m_stores.freshFile(), m_stores.fresh()}) {
+            Database other(Address::parse(address), Access::Write);
+            VERIFY_CONTAINS(refusalOf([&] { restore(other, backup.left(backup.size() / 2)); }), "cut short");
+            VERIFY_CONTAINS(refusalOf([&] { restore(other, QByteArray(backup).replace("\"KLUv", "\"AAAA")); }), "damaged");
+            VERIFY_CONTAINS(refusalOf([&] { restore(other, QByteArray(backup).replace("\"version\": 1", "\"version\": 99")); }), "newer");
+            QCOMPARE(restore(other, backup), "restored 3 hosts, 4 cards and 3 scans");
+            QCOMPARE(backupOf(other), backup);
+            QCOMPARE(changesAsJson(changesIn(other, {})), changesAsJson(changesIn(*m_store, {})));
+            VERIFY_CONTAINS(restore(other, backup), "already");
+            unmerge(other, "5");
+            VERIFY_CONTAINS(refusalOf([&] { restore(other, backup); }), "only into an empty");
+        }
+    }
+
+    void version1StillOpens()
+    {
+        const QString copy = m_stores.freshFile();
+        writeFile(copy, readFile(sourcePath("tests/data/inventory-v1.sqlite")));
+        Database file(Address::parse(copy), Access::Read);
+        Database restored(Address::parse(m_stores.fresh()), Access::Write);
+        restore(restored, readFile(sourcePath("tests/data/inventory-v1.json")));
+        for (Database* store : {&file, &restored}) {
+            const Chronicle chronicle = chronicleOf(*store, theSubject(*store, "LAB-0001"));
+            QCOMPARE(chronicle.card->assets["warranty_end"], "2029-03-31");
+            QCOMPARE(changeText(chronicle.changes.last()), "Moved: ws1 → ws2");
+            QVERIFY(!chronicle.trends.isEmpty());
+            QCOMPARE(snapshotOf(*store, chronicle.scans.first()).devices.first().displayName(), "NVIDIA H200");
+            QCOMPARE(findCards(*store, {Filter({"state=retired"})}).size(), 1);
+            QCOMPARE(chronicleOf(*store, theSubject(*store, "3")).merged.size(), 1);
+        }
+    }
+};
+
+DIESHOT_TEST(InventoryAssetsTest)
+#include "inventory_assets_test.moc"

@@ -1,0 +1,191 @@
+#include "ui/inventory_dialogs.h"
+
+#include "core/importers/load.h"
+#include "core/inventory/adding.h"
+#include "core/inventory/backup.h"
+#include "core/inventory/curation.h"
+#include "core/inventory/exports.h"
+#include "core/inventory/spreadsheet.h"
+#include "core/model/redact.h"
+#include "core/platform/files.h"
+#include "ui/lab.h"
+#include "ui/saving.h"
+
+#include <QFileDialog>
+#include <QInputDialog>
+#include <QLabel>
+#include <QMessageBox>
+#include <QPushButton>
+
+namespace dieshot {
+namespace {
+
+using namespace inventory;
+
+QMessageBox* openBox(QWidget* origin, const QString& title, const QString& text, QMessageBox::StandardButtons buttons)
+{
+    auto* box = new QMessageBox(QMessageBox::NoIcon, title, text, buttons, origin->window());
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setTextFormat(Qt::PlainText);
+    QMetaObject::invokeMethod(box, "open", Qt::QueuedConnection); // Once the caller has added its buttons.
+    return box;
+}
+
+void askForFiles(QWidget* origin, const QString& title, const QString& filter,
+                 const std::function<void(const QString&)>& each)
+{
+    auto* dialog = new QFileDialog(origin->window(), title, {}, filter + ";;" + Lab::tr("All files (*)"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFiles);
+    QObject::connect(dialog, &QFileDialog::filesSelected, origin,
+                     [each](const QStringList& paths) { std::ranges::for_each(paths, each); });
+    dialog->open();
+}
+
+QByteArray bytesOf(const QString& path)
+{
+    const auto bytes = platform::readInput(path, isBackup);
+    if (!bytes)
+        refuse(bytes.error());
+    return *bytes;
+}
+
+void addArrival(QWidget* origin, Lab* lab, const Arrival& arrival, const QString& name)
+{
+    const auto store = [=](const QString& host) {
+        lab->change([=](Database& database) {
+            Arrival named = arrival;
+            named.host = host;
+            const QString why = whyCutShort(named.snapshot);
+            return add(database, named).text() + (why.isEmpty() ? QString() : "; " + why);
+        });
+    };
+    const QString own = arrival.snapshot.host.text("host.name"_key).value_or("redacted");
+    if (own != "redacted" && !arrival.snapshot.isExample())
+        store({});
+    else
+        askForText(origin, Lab::tr("Add to the inventory"), Lab::tr("Which host is %1 from?").arg(name),
+                   QFileInfo(name).baseName(), store);
+}
+
+void addFile(QWidget* origin, Lab* lab, const QString& path)
+{
+    const auto read = [path](Database&) {
+        const QByteArray bytes = bytesOf(path);
+        return isBackup(bytes) ? std::nullopt : std::optional(arrivalFrom(bytes, inputTime(path)));
+    };
+    lab->ask(origin, read, [=](const std::expected<std::optional<Arrival>, QString>& arrival) {
+        if (!arrival)
+            Q_EMIT lab->failed(path + ": " + arrival.error());
+        else if (*arrival)
+            addArrival(origin, lab, **arrival, QFileInfo(path).fileName());
+        else
+            lab->change([path](Database& database) { return restore(database, bytesOf(path)); });
+    });
+}
+
+void mergeFile(QWidget* origin, Lab* lab, const QString& path, DateOrder order)
+{
+    const QString title = QFileInfo(path).fileName();
+    const auto finish = [=](const std::expected<SheetOutcome, QString>& outcome) {
+        if (!outcome && order == DateOrder::Unknown && outcome.error().contains(u"--dates")) {
+            QMessageBox* box = openBox(origin, title, outcome.error().section(u';', 0, -2), QMessageBox::Cancel);
+            for (const auto& [text, meaning] : {std::pair{Lab::tr("&Day first"), DateOrder::DayFirst},
+                                                {Lab::tr("&Month first"), DateOrder::MonthFirst}})
+                QObject::connect(box->addButton(text, QMessageBox::AcceptRole), &QPushButton::clicked, origin,
+                                 [=, chosen = meaning] { mergeFile(origin, lab, path, chosen); });
+            return;
+        }
+        if (!outcome) {
+            Q_EMIT lab->failed(path + ": " + outcome.error());
+            return;
+        }
+        QStringList lines;
+        for (const auto& [line, why] : outcome->unmatched)
+            lines << Lab::tr("Line %1: %2").arg(QString::number(line), why);
+        constexpr qsizetype mostShown = 12;
+        if (!lines.isEmpty())
+            openBox(origin, title, outcome->text() + ":\n\n" + lines.mid(0, mostShown).join(u'\n'), QMessageBox::Close)
+                ->setDetailedText(lines.size() > mostShown ? lines.join(u'\n') : QString());
+        Q_EMIT lab->told(outcome->text());
+        lab->reload();
+    };
+    lab->ask(
+        origin, [=](Database& database) { return mergeSheet(database, readSheet(bytesOf(path), order)); }, finish,
+        Access::Write);
+}
+
+} // namespace
+
+void askForText(QWidget* origin, const QString& title, const QString& question, const QString& suggestion,
+                const std::function<void(const QString&)>& then)
+{
+    auto* dialog = new QInputDialog(origin->window());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(title);
+    dialog->setLabelText(question);
+    dialog->findChild<QLabel*>()->setTextFormat(Qt::PlainText);
+    dialog->setTextValue(suggestion);
+    QObject::connect(dialog, &QInputDialog::textValueSelected, origin, then);
+    dialog->open();
+}
+
+void addToInventory(QWidget* origin, Lab& lab, const Document& document)
+{
+    addArrival(origin, &lab, {document.isLive() ? withoutCommands(document.snapshot) : document.snapshot},
+               document.name());
+}
+
+void askToAddFiles(QWidget* origin, Lab& lab)
+{
+    askForFiles(origin, Lab::tr("Add to the inventory"),
+                Lab::tr("Snapshots, other tools' output and backups (*.json *.xml *.txt *.csv *.log)"),
+                [origin, &lab](const QString& path) { addFile(origin, &lab, path); });
+}
+
+void askToMergeSheet(QWidget* origin, Lab& lab)
+{
+    askForFiles(origin, Lab::tr("Merge a spreadsheet"), Lab::tr("Tables saved as text (*.csv *.tsv *.txt)"),
+                [origin, &lab](const QString& path) { mergeFile(origin, &lab, path, DateOrder::Unknown); });
+}
+
+void askToExport(QWidget* origin, Lab& lab, const QString& format, const CardQuery& query)
+{
+    const ExportFormat form = *std::ranges::find(exportFormats(), format, &ExportFormat::name);
+    const auto write = [form, query](const QString& path, Database& database) {
+        const Export result = form.write ? form.write(findCards(database, {query.filter, query.includesRetired, true}))
+                                         : Export{backupOf(database)};
+        if (!form.write)
+            std::ignore = platform::createPrivate(path); // A failure shows again below.
+        if (const auto written = platform::writeAtomically(path, result.bytes); !written)
+            refuse(written.error());
+        return result.remarks;
+    };
+    askForFileToWrite(origin, Lab::tr("Export the inventory"),
+                      form.name == form.suffix ? QString("inventory") : form.name, {{form.description, form.suffix}},
+                      [=, &lab](const QString& path, const FileForm&) {
+                          lab.ask(origin, std::bind_front(write, path),
+                                  [=, &lab](const std::expected<QStringList, QString>& remarks) {
+                                      if (remarks)
+                                          Q_EMIT lab.told(Lab::tr("Saved %1").arg(path));
+                                      for (const QString& message : remarks ? *remarks : QStringList{remarks.error()})
+                                          Q_EMIT lab.failed(message);
+                                  });
+                      });
+}
+
+void askToDelete(QWidget* origin, Lab& lab, const QList<Subject>& subjects, const QString& what)
+{
+    QMessageBox* box = openBox(
+        origin, Lab::tr("Delete from the inventory"),
+        Lab::tr("Delete %1, with history and asset data? That cannot be undone. Retiring keeps both.").arg(what),
+        QMessageBox::Cancel);
+    QObject::connect(box->addButton(Lab::tr("&Delete"), QMessageBox::DestructiveRole), &QPushButton::clicked, &lab,
+                     [subjects, &lab] {
+                         for (const Subject& subject : subjects)
+                             lab.change([subject](Database& database) { return erase(database, subject); });
+                     });
+    box->setDefaultButton(QMessageBox::Cancel);
+}
+
+} // namespace dieshot

@@ -1,0 +1,228 @@
+#include "ui/pages/history_page.h"
+
+#include "core/inventory/presentation.h"
+#include "ui/charts/line_chart.h"
+#include "ui/inventory_dialogs.h"
+#include "ui/models/keyed_tree_model.h"
+#include "ui/theme.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/timeline.h"
+#include "ui/widgets/tree_view.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QHeaderView>
+#include <QLabel>
+#include <QPushButton>
+
+namespace dieshot {
+namespace {
+
+using inventory::Chronicle;
+using inventory::Place;
+using inventory::Time;
+
+/// Without scans if the inventory does not know it.
+Chronicle chronicleFor(inventory::Database& database, const Snapshot& snapshot, const QString& deviceId)
+{
+    const Device* device = snapshot.device(deviceId);
+    if (device && device->kind != DeviceKind::Cpu) {
+        const auto card = recognise(database, snapshot, device->parent.isEmpty() ? deviceId : device->parent);
+        return card ? chronicleOf(database, {false, *card}) : Chronicle();
+    }
+    const auto host = hostNamed(database, snapshot.hostName());
+    return host ? chronicleOf(database, {true, *host}) : Chronicle();
+}
+
+} // namespace
+
+HistoryPage::HistoryPage(Workspace& workspace)
+    : Page("history", tr("History"), Scope::Both),
+      m_workspace(&workspace),
+      m_notice(new Banner(Panel::Tone::Information)),
+      m_add(new QPushButton(tr("&Add to the inventory"))),
+      m_timeline(new Timeline),
+      m_period(new QComboBox),
+      m_scanTools(new QWidget),
+      m_scan(new QComboBox),
+      m_compare(new QPushButton(tr("Co&mpare with the latest"))),
+      m_model(new KeyedTreeModel(inventory::changeTable({}).rows.first(), this)),
+      m_changes(new TreeView(m_model, tr("Changes"))),
+      m_benchmark(new QComboBox),
+      m_trend(new LineChart)
+{
+    for (const auto& [title, since] : {std::pair<QString, QString>{tr("The last 7 days"), "7d"},
+                                       {tr("The last 30 days"), "30d"},
+                                       {tr("The last year"), "1y"},
+                                       {tr("All time"), "100y"}})
+        m_period->addItem(title, since);
+    m_period->setCurrentIndex(1);
+    m_period->setAccessibleName(tr("Period"));
+    m_scan->setAccessibleName(tr("Scan"));
+    m_scan->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_benchmark->setAccessibleName(tr("Benchmark to follow"));
+    m_benchmark->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_changes->setRootIsDecorated(false);
+    m_changes->setEmptyText(tr("No change was recorded."));
+    m_changes->header()->setResizeContentsPrecision(100);
+
+    auto* open = new QPushButton(tr("&Open"));
+    auto* tools = new QHBoxLayout(m_scanTools);
+    tools->setContentsMargins({});
+    for (QWidget* widget :
+         std::initializer_list<QWidget*>{theme::label(theme::TextRole::Dim, tr("Scan")), m_scan, open, m_compare})
+        tools->addWidget(widget);
+    tools->addStretch();
+
+    QVBoxLayout* column = makeColumn();
+    column->setSpacing(8);
+    column->addWidget(m_notice);
+    column->addWidget(m_add, 0, Qt::AlignLeft);
+    column->addWidget(m_period, 0, Qt::AlignLeft);
+    column->addWidget(m_timeline);
+    column->addWidget(m_scanTools);
+    column->addWidget(m_changes, 1);
+    column->addWidget(m_benchmark, 0, Qt::AlignLeft);
+    column->addWidget(m_trend, 1);
+
+    connect(m_add, &QPushButton::clicked, this, [this] {
+        if (const Document* document = m_workspace->document(m_selection.path))
+            addToInventory(this, m_workspace->lab(), *document);
+    });
+    connect(m_period, &QComboBox::currentIndexChanged, this, &HistoryPage::ask);
+    connect(m_timeline, &Timeline::picked, this, &HistoryPage::pickScanNear);
+    connect(m_scan, &QComboBox::currentIndexChanged, this, [this](int index) {
+        m_timeline->setMark(index < 0 ? std::nullopt : std::optional(m_scan->currentData().toLongLong()));
+        m_compare->setEnabled(index > 0);
+    });
+    connect(open, &QPushButton::clicked, this, [this] { openScan(false); });
+    connect(m_compare, &QPushButton::clicked, this, [this] { openScan(true); });
+    connect(m_benchmark, &QComboBox::currentIndexChanged, this, &HistoryPage::showTrend);
+}
+
+bool HistoryPage::suits(const QList<Selection>& selections) const
+{
+    return selections.size() == 1 && m_workspace->lab().isOpen();
+}
+
+void HistoryPage::present(const Subject& subject)
+{
+    const bool isOther = std::exchange(m_selection, subject.selections.first()) != m_selection || m_revision < 0;
+    if (isOther)
+        showChronicle({});
+    if (std::exchange(m_revision, m_workspace->lab().revision()) != m_revision || isOther)
+        ask();
+}
+
+bool HistoryPage::search(const QString& text, WithoutMatch otherwise)
+{
+    m_changes->search(text, otherwise);
+    return true;
+}
+
+void HistoryPage::ask()
+{
+    const Document* document = m_workspace->document(m_selection.path);
+    if (!document)
+        return;
+    const auto read = [selection = m_selection, snapshot = document->snapshot,
+                       since = m_period->currentData().toString()](inventory::Database& database) {
+        if (!selection.isInventory())
+            return chronicleFor(database, snapshot, selection.deviceId);
+        Chronicle all;
+        all.changes = changesIn(database, {.first = inventory::parseSpan(since)->first});
+        return all;
+    };
+    m_workspace->lab().ask(this, read, [this, asked = m_selection](const std::expected<Chronicle, QString>& chronicle) {
+        if (asked != m_selection)
+            return;
+        showChronicle(chronicle.value_or(Chronicle()));
+        m_add->setVisible(chronicle && chronicle->scans.isEmpty() && !asked.isInventory());
+        if (!chronicle || !m_add->isHidden())
+            m_notice->setMessages(
+                {chronicle ? tr("The inventory has no record of it, so it has no history yet.") : chronicle.error()});
+    });
+}
+
+void HistoryPage::showChronicle(const Chronicle& chronicle)
+{
+    m_chronicle = chronicle;
+    m_notice->setMessages({});
+    m_add->hide();
+    m_period->setVisible(m_selection.isInventory());
+    m_scanTools->setVisible(!chronicle.scans.isEmpty());
+    m_scan->clear();
+    QList<Time> times;
+    for (const Place& place : chronicle.scans) {
+        times << place.at;
+        m_scan->insertItem(0, inventory::localText(place.at) + " · " + place.host + " · " + place.tools, place.at);
+    }
+    m_scan->setCurrentIndex(0);
+    m_timeline->setEvents(times, chronicle.changes);
+    showChanges();
+
+    const QVariant followed = m_benchmark->currentData();
+    m_benchmark->clear();
+    for (const inventory::Trend& trend : chronicle.trends) {
+        if (m_benchmark->findData(trend.benchmark) < 0)
+            m_benchmark->addItem(benchmarkLabel(trend.benchmark), trend.benchmark);
+    }
+    m_benchmark->setCurrentIndex(std::max(0, m_benchmark->findData(followed)));
+    m_benchmark->setVisible(!chronicle.trends.isEmpty());
+    m_trend->setVisible(!chronicle.trends.isEmpty());
+}
+
+/// The latest first.
+void HistoryPage::showChanges()
+{
+    constexpr qsizetype mostShown = 2000;
+    const qsizetype count = m_chronicle.changes.size();
+    if (count > mostShown)
+        m_notice->setMessages(
+            {tr("The table holds the latest %1 of %2 changes; `dieshot-cli inventory changes` lists all.")
+                 .arg(mostShown)
+                 .arg(count)});
+    const QList<QStringList> lines = inventory::changeTable(m_chronicle.changes.last(std::min(count, mostShown))).rows;
+    std::vector<TreeRow> rows;
+    for (qsizetype i = lines.size() - 1; i > 0; --i)
+        rows.push_back({QString::number(rows.size()),
+                        {.cells = lines[i], .toolTip = lines[i].join(u'\n'), .dimColumns = 0b10001}});
+    m_model->setRows(rows);
+    m_changes->setColumnHidden(2, m_chronicle.card.has_value());
+    for (int column = 0; column + 1 < m_model->columnCount(); ++column)
+        m_changes->resizeColumnToContents(column);
+}
+
+void HistoryPage::showTrend()
+{
+    LinePlot plot{m_benchmark->currentText(), {.title = {}, .isDate = true}, {}};
+    for (const inventory::Trend& trend : std::as_const(m_chronicle.trends)) {
+        if (trend.benchmark != m_benchmark->currentData())
+            continue;
+        Curve curve{tr("Card %1 via %2").arg(QString::number(trend.card), trend.via), {}, plot.curves.size()};
+        for (const auto& [at, value] : trend.points)
+            curve.points << QPointF(static_cast<double>(at), value);
+        plot.y.unit = trend.unit;
+        plot.curves << curve;
+    }
+    m_trend->setPlot(plot);
+}
+
+void HistoryPage::pickScanNear(Time time)
+{
+    const QList<Place>& scans = m_chronicle.scans;
+    const auto nearest
+        = std::ranges::min_element(scans, {}, [time](const Place& place) { return std::abs(place.at - time); });
+    m_scan->setCurrentIndex(static_cast<int>(scans.end() - nearest - 1));
+}
+
+void HistoryPage::openScan(bool andLatest)
+{
+    const QList<Place>& scans = m_chronicle.scans;
+    QList<Place> places{scans[scans.size() - 1 - m_scan->currentIndex()]};
+    if (andLatest)
+        places << scans.last();
+    m_workspace->openStored([places](inventory::Database&) { return places; });
+}
+
+} // namespace dieshot

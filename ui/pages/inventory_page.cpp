@@ -1,0 +1,248 @@
+#include "ui/pages/inventory_page.h"
+
+#include "core/analysis/comparison.h"
+#include "core/inventory/assets.h"
+#include "core/inventory/curation.h"
+#include "core/inventory/exports.h"
+#include "core/inventory/presentation.h"
+#include "ui/inventory_dialogs.h"
+#include "ui/theme.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/card_table.h"
+#include "ui/widgets/collect_dialog.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QDateEdit>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMenu>
+#include <QPushButton>
+
+namespace dieshot {
+
+using inventory::Card;
+using inventory::Database;
+using inventory::Field;
+
+InventoryPage::InventoryPage(Workspace& workspace)
+    : Page("inventory", tr("Inventory"), Scope::Inventory),
+      m_workspace(&workspace),
+      m_lab(&workspace.lab()),
+      m_filter(new QLineEdit),
+      m_retired(new QCheckBox(tr("Re&tired too"))),
+      m_notice(new Banner(Panel::Tone::Information)),
+      m_table(new CardTable),
+      m_count(theme::label(theme::TextRole::Dim)),
+      m_date(new QDateEdit(QDate::currentDate())),
+      m_compare(new QPushButton(tr("Co&mpare")))
+{
+    QVBoxLayout* column = makeColumn();
+    column->setSpacing(8);
+    column->addLayout(makeTools());
+    column->addWidget(m_notice);
+    column->addWidget(m_table, 1);
+    column->addLayout(makeFooter());
+
+    m_table->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(m_table, &QWidget::customContextMenuRequested, this, [this](const QPoint& point) {
+        auto* menu = new QMenu(this);
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        fillMenu(*menu);
+        menu->popup(m_table->viewport()->mapToGlobal(point));
+    });
+    connect(m_table, &CardTable::activated, this, [this](const QModelIndex& cell) {
+        if (!cell.flags().testFlag(Qt::ItemIsEditable))
+            openSelected(inventory::Span().last, false);
+    });
+    connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &InventoryPage::showSelection);
+    connect(&m_table->cardModel(), &CardTableModel::edited, this,
+            [this](qint64 card, const QString& field, const QString& text) {
+                m_lab->change([=](Database& database) {
+                    inventory::setAssets(database, card, {{field, text}});
+                    return tr("Card %1 is saved").arg(card);
+                });
+            });
+    showSelection();
+}
+
+QLayout* InventoryPage::makeTools()
+{
+    m_filter->setPlaceholderText(tr("Words, or use=free memory>=24GB driver<550"));
+    m_filter->setAccessibleName(tr("Filter"));
+    m_filter->setClearButtonEnabled(true);
+    connect(m_filter, &QLineEdit::textChanged, this, &InventoryPage::refresh);
+    connect(m_retired, &QCheckBox::toggled, this, &InventoryPage::refresh);
+
+    auto* collect = new QPushButton(tr("C&ollect…"));
+    connect(collect, &QPushButton::clicked, this, [this] { (new CollectDialog(*m_lab, window()))->show(); });
+
+    auto* add = new QPushButton(tr("&Add"));
+    add->setMenu(new QMenu(add));
+    add->menu()->addAction(tr("This &machine"), this,
+                           [this] { addToInventory(this, *m_lab, m_workspace->documents().first()); });
+    add->menu()->addAction(tr("&Files…"), this, [this] { askToAddFiles(this, *m_lab); });
+    add->menu()->addAction(tr("Asset data from a &spreadsheet…"), this, [this] { askToMergeSheet(this, *m_lab); });
+    add->menu()->addAction(tr("A &column…"), this, [this] {
+        askForText(this, tr("Add a column"), tr("Its name; it lasts once a card has a value in it"), {},
+                   [this](const QString& heading) {
+                       m_newFields << inventory::assetName(heading);
+                       refresh();
+                   });
+    });
+
+    auto* save = new QPushButton(tr("E&xport"));
+    save->setMenu(new QMenu(save));
+    for (const inventory::ExportFormat& format : inventory::exportFormats()) {
+        save->menu()->addAction(format.description + "…", this, [this, name = format.name] {
+            if (const auto shown = query())
+                askToExport(this, *m_lab, name, *shown);
+        });
+    }
+
+    auto* tools = new QHBoxLayout;
+    tools->addWidget(m_filter, 1);
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_retired, collect, add, save})
+        tools->addWidget(widget);
+    return tools;
+}
+
+QLayout* InventoryPage::makeFooter()
+{
+    m_date->setCalendarPopup(true);
+    m_date->setDisplayFormat("yyyy-MM-dd");
+    m_date->setAccessibleName(tr("Date to compare at"));
+    m_compare->setToolTip(
+        tr("The selected cards as they were on that date. A single card is compared with its latest scan."));
+    connect(m_date, &QDateEdit::dateChanged, this, &InventoryPage::showSelection);
+    connect(m_compare, &QPushButton::clicked, this, [this] {
+        openSelected(m_date->date().endOfDay().toSecsSinceEpoch(), m_table->selectedCards().size() == 1);
+    });
+
+    auto* footer = new QHBoxLayout;
+    footer->addWidget(m_count, 1);
+    footer->addWidget(theme::label(theme::TextRole::Dim, tr("As of")));
+    footer->addWidget(m_date);
+    footer->addWidget(m_compare);
+    return footer;
+}
+
+void InventoryPage::present(const Subject& /*subject*/)
+{
+    if (std::exchange(m_revision, m_lab->revision()) != m_revision)
+        refresh();
+}
+
+bool InventoryPage::search(const QString& text, WithoutMatch /*otherwise*/)
+{
+    if (std::exchange(m_searched, text) != text)
+        refresh();
+    return true;
+}
+
+std::optional<inventory::CardQuery> InventoryPage::query()
+{
+    try {
+        return inventory::CardQuery{inventory::Filter::typed(m_searched + u' ' + m_filter->text()),
+                                    m_retired->isChecked()};
+    } catch (const inventory::Error& error) {
+        m_notice->setMessages({error.message()});
+        return std::nullopt;
+    }
+}
+
+void InventoryPage::refresh()
+{
+    m_mustAskAgain = m_isAsking; // So that typing queues no question per key.
+    const auto asked = m_isAsking ? std::nullopt : query();
+    if (!asked)
+        return;
+    m_isAsking = true;
+    m_lab->ask(
+        this, [asked](Database& database) { return findCards(database, *asked); },
+        [this, asked](const std::expected<QList<Card>, QString>& cards) {
+            m_isAsking = false;
+            showCards(cards.value_or(QList<Card>()), asked->filter);
+            if (!cards)
+                m_notice->setMessages({cards.error()});
+            if (m_mustAskAgain)
+                refresh();
+        });
+}
+
+void InventoryPage::showCards(const QList<Card>& cards, const inventory::Filter& filter)
+{
+    QList<Field> columns = columnsFor(filter) << Field("serial");
+    for (const QString& name : assetNamesOf(cards) + m_newFields) {
+        const Field field("asset." + name);
+        const bool isShown = std::ranges::any_of(
+            columns, [&](const Field& each) { return each.name() == name && each.kind() == field.kind(); });
+        if (!isShown && !name.isEmpty())
+            columns << field;
+    }
+    m_table->setCards(cards, columns);
+    m_notice->setMessages(m_lab->hosts().isEmpty()
+                              ? QStringList{tr("The inventory is empty. Collect from your hosts over ssh or Slurm, or "
+                                               "add this machine or saved files.")}
+                              : QStringList());
+    showSelection();
+}
+
+void InventoryPage::showSelection()
+{
+    const qsizetype selected = m_table->selectedCards().size();
+    const QString count = tr("Cards: %1").arg(m_table->model()->rowCount());
+    m_count->setText(selected == 0 ? count : tr("%1, selected: %2").arg(count).arg(selected));
+    m_compare->setEnabled(selected > (m_date->date() < QDate::currentDate() ? 0 : 1)
+                          && selected <= Comparison::mostColumns);
+}
+
+void InventoryPage::fillMenu(QMenu& menu)
+{
+    const QList<Card> cards = m_table->selectedCards();
+    QList<inventory::Subject> subjects;
+    for (const Card& card : cards)
+        subjects << inventory::Subject{false, card.id};
+    const bool retires
+        = std::ranges::any_of(cards, [](const Card& card) { return card.state != inventory::CardState::Retired; });
+    const auto add = [&](bool applies, const QString& text, const std::function<void()>& act) {
+        menu.addAction(text, this, act)->setEnabled(applies);
+    };
+
+    add(!cards.isEmpty() && cards.size() <= Comparison::mostColumns, cards.size() > 1 ? tr("Com&pare") : tr("&Open"),
+        [this] { openSelected(inventory::Span().last, false); });
+    add(!cards.isEmpty(), tr("&Copy"), [this] { m_table->copy(); });
+    menu.addSeparator();
+    add(cards.size() == 2, tr("&Merge: they are one card"), [this, subjects] {
+        const auto [kept, other] = std::minmax({subjects.first().id, subjects.last().id});
+        m_lab->change(std::bind(inventory::merge, std::placeholders::_1, kept, other));
+    });
+    add(cards.size() == 1, tr("&Undo a merge"), [this, subjects] {
+        m_lab->change(
+            [=](Database& database) { return inventory::unmerge(database, QString::number(subjects.first().id)); });
+    });
+    add(!cards.isEmpty(), retires ? tr("&Retire") : tr("&Return to service"), [=, this] {
+        for (const inventory::Subject& subject : subjects)
+            m_lab->change([=](Database& database) { return setRetired(database, subject, retires); });
+    });
+    add(!cards.isEmpty(), tr("&Delete…"), [this, subjects] {
+        askToDelete(this, *m_lab, subjects,
+                    subjects.size() == 1 ? tr("card %1").arg(subjects.first().id)
+                                         : tr("%1 cards").arg(subjects.size()));
+    });
+}
+
+void InventoryPage::openSelected(inventory::Time until, bool andLatest)
+{
+    m_workspace->openStored([=, cards = m_table->selectedCards().mid(0, Comparison::mostColumns)](Database& database) {
+        QList<inventory::Place> places;
+        for (const Card& card : cards) {
+            places << inventory::placeAt(database, {false, card.id}, until);
+            if (andLatest)
+                places << inventory::placeAt(database, {false, card.id}, inventory::Span().last);
+        }
+        return places;
+    });
+}
+
+} // namespace dieshot

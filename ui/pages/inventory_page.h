@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/inventory/questions.h"
+#include "ui/pages/page.h"
+
+class QCheckBox;
+class QDateEdit;
+class QLabel;
+class QLineEdit;
+class QMenu;
+class QPushButton;
+
+namespace dieshot {
+
+class Banner;
+class CardTable;
+
+/// Every card of the lab.
+class InventoryPage : public Page
+{
+    Q_OBJECT
+
+public:
+    explicit InventoryPage(Workspace& workspace);
+
+    void present(const Subject& subject) override;
+    bool search(const QString& text, WithoutMatch otherwise) override;
+
+private:
+    QLayout* makeTools();
+    QLayout* makeFooter();
+    /// Unset, with the cause on show, for a filter that cannot be read.
+    std::optional<inventory::CardQuery> query();
+    void refresh();
+    void showCards(const QList<inventory::Card>& cards, const inventory::Filter& filter);
+    void showSelection();
+    void fillMenu(QMenu& menu);
+    /// Shows one selected card, and compares several. With `andLatest` each also stands beside its present self.
+    void openSelected(inventory::Time until, bool andLatest);
+
+    Workspace* m_workspace;
+    Lab* m_lab;
+    QLineEdit* m_filter;
+    QCheckBox* m_retired;
+    Banner* m_notice;
+    CardTable* m_table;
+    QLabel* m_count;
+    QDateEdit* m_date;
+    QPushButton* m_compare;
+    QString m_searched;
+    QStringList m_newFields;
+    qint64 m_revision = -1;
+    bool m_isAsking = false;
+    bool m_mustAskAgain = false;
+};
+
+} // namespace dieshot

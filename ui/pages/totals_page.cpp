@@ -1,0 +1,31 @@
+#include "ui/pages/totals_page.h"
+
+#include "core/inventory/presentation.h"
+#include "ui/widgets/table_panel.h"
+
+#include <QBoxLayout>
+
+namespace dieshot {
+
+TotalsPage::TotalsPage(Lab& lab)
+    : Page("totals", tr("Totals"), Scope::Inventory), m_lab(&lab), m_models(new TablePanel), m_drivers(new TablePanel)
+{
+    QVBoxLayout* column = makeScrollingColumn();
+    column->addWidget(m_models);
+    column->addWidget(m_drivers);
+    column->addStretch();
+}
+
+void TotalsPage::present(const Subject& /*subject*/)
+{
+    if (std::exchange(m_revision, m_lab->revision()) == m_revision)
+        return;
+    m_lab->ask(
+        this, [](inventory::Database& database) { return totalTables(findCards(database, {})); },
+        [this](const std::expected<QList<TextTable>, QString>& tables) {
+            m_models->setTable(tables ? tables->first() : TextTable{tr("There are no totals"), {}, tables.error()});
+            m_drivers->setTable(tables ? tables->last() : TextTable());
+        });
+}
+
+} // namespace dieshot
