@@ -20,8 +20,14 @@ class InventoryCliTest : public QObject
     Stores m_stores;
     QString m_address;
 
-    QStringList pointed(const QStringList& arguments) const { return QStringList{"inventory"} + arguments + QStringList{"--db", m_address}; }
-    Outcome run(const QStringList& arguments, const QByteArray& input = {}) const { return runCli(pointed(arguments), input); }
+    QStringList pointed(const QStringList& arguments) const
+    {
+        return QStringList{"inventory"} + arguments + QStringList{"--db", m_address};
+    }
+    Outcome run(const QStringList& arguments, const QByteArray& input = {}) const
+    {
+        return runCli(pointed(arguments), input);
+    }
     QJsonArray listed(const QStringList& arguments, const QString& member) const
     {
         return QJsonDocument::fromJson(run(arguments + QStringList{"--json"}).bytes)[member].toArray();
@@ -34,7 +40,10 @@ class InventoryCliTest : public QObject
         return path;
     }
 
-    QString fileOfHost(int host) const { return fileOf(scanOf(QString("ws%1").arg(host), 1, {nvidiaCard(2 * host, 1), nvidiaCard(2 * host + 1, 2)})); }
+    QString fileOfHost(int host) const
+    {
+        return fileOf(scanOf(QString("ws%1").arg(host), 1, {nvidiaCard(2 * host, 1), nvidiaCard(2 * host + 1, 2)}));
+    }
 
     /// The hosts, each of which must have both its cards and its snapshot.
     QStringList wholeHosts() const
@@ -42,7 +51,10 @@ class InventoryCliTest : public QObject
         Database store(Address::parse(m_address), Access::Read);
         QStringList names;
         for (const Host& host : allHosts(store))
-            names << (host.cards == 2 && snapshotOf(store, placeAt(store, {true, host.id}, Span().last)).devices.size() == 2 ? host.name : QString("torn"));
+            names << (host.cards == 2
+                              && snapshotOf(store, placeAt(store, {true, host.id}, Span().last)).devices.size() == 2
+                          ? host.name
+                          : QString("torn"));
         return names;
     }
 
@@ -67,25 +79,31 @@ private Q_SLOTS:
         const QJsonValue card = listed({"list", "4090"}, "cards").first();
         QCOMPARE(card["host"].toString() + u' ' + card["asset"]["notes"].toString(), "ws1 a=b");
         QCOMPARE(card["properties"]["memory.total"]["value"].toInteger(), 24564LL << 20);
-        QCOMPARE(listed({"list", "--free", "memory>=100GB"}, "cards").at(0)["last_seen"].toString(), "2026-01-05T10:00:00Z");
+        QCOMPARE(listed({"list", "--free", "memory>=100GB"}, "cards").at(0)["last_seen"].toString(),
+                 "2026-01-05T10:00:00Z");
         const QJsonArray changes = listed({"changes", "--since", "7d"}, "changes");
         QCOMPARE(changes.size(), 1);
         QCOMPARE(changes[0]["card"], card["id"]);
-        QCOMPARE(changes[0]["kind"].toString() + changes[0]["key"].toString() + changes[0]["to"].toString(), "changeddriver.version570.1");
+        QCOMPARE(changes[0]["kind"].toString() + changes[0]["key"].toString() + changes[0]["to"].toString(),
+                 "changeddriver.version570.1");
         for (const QStringList& command : {QStringList{"list"}, {"history", "2"}}) {
             VERIFY_CONTAINS(run(command).out, "just now");
             QVERIFY(!run(command).out.contains(u'\x1b'));
         }
-        for (const QStringList& command : {QStringList{"list", "--json"}, {"history", "2", "--json"}, {"changes"}, {"hosts"}, {"export"}}) {
+        for (const QStringList& command :
+             {QStringList{"list", "--json"}, {"history", "2", "--json"}, {"changes"}, {"hosts"}, {"export"}}) {
             const Outcome masked = run(command + QStringList{"--redact"});
-            QVERIFY2(masked.status == 0 && !masked.out.contains(QRegularExpression("ws1|Ada|" + serialOf(1) + u'|' + uuidOf(1))), qPrintable(masked.out));
+            QVERIFY2(masked.status == 0
+                         && !masked.out.contains(QRegularExpression("ws1|Ada|" + serialOf(1) + u'|' + uuidOf(1))),
+                     qPrintable(masked.out));
         }
     }
 
     void otherCommandsReadTheStore()
     {
         const Snapshot early = scanOf("ws1", 1, {nvidiaCard(1, 1)});
-        run({"add", fileOf(early), fileOf(scanOf("ws1", 40, {nvidiaCard(1, 1, {{"power.limit"_key, 300}})})), fileOfHost(2)});
+        run({"add", fileOf(early), fileOf(scanOf("ws1", 40, {nvidiaCard(1, 1, {{"power.limit"_key, 300}})})),
+             fileOfHost(2)});
         ScopedEnvironment environment;
         environment.set("DIESHOT_DB", m_address);
         QVERIFY(runCli({"snapshot", "--inventory", "ws1@2026-01-31"}).snapshot() == early);
@@ -124,17 +142,25 @@ private Q_SLOTS:
     void secretsStaySecret()
     {
         if (!Stores::isOnServer()) {
-            runProgram("sh", QStringList{"-c", "umask 0; exec \"$@\"", "sh", cliPath()} + pointed({"add", fileOfHost(1)}));
+            runProgram("sh",
+                       QStringList{"-c", "umask 0; exec \"$@\"", "sh", cliPath()} + pointed({"add", fileOfHost(1)}));
             QCOMPARE(QFile::permissions(m_address) & 0x77, QFile::Permissions());
             return;
         }
         const QString wrong = QString(m_address).replace("s3cr3t", "s3cr3tX");
         QCOMPARE(runCli({"inventory", "list", "--db", wrong}).status, 3);
-        for (const QStringList& arguments : QList<QStringList>{{"list", "--db", wrong}, {"list", "--db", m_address}, {"hosts", wrong},
-                 {"add", wrong}, {"list", "--db", "postgres:/lab:s3cr3t@nowhere/x"}, {"list", "--db", "host=x password=s3cr3t"},
-                 {"list", "--db", "postgresql:///x?host=/nowhere&password=s3cr3t"}, {"list", "--db", "postgresql://lab:s3cr3t?x@/x"}}) {
+        for (const QStringList& arguments :
+             QList<QStringList>{{"list", "--db", wrong},
+                                {"list", "--db", m_address},
+                                {"hosts", wrong},
+                                {"add", wrong},
+                                {"list", "--db", "postgres:/lab:s3cr3t@nowhere/x"},
+                                {"list", "--db", "host=x password=s3cr3t"},
+                                {"list", "--db", "postgresql:///x?host=/nowhere&password=s3cr3t"},
+                                {"list", "--db", "postgresql://lab:s3cr3t?x@/x"}}) {
             const Outcome outcome = runCli(QStringList{"inventory"} + arguments);
-            QVERIFY2(!outcome.err.isEmpty() && !(outcome.err + outcome.out).contains("s3cr3t"), qPrintable(outcome.err));
+            QVERIFY2(!outcome.err.isEmpty() && !(outcome.err + outcome.out).contains("s3cr3t"),
+                     qPrintable(outcome.err));
         }
     }
 
@@ -142,8 +168,9 @@ private Q_SLOTS:
     {
         run({"add", fileOfHost(1)});
         Database store(Address::parse(m_address), Access::Write);
-        for (const auto& [change, message] : {std::pair<QString, QString>{"UPDATE dieshot_store SET version = 99", "newer than this dieshot"},
-                                              {"DROP TABLE dieshot_store", "another program's"}}) {
+        for (const auto& [change, message] :
+             {std::pair<QString, QString>{"UPDATE dieshot_store SET version = 99", "newer than this dieshot"},
+              {"DROP TABLE dieshot_store", "another program's"}}) {
             store.run(change);
             const QByteArray before = readFile(m_address);
             for (const QStringList& command : {QStringList{"list"}, {"add", fileOfHost(2)}}) {
@@ -158,10 +185,11 @@ private Q_SLOTS:
     void sixteenWritersLoseNothing()
     {
         std::array<QProcess, 16> writers;
-        for (int i = 0; QProcess& writer : writers)
+        for (int i = 0; QProcess & writer : writers)
             writer.start(cliPath(), pointed({"add", fileOfHost(++i), fileOfHost(99)}));
         for (QProcess& writer : writers)
-            QVERIFY2(writer.waitForFinished(120000) && writer.exitCode() == 0, writer.readAllStandardError().constData());
+            QVERIFY2(writer.waitForFinished(120000) && writer.exitCode() == 0,
+                     writer.readAllStandardError().constData());
         QCOMPARE(wholeHosts().size(), 17);
         QVERIFY(!wholeHosts().contains("torn"));
         QCOMPARE(listed({"history", "ws99"}, "scans").size(), 1);
@@ -182,7 +210,8 @@ private Q_SLOTS:
             if (isDone)
                 acknowledged << QString("ws%1").arg(host);
             killed += isDone ? 0 : 1;
-            microseconds = microseconds * (isDone ? 70 : 110) / 100; // It keeps near the end of the work, where the writing is.
+            microseconds
+                = microseconds * (isDone ? 70 : 110) / 100; // It keeps near the end of the work, where the writing is.
             const QStringList hosts = wholeHosts();
             QVERIFY(!hosts.contains("torn"));
             QVERIFY(std::ranges::all_of(acknowledged, [&](const QString& name) { return hosts.contains(name); }));
@@ -209,9 +238,10 @@ private Q_SLOTS:
             writeFile(m_stores.path(path), "#!/bin/sh\n" + script);
             QFile::setPermissions(m_stores.path(path), QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
         };
-        install("bin/ssh", "here=${0%/bin/ssh}; echo \"$*\" >>$here/calls\nwhile [ $1 != -- ]; do shift; done\n"
-                           "[ $2 != down ] || { echo 'No route to host' >&2; exit 255; }\n"
-                           "echo Welcome; PATH=$here/$2:$PATH exec $3\n");
+        install("bin/ssh",
+                "here=${0%/bin/ssh}; echo \"$*\" >>$here/calls\nwhile [ $1 != -- ]; do shift; done\n"
+                "[ $2 != down ] || { echo 'No route to host' >&2; exit 255; }\n"
+                "echo Welcome; PATH=$here/$2:$PATH exec $3\n");
         install("ws1/nvidia-smi", "echo '" + smiCsv({1, 2}) + "'");
         install("twin/nvidia-smi", "sleep 0.5; echo '" + smiCsv({1, 2}) + "'");
         install("ws2/dieshot-cli", "cat " + fileOfHost(2).toUtf8());
@@ -225,11 +255,13 @@ private Q_SLOTS:
 
         const Outcome outcome = run({"collect", "ws1", "--hosts", m_stores.path("hosts"), "--timeout", "3"});
         QCOMPARE(outcome.status, 0);
-        for (const QString& part : QStringList{"3 of 8 hosts collected", "hangs hung", "rubbish gave no usable answer", "down failed: No route to host",
-                                               "twin is the same machine as ws1", "-oProxyCommand=x is not a host's name"})
+        for (const QString& part : QStringList{"3 of 8 hosts collected", "hangs hung", "rubbish gave no usable answer",
+                                               "down failed: No route to host", "twin is the same machine as ws1",
+                                               "-oProxyCommand=x is not a host's name"})
             VERIFY_CONTAINS(outcome.out, part);
         VERIFY_CONTAINS(outcome.err, "[8/8]");
-        QVERIFY(!readFile(m_stores.path("calls")).contains("Proxy") && !readFile(m_stores.path("calls")).contains("HostKey"));
+        QVERIFY(!readFile(m_stores.path("calls")).contains("Proxy")
+                && !readFile(m_stores.path("calls")).contains("HostKey"));
         QCOMPARE(listed({"list", "state=present"}, "cards").size(), 5);
 
         install("ws1/nvidia-smi", "exit 9");

@@ -62,8 +62,9 @@ Snapshot weeklyScan(const Snapshot& example, int host, int week, int driverWeek)
         const Recorder out(card.properties, "nvml");
         out.value("driver.version"_key, QString("%1.54.15").arg(535 + 10 * ((driverWeek + host % 13) / 13)));
         out.value("load.core"_key, random() % 2);
-        for (const Key& key : {"memory.used"_key, "memory.free"_key, "power.draw"_key, "power.energy"_key, "temperature.core"_key,
-                               "temperature.memory"_key, "compute.clock"_key, "pcie.sent"_key, "pcie.received"_key})
+        for (const Key& key :
+             {"memory.used"_key, "memory.free"_key, "power.draw"_key, "power.energy"_key, "temperature.core"_key,
+              "temperature.memory"_key, "compute.clock"_key, "pcie.sent"_key, "pcie.received"_key})
             out.value(key, card.properties.number(key).value_or(1) + static_cast<double>(random() % 30000) / 1000);
         scan.devices.prepend(card);
     }
@@ -88,17 +89,25 @@ void fill(inventory::Database& store, int hosts)
     }
     const double before = sizeOf(store);
     int host = 0;
-    report("adding a host's scan", timesOf(hosts, [&] { add(store, {weeklyScan(example, host++, weeks - 1, weeks - 1)}); }));
-    report("an unchanged rescan, per card", formatNumber(std::round((sizeOf(store) - before) / hosts / cardsPerHost), Unit::Bytes));
+    report("adding a host's scan",
+           timesOf(hosts, [&] { add(store, {weeklyScan(example, host++, weeks - 1, weeks - 1)}); }));
+    report("an unchanged rescan, per card",
+           formatNumber(std::round((sizeOf(store) - before) / hosts / cardsPerHost), Unit::Bytes));
     report("the store", formatNumber(sizeOf(store), Unit::Bytes));
 }
 
 void measureCommands(const QString& address, const QString& output)
 {
     const QString lastWeek = dayOf(7 * (weeks - 2)).toString(Qt::ISODate);
-    for (const QStringList& command : QList<QStringList>{{"--help"}, {"list"}, {"list", "--json"}, {"list", "--free", "memory>=24GB"},
-                                                         {"list", serialOf(77)}, {"list", "serial=" + serialOf(77)}, {"list", "ecc.enabled=no"},
-                                                         {"history", serialOf(77)}, {"changes", "--since", lastWeek}}) {
+    for (const QStringList& command : QList<QStringList>{{"--help"},
+                                                         {"list"},
+                                                         {"list", "--json"},
+                                                         {"list", "--free", "memory>=24GB"},
+                                                         {"list", serialOf(77)},
+                                                         {"list", "serial=" + serialOf(77)},
+                                                         {"list", "ecc.enabled=no"},
+                                                         {"history", serialOf(77)},
+                                                         {"changes", "--since", lastWeek}}) {
         const QString times = timesOf(11, [&] {
             QProcess program;
             program.setStandardOutputFile(output);
@@ -127,15 +136,15 @@ void measureTable(const QString& address)
     };
     settle();
     report("opening the table", timesOf(1, [&] {
-        window.select({inventoryPath});
-        settle();
-    }));
+               window.select({inventoryPath});
+               settle();
+           }));
     auto* table = window.findChild<CardTable*>();
     QScrollBar* bar = table->verticalScrollBar();
     report("scrolling it by a page", timesOf(200, [&] {
-        bar->setValue((bar->value() + bar->pageStep()) % std::max(1, bar->maximum()));
-        table->viewport()->repaint();
-    }));
+               bar->setValue((bar->value() + bar->pageStep()) % std::max(1, bar->maximum()));
+               table->viewport()->repaint();
+           }));
     int column = 0;
     report("sorting it", timesOf(10, [&] { table->sortByColumn(column++, Qt::DescendingOrder); }));
     report("the tree's update, once a second", timesOf(20, [&] { Q_EMIT workspace.changed(); }));
@@ -149,7 +158,8 @@ int main(int argc, char** argv)
     const QApplication application(argc, argv);
     const QTemporaryDir folder;
     const QString address = QApplication::arguments().value(2, folder.filePath("lab.sqlite"));
-    if (inventory::Database store(inventory::Address::parse(address), inventory::Access::Write); allHosts(store).isEmpty())
+    if (inventory::Database store(inventory::Address::parse(address), inventory::Access::Write);
+        allHosts(store).isEmpty())
         fill(store, std::max(20, QApplication::arguments().value(1, "100").toInt()));
     measureCommands(address, folder.filePath("answer"));
     measureTable(address);

@@ -35,9 +35,15 @@ class InventoryAssetsTest : public QObject
     }
 
     QList<Card> cards() { return findCards(*m_store, {.needsAllProperties = true}); }
-    SheetOutcome take(const QByteArray& sheet, DateOrder order = DateOrder::Unknown) { return mergeSheet(*m_store, readSheet(sheet, order)); }
+    SheetOutcome take(const QByteArray& sheet, DateOrder order = DateOrder::Unknown)
+    {
+        return mergeSheet(*m_store, readSheet(sheet, order));
+    }
 
-    static QByteArray sheet(const QString& text) { return QString(text).replace("$1", serialOf(1)).replace("$2", serialOf(2)).toUtf8(); }
+    static QByteArray sheet(const QString& text)
+    {
+        return QString(text).replace("$1", serialOf(1)).replace("$2", serialOf(2)).toUtf8();
+    }
 
 private Q_SLOTS:
     void initTestCase_data() { Stores::addKinds(); }
@@ -49,24 +55,45 @@ private Q_SLOTS:
         SKIP_WITHOUT_STORE(address);
         m_store = std::make_unique<Database>(Address::parse(address), Access::Write);
         add(*m_store, {scanOf("ws1", 1, {nvidiaCard(1, 1), nvidiaCard(2, 2, {{"load.core"_key, 0.9}})})});
-        add(*m_store, {scanOf("ws2", 2, {nvidiaCard(3, 1, {{"name"_key, QString("Tesla T4")}, {"memory.total"_key, 15 * units::gibi},
-                                                            {"driver.version"_key, QString("535.104.05")}, {"ecc.enabled"_key, true}}),
-                                         arcCard(3)})});
+        add(*m_store,
+            {scanOf("ws2", 2,
+                    {nvidiaCard(3, 1,
+                                {{"name"_key, QString("Tesla T4")},
+                                 {"memory.total"_key, 15 * units::gibi},
+                                 {"driver.version"_key, QString("535.104.05")},
+                                 {"ecc.enabled"_key, true}}),
+                     arcCard(3)})});
     }
 
     void filtersAnswerTheLabsQuestions()
     {
-        setAssets(*m_store, 2, {{"warranty_end", QString("31.12.%1").arg(QDate::currentDate().year())}, {"Owner", "Zoë 100%"}});
+        setAssets(*m_store, 2,
+                  {{"warranty_end", QString("31.12.%1").arg(QDate::currentDate().year())}, {"Owner", "Zoë 100%"}});
         setAssets(*m_store, 3, {{"warranty_end", "2099-01-01"}, {"price", "1.299,50 €"}, {"Cost centre", "47"}});
-        for (const auto& [typed, ids] : QList<std::pair<QString, QString>>{
-                 {"use=free memory >= 24 GB", "1"}, {"memory>=24GiB", ""},      {"memory=16GB", "3"},
-                 {"vendor=nvidia driver<550", "3"}, {"driver=550", "1 2"},      {"driver>550 vendor=nvidia", ""},
-                 {"warranty=this-year", "2"},       {"warranty_end>+1y", "3"},  {"price>999", "3"},
-                 {"4090 WS1", "1 2"},               {"ZOË", "2"},               {"%", "2"},
-                 {"w_1", ""},                       {"owner=", "1 3 4"},        {"owner!=", "2"},
-                 {"ecc.enabled=yes", "3"},          {"load.core>50%", "2"},     {"name~arc", "4"},
-                 {"cost_centre=47", "3"},           {"last_seen<2026-01-02", "1 2"}, {"\"name=Tesla T4\"", "3"},
-                 {"host!=ws1", "3 4"},              {"power.limit>=450W", "1 2 3"}, {"';DROP--", ""}})
+        for (const auto& [typed, ids] : QList<std::pair<QString, QString>>{{"use=free memory >= 24 GB", "1"},
+                                                                           {"memory>=24GiB", ""},
+                                                                           {"memory=16GB", "3"},
+                                                                           {"vendor=nvidia driver<550", "3"},
+                                                                           {"driver=550", "1 2"},
+                                                                           {"driver>550 vendor=nvidia", ""},
+                                                                           {"warranty=this-year", "2"},
+                                                                           {"warranty_end>+1y", "3"},
+                                                                           {"price>999", "3"},
+                                                                           {"4090 WS1", "1 2"},
+                                                                           {"ZOË", "2"},
+                                                                           {"%", "2"},
+                                                                           {"w_1", ""},
+                                                                           {"owner=", "1 3 4"},
+                                                                           {"owner!=", "2"},
+                                                                           {"ecc.enabled=yes", "3"},
+                                                                           {"load.core>50%", "2"},
+                                                                           {"name~arc", "4"},
+                                                                           {"cost_centre=47", "3"},
+                                                                           {"last_seen<2026-01-02", "1 2"},
+                                                                           {"\"name=Tesla T4\"", "3"},
+                                                                           {"host!=ws1", "3 4"},
+                                                                           {"power.limit>=450W", "1 2 3"},
+                                                                           {"';DROP--", ""}})
             QVERIFY2(idsOf(typed) == ids, qPrintable(typed + " gives " + idsOf(typed)));
         VERIFY_CONTAINS(refusalOf([&] { idsOf("memroy>1"); }), "memroy");
         VERIFY_CONTAINS(refusalOf([&] { idsOf("memory>lots"); }), "not a number");
@@ -76,21 +103,29 @@ private Q_SLOTS:
 
     void sheetsAsPeopleSaveThemGiveTheSame()
     {
-        const QString clean = "serial,tag,owner,purchase_date,price,Funding\n$1,A-1,\"Müller, Jo\",2026-03-25,1299.50,EU\n";
+        const QString clean
+            = "serial,tag,owner,purchase_date,price,Funding\n$1,A-1,\"Müller, Jo\",2026-03-25,1299.50,EU\n";
         const QList<QByteArray> sheets{
             sheet(clean),
             "\xef\xbb\xbf" + sheet(clean).replace("\n", "\r\n"),
-            QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom).encode(QString::fromUtf8(sheet(clean))),
+            QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)
+                .encode(QString::fromUtf8(sheet(clean))),
             QString::fromUtf8(sheet(clean)).toLatin1(),
-            sheet("GPUs, by serial;;\n;;\nSERIAL NO.;Asset Tag;OWNER;Purchase Date;Price;funding;\n\n$1;A-1;Müller, Jo;25.03.2026;1.299,50;EU;\n;;;\n"),
+            sheet("GPUs, by serial;;\n;;\nSERIAL NO.;Asset Tag;OWNER;Purchase Date;Price;funding;\n\n$1;A-1;Müller, "
+                  "Jo;25.03.2026;1.299,50;EU;\n;;;\n"),
             sheet("S/N\tTag\tOwner\tPurchased\tCost\tFunding\n0$1 \tA-1\tMüller, Jo\t3/25/26\t1,299.5\tEU"),
             sheet("sep=;\nserial;tag;owner;purchase date;price;funding\n$1;A-1;Müller, Jo;25 Mar 2026;1 299,50;EU\n"),
             sheet("serial;tag;owner;purchase date;price;funding\n$1;A-1;Müller, Jo;March 25th, 2026;1299,5;EU\n"),
             sheet("serial;tag;owner;purchase date;price;funding\n$1;A-1;Müller, Jo;46106;1299,50;EU\n")};
-        const Assets expected{{"tag", "A-1"}, {"owner", "Müller, Jo"}, {"purchase_date", "2026-03-25"}, {"price", "1299.50"}, {"funding", "EU"}};
+        const Assets expected{{"tag", "A-1"},
+                              {"owner", "Müller, Jo"},
+                              {"purchase_date", "2026-03-25"},
+                              {"price", "1299.50"},
+                              {"funding", "EU"}};
         for (const QByteArray& each : sheets) {
             const SheetOutcome outcome = take(each);
-            QVERIFY2(outcome.matchedRows == 1 && outcome.changedCards == (each == sheets.first() ? 1 : 0), each.constData());
+            QVERIFY2(outcome.matchedRows == 1 && outcome.changedCards == (each == sheets.first() ? 1 : 0),
+                     each.constData());
             QCOMPARE(loadCard(*m_store, 1).assets, expected);
         }
     }
@@ -107,7 +142,6 @@ private Q_SLOTS:
         VERIFY_CONTAINS(refusalOf([&] { take(sheet("serial,price\n$1,1299,50\n")); }), "without a heading");
         VERIFY_CONTAINS(refusalOf([&] { take(sheet("serial,notes\n$1,\"cut")); }), "cut short");
         VERIFY_CONTAINS(refusalOf([&] { take("owner,room\nAda,1\n"); }), "Serial, UUID or Tag");
-        
     }
 
     void rowsThatMatchNothingAreReported()
@@ -118,16 +152,22 @@ private Q_SLOTS:
         QStringList reasons;
         for (const auto& [line, why] : outcome.unmatched)
             reasons << QString::number(line) + u' ' + why.right(21);
-        QCOMPARE(reasons.join(u'|'), "2 ard has serial 999999|3 s rounded that serial|4 se of different cards|6 o serial, UUID or tag|8 s about the same card");
+        QCOMPARE(reasons.join(u'|'),
+                 "2 ard has serial 999999|3 s rounded that serial|4 se of different cards|6 o serial, UUID or tag|8 s "
+                 "about the same card");
         QCOMPARE(loadCard(*m_store, theCard(*m_store, "sticker7")).assets["room"], "R4");
-        VERIFY_CONTAINS(refusalOf([&] { setAssets(*m_store, 1, {{"owner", "Ada"}, {"tag", "A-4"}}); }), "that of card 4");
+        VERIFY_CONTAINS(refusalOf([&] { setAssets(*m_store, 1, {{"owner", "Ada"}, {"tag", "A-4"}}); }),
+                        "that of card 4");
         QVERIFY(loadCard(*m_store, 1).assets.isEmpty());
     }
 
     void textStaysText()
     {
         const QString markup = "</td><img src=x onerror=alert(1)>";
-        const Assets nasty{{"owner", "=cmd|' /C calc'!A0"}, {"room", "x'); DROP TABLE cards; --\\"}, {"notes", markup + "\n\"two\" lines"}, {"host", "shelf"}};
+        const Assets nasty{{"owner", "=cmd|' /C calc'!A0"},
+                           {"room", "x'); DROP TABLE cards; --\\"},
+                           {"notes", markup + "\n\"two\" lines"},
+                           {"host", "shelf"}};
         setAssets(*m_store, 1, nasty);
         QCOMPARE(loadCard(*m_store, 1).assets, nasty);
         for (const auto write : {asCsv, asSnipeIt, asNetboxModules, asNetboxBays, asNetboxTypes}) {
@@ -153,14 +193,19 @@ private Q_SLOTS:
 
     void exportsSayWhatTheirProgramsExpect()
     {
-        setAssets(*m_store, 1, {{"tag", "A-1"}, {"purchase_date", "2026-01-31"}, {"warranty_end", "2029-01-30"}, {"price", "$1,599"}});
-        const auto lineOf = [&](auto write, int line) { return QString::fromUtf8(write(cards()).bytes).section(u'\n', line, line); };
+        setAssets(
+            *m_store, 1,
+            {{"tag", "A-1"}, {"purchase_date", "2026-01-31"}, {"warranty_end", "2029-01-30"}, {"price", "$1,599"}});
+        const auto lineOf
+            = [&](auto write, int line) { return QString::fromUtf8(write(cards()).bytes).section(u'\n', line, line); };
         QCOMPARE(lineOf(asGresConf, 1), "NodeName=ws1 Name=gpu Type=rtx_4090 File=/dev/nvidia1 Flags=nvidia_gpu_env");
         QVERIFY(asGresConf(cards()).bytes.contains("# NodeName=ws1 Gres=gpu:rtx_4090:2\n"));
-        QCOMPARE(asGresConf(cards()).remarks, QStringList{"card 4 in ws2 is left out: no scan has told its device file"});
+        QCOMPARE(asGresConf(cards()).remarks,
+                 QStringList{"card 4 in ws2 is left out: no scan has told its device file"});
         QCOMPARE(lineOf(asNetboxTypes, 1), "NVIDIA,NVIDIA GeForce RTX 4090,,GPU,\"{\"\"memory\"\": 24}\"");
         QCOMPARE(lineOf(asNetboxBays, 2), "ws1,GPU 0000:02:00.0");
-        VERIFY_CONTAINS(lineOf(asNetboxModules, 1), "ws1,GPU 0000:01:00.0,NVIDIA GeForce RTX 4090,active," + serialOf(1) + ",A-1,");
+        VERIFY_CONTAINS(lineOf(asNetboxModules, 1),
+                        "ws1,GPU 0000:01:00.0,NVIDIA GeForce RTX 4090,active," + serialOf(1) + ",A-1,");
         VERIFY_CONTAINS(lineOf(asSnipeIt, 1), ",GPU,NVIDIA,,2026-01-31,1599,36,");
         VERIFY_CONTAINS(lineOf(asSnipeIt, 2), ",dieshot-2,");
         const QString metrics = QString::fromUtf8(asPrometheus(cards()).bytes);
@@ -178,8 +223,11 @@ private Q_SLOTS:
         for (const QString& address : {m_stores.freshFile(), m_stores.fresh()}) {
             Database other(Address::parse(address), Access::Write);
             VERIFY_CONTAINS(refusalOf([&] { restore(other, backup.left(backup.size() / 2)); }), "cut short");
-            VERIFY_CONTAINS(refusalOf([&] { restore(other, QByteArray(backup).replace("\"KLUv", "\"AAAA")); }), "damaged");
-            VERIFY_CONTAINS(refusalOf([&] { restore(other, QByteArray(backup).replace("\"version\": 1", "\"version\": 99")); }), "newer");
+            VERIFY_CONTAINS(refusalOf([&] { restore(other, QByteArray(backup).replace("\"KLUv", "\"AAAA")); }),
+                            "damaged");
+            VERIFY_CONTAINS(
+                refusalOf([&] { restore(other, QByteArray(backup).replace("\"version\": 1", "\"version\": 99")); }),
+                "newer");
             QCOMPARE(restore(other, backup), "restored 3 hosts, 4 cards and 3 scans");
             QCOMPARE(backupOf(other), backup);
             QCOMPARE(changesAsJson(changesIn(other, {})), changesAsJson(changesIn(*m_store, {})));

@@ -32,7 +32,9 @@ class InventoryHistoryTest : public QObject
         QStringList lines;
         for (const Change& change : changesIn(*m_store, {})) {
             if (withArrivals || change.kind != ChangeKind::Added)
-                lines << QString("%1 %2 %3").arg(QDateTime::fromSecsSinceEpoch(change.at, Qt::UTC).date().dayOfYear()).arg(change.host, changeText(change));
+                lines << QString("%1 %2 %3")
+                             .arg(QDateTime::fromSecsSinceEpoch(change.at, Qt::UTC).date().dayOfYear())
+                             .arg(change.host, changeText(change));
         }
         return lines.join("; ");
     }
@@ -58,7 +60,9 @@ private Q_SLOTS:
         put(scanOf("ws2", 8, {nvidiaCard(2, 9, {{"driver.version"_key, QString("570.1")}})}));
 
         QCOMPARE(cards().size(), 2);
-        QCOMPARE(story(), "8 ws1 Moved: 0000:01:00.0 → 0000:04:00.0; 8 ws2 Moved: ws1 → ws2; 8 ws2 Driver version: 550.54.15 → 570.1");
+        QCOMPARE(story(),
+                 "8 ws1 Moved: 0000:01:00.0 → 0000:04:00.0; 8 ws2 Moved: ws1 → ws2; 8 ws2 Driver version: 550.54.15 → "
+                 "570.1");
         const Card moved = loadCard(*m_store, theCard(*m_store, serialOf(2)));
         QCOMPARE(moved.host() + u' ' + moved.assets["owner"], "ws2 Ada");
         QCOMPARE(chronicleOf(*m_store, theSubject(*m_store, "WS1")).changes.last().key, "host");
@@ -77,7 +81,8 @@ private Q_SLOTS:
     {
         for (const int week : {0, 1}) {
             for (int host = 1; host <= 30; ++host)
-                put(scanOf(QString("ws%1").arg(host), host + 40 * week, {arcCard(3, week == 0 ? QString("intelgpu") : QString("clinfo"))}));
+                put(scanOf(QString("ws%1").arg(host), host + 40 * week,
+                           {arcCard(3, week == 0 ? QString("intelgpu") : QString("clinfo"))}));
         }
         QCOMPARE(cards().size(), 30);
         QCOMPARE(cards()[9].host(), "ws10");
@@ -87,15 +92,17 @@ private Q_SLOTS:
 
     void madeUpMarksIdentifyNothing()
     {
-        const QList<std::pair<QString, QString>> marks{{"GPU-00000000-0000-0000-0000-000000000000", "0000000000000"},
-                                                       {"GPU-xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx", "16549XXXXXXXX"},
-                                                       {"GPU-12345678-1234-1234-1234-123456789abc", "123456789"},
-                                                       {"00000000-0100-0000-0000-000000000000", "To Be Filled By O.E.M."},
-                                                       {"redacted", "redacted"}};
+        const QList<std::pair<QString, QString>> marks{
+            {"GPU-00000000-0000-0000-0000-000000000000", "0000000000000"},
+            {"GPU-xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx", "16549XXXXXXXX"},
+            {"GPU-12345678-1234-1234-1234-123456789abc", "123456789"},
+            {"00000000-0100-0000-0000-000000000000", "To Be Filled By O.E.M."},
+            {"redacted", "redacted"}};
         int day = 0;
         for (const auto& [uuid, serial] : marks) {
             for (int twin = 0; twin < 2; ++twin, ++day)
-                put(scanOf(QString("ws%1").arg(day), day + 1, {nvidiaCard(1, 1, {{"uuid"_key, uuid}, {"serial"_key, serial}})}));
+                put(scanOf(QString("ws%1").arg(day), day + 1,
+                           {nvidiaCard(1, 1, {{"uuid"_key, uuid}, {"serial"_key, serial}})}));
         }
         QCOMPARE(cards().size(), 10);
         QCOMPARE(story(), "");
@@ -118,8 +125,10 @@ private Q_SLOTS:
 
     void alternatingToolsRecordNoChange()
     {
-        const Readings clinfo{{"vendor"_key, QString("NVIDIA")}, {"name"_key, QString("GeForce RTX 4090")},
-                              {"driver.version"_key, QString("3.0")}, {"memory.total"_key, 24111 * units::mebi}};
+        const Readings clinfo{{"vendor"_key, QString("NVIDIA")},
+                              {"name"_key, QString("GeForce RTX 4090")},
+                              {"driver.version"_key, QString("3.0")},
+                              {"memory.total"_key, 24111 * units::mebi}};
         Device slotless = cardWith("deviceQuery", 1, clinfo);
         slotless.properties.remove("pci.address"_key);
         for (const int day : {1, 11}) {
@@ -153,7 +162,8 @@ private Q_SLOTS:
         runtime.backends = {{"cuda"}, {"nvml", BackendState::Absent}};
         put(runtime);
         const QByteArray cut = smiCsv({1, 2});
-        add(*m_store, {.snapshot = arrivalFrom(cut.left(cut.lastIndexOf("GPU-") + 9), dayOf(7)).snapshot, .host = "ws1"});
+        add(*m_store,
+            {.snapshot = arrivalFrom(cut.left(cut.lastIndexOf("GPU-") + 9), dayOf(7)).snapshot, .host = "ws1"});
         QCOMPARE(story(), "");
 
         put(scanOf("ws1", 8, {nvidiaCard(1, 1)}));
@@ -163,7 +173,8 @@ private Q_SLOTS:
 
     void aCardWithoutItsDriverIsMissedOnlyByTheBus()
     {
-        const Device onTheBus = cardWith("pci", 2, {{"vendor"_key, QString("NVIDIA")}, {"pci.device_id"_key, QString("2684")}});
+        const Device onTheBus
+            = cardWith("pci", 2, {{"vendor"_key, QString("NVIDIA")}, {"pci.device_id"_key, QString("2684")}});
         put(scanOf("ws1", 1, {nvidiaCard(2, 2)}));
         put(scanOf("ws1", 2, {onTheBus, cardWith("pci", 9, {{"vendor"_key, QString("ASPEED")}})}));
         put(scanOf("ws1", 3, {}));
@@ -180,15 +191,17 @@ private Q_SLOTS:
     void theOrderOfAddingDoesNotMatter()
     {
         const Readings newer{{"driver.version"_key, QString("570.1")}};
-        QList<Snapshot> scans{scanOf("ws1", 1, {nvidiaCard(1, 1), arcCard(3)}), scanOf("ws1", 5, {nvidiaCard(1, 1, newer), arcCard(3)}),
-                              scanOf("ws1", 10, {}), scanOf("ws2", 20, {nvidiaCard(1, 2, newer)}), scanOf("ws2", 30, {})};
+        QList<Snapshot> scans{scanOf("ws1", 1, {nvidiaCard(1, 1), arcCard(3)}),
+                              scanOf("ws1", 5, {nvidiaCard(1, 1, newer), arcCard(3)}), scanOf("ws1", 10, {}),
+                              scanOf("ws2", 20, {nvidiaCard(1, 2, newer)}), scanOf("ws2", 30, {})};
         for (int seed = 1; seed <= 6; ++seed) {
             init();
             std::ranges::shuffle(scans, std::minstd_rand(seed));
             for (const Snapshot& scan : std::as_const(scans))
                 put(scan);
-            QCOMPARE(story(true), "1 ws1 Added; 1 ws1 Added; 5 ws1 Driver version: 550.54.15 → 570.1; 10 ws1 Removed; "
-                                  "20 ws2 Moved: ws1 → ws2; 30 ws2 Removed");
+            QCOMPARE(story(true),
+                     "1 ws1 Added; 1 ws1 Added; 5 ws1 Driver version: 550.54.15 → 570.1; 10 ws1 Removed; "
+                     "20 ws2 Moved: ws1 → ws2; 30 ws2 Removed");
         }
     }
 
@@ -272,11 +285,14 @@ private Q_SLOTS:
     {
         for (const auto& [day, rate] : {std::pair{9, 8e11}, {1, 1e12}, {5, 0.0}}) {
             Snapshot scan = scanOf("ws1", day, {nvidiaCard(1, 1)});
-            scan.benchmarks << BenchmarkResult{.device = "0000:01:00.0", .id = "memory.read", .via = "cuda",
+            scan.benchmarks << BenchmarkResult{.device = "0000:01:00.0",
+                                               .id = "memory.read",
+                                               .via = "cuda",
                                                .outcome = Measurement{.value = rate, .verified = rate > 0}};
             put(scan);
         }
-        QCOMPARE(trendTable(chronicleOf(*m_store, {false, 1}).trends).rows.value(1).mid(3, 4).join(u'|'), "2|1 TB/s|800 GB/s|-20.0%");
+        QCOMPARE(trendTable(chronicleOf(*m_store, {false, 1}).trends).rows.value(1).mid(3, 4).join(u'|'),
+                 "2|1 TB/s|800 GB/s|-20.0%");
     }
 
     void eachRealFileIsItsOwnCardsAndStaysSo()

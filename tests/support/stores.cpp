@@ -18,7 +18,8 @@ namespace {
 QStringList asServer(const QStringList& command)
 {
     const QStringList other{"--reuid=nobody", "--regid=nogroup", "--clear-groups"};
-    return (::geteuid() == 0 ? other : QStringList()) + QStringList{"--pdeathsig=QUIT", "env", "LC_ALL=C", "LOCPATH="} + command;
+    return (::geteuid() == 0 ? other : QStringList()) + QStringList{"--pdeathsig=QUIT", "env", "LC_ALL=C", "LOCPATH="}
+    + command;
 }
 
 void mustRun(const QString& program, const QStringList& arguments)
@@ -57,13 +58,15 @@ QString Stores::fresh()
     if (m_server.processId() == 0 && !startServer())
         return {};
     const QString name = QString("lab%1").arg(++m_made);
-    inventory::Database(inventory::Address::parse(urlOf("postgres")), inventory::Access::Write).run("CREATE DATABASE " + name);
+    inventory::Database(inventory::Address::parse(urlOf("postgres")), inventory::Access::Write)
+        .run("CREATE DATABASE " + name);
     return urlOf(name);
 }
 
 QString Stores::urlOf(const QString& database) const
 {
-    return "postgresql://lab:" + QString::fromLatin1(QUrl::toPercentEncoding(password)) + "@/" + database + "?host=" + m_serverFolder.path();
+    return "postgresql://lab:" + QString::fromLatin1(QUrl::toPercentEncoding(password)) + "@/" + database
+        + "?host=" + m_serverFolder.path();
 }
 
 bool Stores::startServer()
@@ -83,11 +86,15 @@ bool Stores::startServer()
         }
         mustRun("chown", {"-R", "nobody", folder});
     }
-    mustRun("setpriv", asServer({"env", "-C", folder, programs + "/initdb", "-D", "data", "-U", "lab", "-E", "UTF8", "-A", "password", "--pwfile=password", "-N"}));
+    mustRun("setpriv",
+            asServer({"env", "-C", folder, programs + "/initdb", "-D", "data", "-U", "lab", "-E", "UTF8", "-A",
+                      "password", "--pwfile=password", "-N"}));
     m_server.setWorkingDirectory(folder);
     m_server.setProcessChannelMode(QProcess::MergedChannels);
     m_server.setStandardOutputFile(folder + "/log");
-    m_server.start("setpriv", asServer({programs + "/postgres", "-D", "data", "-k", folder, "-c", "listen_addresses=", "-c", "fsync=off", "-c", "jit=off"}));
+    m_server.start("setpriv",
+                   asServer({programs + "/postgres", "-D", "data", "-k", folder, "-c", "listen_addresses=", "-c",
+                             "fsync=off", "-c", "jit=off"}));
     if (!QTest::qWaitFor([&] { return readFile(folder + "/log").contains("ready to accept"); }, 60000))
         qFatal("PostgreSQL did not start: %s", readFile(folder + "/log").constData());
     return true;

@@ -39,6 +39,6 @@ QString refusalOf(const std::function<void()>& work);
 
 } // namespace dieshot::test
 
-#define SKIP_WITHOUT_STORE(address) \
-    if ((address).isEmpty()) \
+#define SKIP_WITHOUT_STORE(address)                                                                                    \
+    if ((address).isEmpty())                                                                                           \
     QSKIP("PostgreSQL's initdb is not on the PATH; ./dev test puts it there")

@@ -29,11 +29,11 @@ bool registerTest(const QMetaObject& type, const std::function<QObject*()>& crea
 int runTests(const QStringList& arguments)
 {
     const QStringList chosen = arguments.size() > 1 ? QStringList{arguments[1]} : testClasses().keys();
-        const QTemporaryDir data; // No test sees the developer's own inventory.
+    const QTemporaryDir data; // No test sees the developer's own inventory.
     qputenv("XDG_DATA_HOME", data.path().toLocal8Bit());
     qunsetenv("DIESHOT_DB");
 
-int failures = 0;
+    int failures = 0;
     for (const QString& name : chosen) {
         if (!testClasses().contains(name))
             qFatal("The test classes are: %s", qPrintable(testClasses().keys().join(", ")));

@@ -28,7 +28,10 @@ class InventoryPageTest : public QObject
     CardTable* m_table = nullptr;
 
     inventory::Address address() const { return {m_machine->path("lab.sqlite")}; }
-    bool settles() { return QTest::qWaitFor([this] { return !m_session->workspace().lab().isBusy(); }, 20000); }
+    bool settles()
+    {
+        return QTest::qWaitFor([this] { return !m_session->workspace().lab().isBusy(); }, 20000);
+    }
 
     int columnOf(const QString& name) const
     {
@@ -67,8 +70,12 @@ private Q_SLOTS:
         m_machine = std::make_unique<FakeMachine>();
         inventory::Database store(address(), inventory::Access::Write);
         for (const int day : {1, 20}) {
-            Snapshot scan = scanOf("ws1", day, {nvidiaCard(1, 1, {{"power.limit"_key, 451 - day}}), nvidiaCard(2, 2, {{"memory.total"_key, 8LL << 30}})});
-            scan.benchmarks << BenchmarkResult{.device = "0000:01:00.0", .id = "memory.read", .via = "cuda",
+            Snapshot scan = scanOf("ws1", day,
+                                   {nvidiaCard(1, 1, {{"power.limit"_key, 451 - day}}),
+                                    nvidiaCard(2, 2, {{"memory.total"_key, 8LL << 30}})});
+            scan.benchmarks << BenchmarkResult{.device = "0000:01:00.0",
+                                               .id = "memory.read",
+                                               .via = "cuda",
                                                .outcome = Measurement{.value = 1e12 / day, .verified = true}};
             add(store, {scan});
         }
@@ -143,7 +150,8 @@ private Q_SLOTS:
         QCOMPARE(m_session->window().details().currentPageName(), "compare");
         QList<double> limits;
         for (const Selection& selection : m_session->window().selections())
-            limits << numberOf(*m_session->workspace().document(selection.path)->snapshot.device(selection.deviceId), "power.limit"_key);
+            limits << numberOf(*m_session->workspace().document(selection.path)->snapshot.device(selection.deviceId),
+                               "power.limit"_key);
         QCOMPARE(limits, (QList<double>{450, 431}));
     }
 
@@ -158,7 +166,8 @@ private Q_SLOTS:
         m_session->clickInTree("0: NVIDIA GeForce");
         QVERIFY(settles());
         QCOMPARE(m_session->rows("Changes").size(), 2);
-        QCOMPARE(m_session->named<LineChart>(benchmarkLabel("memory.read"))->content().curves.value(0).points.size(), 2);
+        QCOMPARE(m_session->named<LineChart>(benchmarkLabel("memory.read"))->content().curves.value(0).points.size(),
+                 2);
 
         auto* timeline = m_session->named<QWidget>("Timeline");
         QTest::mouseClick(timeline, Qt::LeftButton, {}, {timeline->width() / 5, 20});
