@@ -29,6 +29,7 @@ add_executable(dieshot-cli
     cli/store.cpp
     cli/topology.cpp)
 dieshot_target(dieshot-cli)
+dieshot_precompile(dieshot-cli)
 target_link_libraries(dieshot-cli PRIVATE dieshot_app_common dieshot_backends)
 
 add_executable(dieshot window/main.cpp window/startup.cpp)

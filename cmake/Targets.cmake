@@ -8,3 +8,10 @@ function(dieshot_target target)
     target_compile_definitions(${target} PRIVATE QT_RESTRICTED_CAST_FROM_ASCII QT_NO_KEYWORDS)
     set_target_properties(${target} PROPERTIES AUTOMOC ON)
 endfunction()
+
+# Half of a file's time goes into reading Qt's and the standard library's headers. Further ones may be given.
+function(dieshot_precompile target)
+    target_precompile_headers(${target} PRIVATE
+        <QDateTime> <QJsonArray> <QJsonDocument> <QJsonObject> <QMap> <QObject> <QRegularExpression> <QSet> <QStringList>
+        <algorithm> <chrono> <cmath> <expected> <functional> <map> <memory> <ranges> <span> ${ARGN})
+endfunction()

@@ -24,6 +24,7 @@ add_library(dieshot_model STATIC
     model/units.cpp
     model/value.cpp)
 dieshot_target(dieshot_model)
+dieshot_precompile(dieshot_model)
 target_link_libraries(dieshot_model PUBLIC Qt6::Core)
 
 # Everything that both programs use. It loads no vendor library.
@@ -107,6 +108,7 @@ add_library(dieshot_core STATIC
     report/svg_charts.cpp
     report/templates.cpp)
 dieshot_target(dieshot_core)
+dieshot_precompile(dieshot_core)
 target_link_libraries(dieshot_core PUBLIC dieshot_model PRIVATE ${CMAKE_DL_LIBS})
 target_include_directories(dieshot_core SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR})
 set_property(SOURCE report/templates.cpp PROPERTY COMPILE_DEFINITIONS DIESHOT_VERSION="${PROJECT_VERSION}")
@@ -158,6 +160,7 @@ add_library(dieshot_inventory STATIC
     inventory/story.cpp
     inventory/times.cpp)
 dieshot_target(dieshot_inventory)
+dieshot_precompile(dieshot_inventory)
 target_link_libraries(dieshot_inventory PUBLIC dieshot_core PRIVATE Qt6::Sql PkgConfig::zstd)
 target_include_directories(dieshot_inventory SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR})
 
@@ -243,6 +246,7 @@ add_library(dieshot_backends STATIC
     bench/suite/transfers.cpp
     bench/suite/workload.cpp)
 dieshot_target(dieshot_backends)
+dieshot_precompile(dieshot_backends)
 target_link_libraries(dieshot_backends PUBLIC dieshot_core PRIVATE PkgConfig::hwloc PkgConfig::libpci hwy::hwy)
 target_include_directories(dieshot_backends SYSTEM PRIVATE ${LEVEL_ZERO_INCLUDE_DIR} ${OPENCL_INCLUDE_DIR})
 dieshot_embed_kernels(dieshot_backends)

@@ -71,6 +71,9 @@ endforeach()
 foreach(target dieshot_test_support core_tests ui_tests)
     target_compile_options(${target} PRIVATE -O0)
 endforeach()
+dieshot_precompile(dieshot_test_support <QProcess> <QTest>)
+dieshot_precompile(core_tests <QProcess> <QTest>)
+dieshot_precompile(ui_tests <QApplication> <QProcess> <QTest>)
 
 # A locale with a decimal comma, built here so that the system's own need not change.
 set(locales ${PROJECT_BINARY_DIR}/locales)

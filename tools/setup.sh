@@ -13,7 +13,7 @@ test_packages=(
     tidy tzdata xdotool xvfb
 )
 slow_test_packages=(debootstrap git iproute2 munge openssh-client openssh-server procps slurm-client slurmctld slurmd)
-lint_packages=(clang-format-19 clang-tidy-19 git python3 shellcheck)
+lint_packages=(clang-format-19 git python3 shellcheck)
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/dieshot
 
@@ -41,6 +41,11 @@ install_packages() {
     "${as_root[@]}" apt-get update -qq >&2 || true
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Prints the package of the quickest clang-tidy that the distribution has; tools/tidy.py says why.
+tidy_package() {
+    if apt-cache show clang-tidy-22 &>/dev/null; then echo clang-tidy-22; else echo clang-tidy-19; fi
 }
 
 # Makes the conda-forge environment NAME in the cache, unless it is there. Fails without micromamba.

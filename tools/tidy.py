@@ -10,14 +10,44 @@ import hashlib
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
-TIDY = "clang-tidy-19"
+# Version 22 takes a third of the time, since it passes over the system's headers. Ubuntu 24.04 has only 19.
+VERSION = 22 if shutil.which("clang-tidy-22") else 19
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "dieshot" / "tidy"
+
+
+@dataclass(frozen=True)
+class Source:
+    file: Path
+    folder: Path
+    compiler: str
+    flags: tuple[str, ...]
+    precompiled: Path | None
+    """The header that the build precompiles for this file. Clang cannot read GCC's result."""
+
+    @staticmethod
+    def parse(entry: dict[str, str]) -> "Source":
+        compiler, *words = shlex.split(entry["command"])
+
+        def take(option: str) -> str:
+            place = words.index(option)
+            del words[place]
+            return words.pop(place)
+
+        take("-o")
+        precompiled = Path(take("-include")) if "-include" in words else None
+        return Source(Path(take("-c")), Path(entry["directory"]), compiler, tuple(words), precompiled)
+
+    def run(self, *command: str | Path) -> subprocess.CompletedProcess[str]:
+        return subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
 
 
 @functools.cache
@@ -27,30 +57,32 @@ def digest_of(path: Path) -> bytes:
 
 @functools.cache
 def tidy_version() -> bytes:
-    return subprocess.run([TIDY, "--version"], capture_output=True, check=True).stdout
+    return subprocess.run([f"clang-tidy-{VERSION}", "--version"], capture_output=True, check=True).stdout
 
 
-def included_files(entry: dict[str, str]) -> list[Path]:
-    words = shlex.split(entry["command"])
-    output = words.index("-o")
-    del words[output : output + 2]
-    rule = subprocess.run([*words, "-M"], cwd=entry["directory"], capture_output=True, text=True, check=True).stdout
-    return [Path(entry["directory"], name) for name in shlex.split(rule.replace("\\\n", " ").split(":", 1)[1])]
+def included_files(source: Source) -> list[Path]:
+    forced = ["-include", str(source.precompiled)] if source.precompiled else []
+    rule = source.run(source.compiler, *source.flags, *forced, "-M", source.file)
+    rule.check_returncode()
+    return [source.folder / name for name in shlex.split(rule.stdout.replace("\\\n", " ").split(":", 1)[1])]
 
 
-def cache_key(entry: dict[str, str]) -> str:
-    key = hashlib.sha256(tidy_version() + entry["command"].replace(str(ROOT), "").encode())
-    settings = [folder / ".clang-tidy" for folder in Path(entry["file"]).parents if folder.is_relative_to(ROOT)]
-    for path in [*filter(Path.exists, settings), *included_files(entry)]:
+def marker_of(source: Source) -> Path:
+    key = hashlib.sha256(tidy_version() + f"{source.file} {source.flags}".replace(str(ROOT), "").encode())
+    settings = [folder / ".clang-tidy" for folder in source.file.parents if folder.is_relative_to(ROOT)]
+    for path in [*filter(Path.exists, settings), *included_files(source)]:
         key.update(digest_of(path))
-    return key.hexdigest()
+    return CACHE / key.hexdigest()
 
 
-def passes(build: Path, entry: dict[str, str]) -> bool:
-    marker = CACHE / cache_key(entry)
-    if marker.exists():
-        return True
-    run = subprocess.run([TIDY, "-p", build, "--quiet", entry["file"]], capture_output=True, text=True, check=False)
+def precompile(source: Source, output: Path) -> None:
+    options = ["-x", "c++-header", "-fpch-instantiate-templates", str(source.precompiled)]
+    source.run(f"clang++-{VERSION}", *source.flags, *options, "-o", output).check_returncode()
+
+
+def passes(source: Source, marker: Path, precompiled: Path | None) -> bool:
+    forced = ["-include-pch", str(precompiled)] if precompiled else []
+    run = source.run(f"clang-tidy-{VERSION}", "--quiet", source.file, "--", *source.flags, *forced)
     if run.returncode != 0:
         print(run.stdout or run.stderr, flush=True)
         return False
@@ -61,10 +93,18 @@ def passes(build: Path, entry: dict[str, str]) -> bool:
 def main() -> int:
     build = Path(sys.argv[1]).resolve()
     entries: list[dict[str, str]] = json.loads((build / "compile_commands.json").read_text())
-    ours = [entry for entry in entries if not Path(entry["file"]).is_relative_to(build)]
+    ours = [Source.parse(entry) for entry in entries if not Path(entry["file"]).is_relative_to(build)]
     CACHE.mkdir(parents=True, exist_ok=True)
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        failures = sum(not passed for passed in pool.map(functools.partial(passes, build), ours))
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool, tempfile.TemporaryDirectory() as scratch:
+        markers = dict(zip(ours, pool.map(marker_of, ours), strict=True))
+        waiting = [source for source in ours if not markers[source].exists()]
+        kinds = {(source.precompiled, source.flags): source for source in waiting if source.precompiled}
+        headers = {kind: Path(scratch, f"{number}.pch") for number, kind in enumerate(kinds)}
+        list(pool.map(precompile, kinds.values(), headers.values()))
+        results = pool.map(
+            lambda each: passes(each, markers[each], headers.get((each.precompiled, each.flags))), waiting
+        )
+        failures = sum(not passed for passed in results)
     print(f"clang-tidy: {failures} of {len(ours)} files have findings")
     return 1 if failures else 0
 

@@ -103,6 +103,7 @@ add_library(dieshot_ui STATIC
     workspace.cpp
     workspace.h)
 dieshot_target(dieshot_ui)
+dieshot_precompile(dieshot_ui <QApplication> <QBoxLayout> <QHeaderView> <QLabel> <QPainter> <QPushButton> <QTreeView>)
 target_link_libraries(dieshot_ui PUBLIC dieshot_inventory Qt6::Widgets PRIVATE Qt6::DBus Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
 set_source_files_properties(menus.cpp PROPERTIES COMPILE_DEFINITIONS DIESHOT_VERSION="${PROJECT_VERSION}")
 
@@ -112,4 +113,4 @@ qt_add_resources(dieshot_ui icons PREFIX / BASE ../resources FILES ${icons})
 
 # QCustomPlot's header uses Qt's keywords.
 set_source_files_properties(charts/benchmark_chart.cpp charts/chart.cpp charts/line_chart.cpp charts/time_chart.cpp
-    charts/time_decoration.cpp PROPERTIES COMPILE_OPTIONS -UQT_NO_KEYWORDS)
+    charts/time_decoration.cpp PROPERTIES COMPILE_OPTIONS -UQT_NO_KEYWORDS SKIP_PRECOMPILE_HEADERS ON)

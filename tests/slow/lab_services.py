@@ -223,7 +223,8 @@ class FullDisk(Lab):
 
 # A /dev and /run of its own, in which the tests may create what the services look for.
 ISOLATE = """
-ip link set lo up && hostname localhost && mount -t tmpfs tmpfs /run && mkdir /run/dev && mount -t tmpfs tmpfs /run/dev &&
+ip link set lo up && hostname localhost &&
+mount -t tmpfs tmpfs /run && mkdir /run/dev && mount -t tmpfs tmpfs /run/dev &&
 cp -a /dev/null /dev/zero /dev/random /dev/urandom /dev/tty /run/dev && mount --move /run/dev /dev && "$@" --inside
 """
 
