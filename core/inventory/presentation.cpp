@@ -51,7 +51,7 @@ QList<Field> columnsFor(const Filter& filter)
     for (const QString& name :
          QStringList{"id", "host", "slot", "name", "memory", "driver", "state", "use", "tag", "owner", "room"})
         columns << Field(name);
-    for (const Field& field : filter.fields() << Field("last_seen")) {
+    for (const Field& field : filter.fields() + QList{Field("last_seen")}) {
         if (std::ranges::find(columns, field.name(), &Field::name) == columns.end())
             columns << field;
     }

@@ -249,7 +249,8 @@ private Q_SLOTS:
             QCOMPARE(chronicle.card->assets["warranty_end"], "2029-03-31");
             QCOMPARE(changeText(chronicle.changes.last()), "Moved: ws1 → ws2");
             QVERIFY(!chronicle.trends.isEmpty());
-            QCOMPARE(snapshotOf(*store, chronicle.scans.first()).devices.first().displayName(), "NVIDIA H200");
+            QCOMPARE(snapshotOf(*store, chronicle.scans.first()).devices.first().displayName(),
+                     "NVIDIA H100 80GB HBM3");
             QCOMPARE(findCards(*store, {Filter({"state=retired"})}).size(), 1);
             QCOMPARE(chronicleOf(*store, theSubject(*store, "3")).merged.size(), 1);
         }
