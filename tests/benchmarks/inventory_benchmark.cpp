@@ -11,6 +11,7 @@
 #include "ui/widgets/card_table.h"
 
 #include <QApplication>
+#include <QProcess>
 #include <QScrollBar>
 #include <QSettings>
 
