@@ -151,7 +151,7 @@ void askToMergeSheet(QWidget* origin, Lab& lab)
 
 void askToExport(QWidget* origin, Lab& lab, const QString& format, const CardQuery& query)
 {
-    const ExportFormat form = *std::ranges::find(exportFormats(), format, &ExportFormat::name);
+    const ExportFormat form = exportFormat(format);
     const auto write = [form, query](const QString& path, Database& database) {
         const Export result = form.write ? form.write(findCards(database, {query.filter, query.includesRetired, true}))
                                          : Export{backupOf(database)};

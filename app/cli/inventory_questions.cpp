@@ -131,9 +131,7 @@ ExitStatus inventoryChanges(const CliArguments& arguments)
 ExitStatus inventoryExport(const CliArguments& arguments)
 {
     const QString name = arguments.json ? QString("json") : arguments.format;
-    const auto format = std::ranges::find(exportFormats(), name, &ExportFormat::name);
-    const auto write = format == exportFormats().end() ? asCsv : format->write;
-    if (write) {
+    if (const auto write = exportFormat(name).write) {
         const Export result = write(askedCards(arguments, Filter(arguments.inventory.words), true));
         for (const QString& remark : result.remarks)
             tell(remark);

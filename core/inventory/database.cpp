@@ -77,9 +77,8 @@ struct Database::Connection
 
     ~Connection()
     {
-        sql.close(); // First, so that a server that has gone is not asked to free each statement.
-        statements.clear();
         const QString name = std::exchange(sql, {}).connectionName();
+        // Before the statements go, or each would ask the server to free it, and complain if that has gone.
         QSqlDatabase::removeDatabase(name);
     }
 

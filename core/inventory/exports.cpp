@@ -4,18 +4,23 @@
 
 namespace dieshot::inventory {
 
-const QList<ExportFormat>& exportFormats()
+QList<ExportFormat> exportFormats()
 {
-    static const QList<ExportFormat> all{{"csv", Words::tr("Spreadsheet"), "csv", asCsv},
-                                         {"html", Words::tr("Web page"), "html", asHtml},
-                                         {"json", Words::tr("Backup of everything"), "json", nullptr},
-                                         {"netbox-types", Words::tr("NetBox module types"), "csv", asNetboxTypes},
-                                         {"netbox-bays", Words::tr("NetBox module bays"), "csv", asNetboxBays},
-                                         {"netbox", Words::tr("NetBox modules"), "csv", asNetboxModules},
-                                         {"snipeit", Words::tr("Snipe-IT assets"), "csv", asSnipeIt},
-                                         {"gres", Words::tr("Slurm's gres.conf"), "conf", asGresConf},
-                                         {"prometheus", Words::tr("Prometheus metrics"), "prom", asPrometheus}};
-    return all;
+    return {{"csv", Words::tr("Spreadsheet"), "csv", asCsv},
+            {"html", Words::tr("Web page"), "html", asHtml},
+            {"json", Words::tr("Backup of everything"), "json", nullptr},
+            {"netbox-types", Words::tr("NetBox module types"), "csv", asNetboxTypes},
+            {"netbox-bays", Words::tr("NetBox module bays"), "csv", asNetboxBays},
+            {"netbox", Words::tr("NetBox modules"), "csv", asNetboxModules},
+            {"snipeit", Words::tr("Snipe-IT assets"), "csv", asSnipeIt},
+            {"gres", Words::tr("Slurm's gres.conf"), "conf", asGresConf},
+            {"prometheus", Words::tr("Prometheus metrics"), "prom", asPrometheus}};
+}
+
+ExportFormat exportFormat(const QString& name)
+{
+    const QList<ExportFormat> all = exportFormats();
+    return all.value(std::ranges::find(all, name, &ExportFormat::name) - all.begin(), all.first());
 }
 
 QList<Card> installedOf(const QList<Card>& cards)

@@ -30,7 +30,9 @@ struct ExportFormat
     Export (*write)(const QList<Card>& cards);
 };
 
-const QList<ExportFormat>& exportFormats();
+QList<ExportFormat> exportFormats();
+/// CSV for a name that is none of them.
+ExportFormat exportFormat(const QString& name);
 
 /// Where scans that were not complete have left two cards in one slot, only the later one is kept.
 QList<Card> installedOf(const QList<Card>& cards);

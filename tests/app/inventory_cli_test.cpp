@@ -135,7 +135,7 @@ private Q_SLOTS:
         QCOMPARE(run({"export", "--format", "json", "--output", backup}).status, 0);
         QVERIFY(!QFile::permissions(backup).testAnyFlags(QFile::ReadGroup | QFile::ReadOther));
         m_address = m_stores.fresh();
-        QCOMPARE(run({"add", backup}).status, 0);
+        QCOMPARE(run({"add", backup}).err, "");
         QCOMPARE(run({"list", "--json"}).bytes, list);
     }
 

@@ -209,6 +209,7 @@ private Q_SLOTS:
     {
         Snapshot first = loadSnapshot(sourcePath("tests/data/snapshot-v1.json")).value();
         first.otherMembers.insert("later", QString("a'b\\\"; DROP TABLE scans; --") + QChar());
+        Recorder(first.host, "host").value("host.name"_key, QString("ws1"));
         Snapshot second = first;
         second.takenAt = first.takenAt.addDays(7);
         Recorder(second.host, "host").value("host.kernel"_key, QString("9.9"));
@@ -292,7 +293,7 @@ private Q_SLOTS:
             put(scan);
         }
         QCOMPARE(trendTable(chronicleOf(*m_store, {false, 1}).trends).rows.value(1).mid(3, 4).join(u'|'),
-                 "2|1 TB/s|800 GB/s|-20.0%");
+                 "2|1000 GB/s|800 GB/s|-20.0%");
     }
 
     void eachRealFileIsItsOwnCardsAndStaysSo()

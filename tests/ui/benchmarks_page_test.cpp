@@ -3,6 +3,7 @@
 #include "ui/charts/benchmark_chart.h"
 #include "ui/charts/line_chart.h"
 #include "ui/detail_pane.h"
+#include "ui/pages/benchmarks_page.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -15,6 +16,11 @@ using namespace dieshot::test;
 class BenchmarksPageTest : public QObject
 {
     Q_OBJECT
+
+    static QList<LineChart*> chartsIn(Session& session)
+    {
+        return session.window().findChild<BenchmarksPage*>()->findChildren<LineChart*>();
+    }
 
 private Q_SLOTS:
     void runsAndCancelsBenchmarks()
@@ -117,7 +123,7 @@ private Q_SLOTS:
 
         const auto curves = [&](const QString& view) {
             session.clickTab(view);
-            const auto* chart = session.window().findChild<LineChart*>();
+            const auto* chart = chartsIn(session).value(0);
             return chart ? chart->content().curves.size() : 0;
         };
         QCOMPARE(curves("Samples"), 4); // Each with its limit.
@@ -143,11 +149,11 @@ private Q_SLOTS:
         session.tick("Tests", {"None", "FP32"});
         QTest::keyClick(session.named<QComboBox>("Kind of run"), Qt::Key_End);
         session.click("Run benchmarks");
-        QTRY_COMPARE_WITH_TIMEOUT(session.window().findChildren<LineChart*>().size(), 4, 30000);
+        QTRY_COMPARE_WITH_TIMEOUT(chartsIn(session).size(), 4, 30000);
         QVERIFY(session.workspace().isBenchmarking());
         session.click("Cancel");
         QTRY_VERIFY(!session.workspace().isBenchmarking());
-        QCOMPARE(session.window().findChildren<LineChart*>().size(), 4);
+        QCOMPARE(chartsIn(session).size(), 4);
     }
 };
 

@@ -198,6 +198,7 @@ private Q_SLOTS:
         QVERIFY(settles());
         m_session->click("Day first");
         m_session->clickInTree("Inventory");
+        m_session->clickTab("Inventory");
         VERIFY_CONTAINS(column("warranty_end"), "2030-04-03");
 
         m_session->tick("Export", {"Spreadsheet"});

@@ -62,6 +62,7 @@ HistoryPage::HistoryPage(Workspace& workspace)
     m_scan->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_benchmark->setAccessibleName(tr("Benchmark to follow"));
     m_benchmark->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_trend->setAccessibleName(tr("Benchmark trend"));
     m_changes->setRootIsDecorated(false);
     m_changes->setEmptyText(tr("No change was recorded."));
     m_changes->header()->setResizeContentsPrecision(100);
