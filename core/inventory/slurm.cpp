@@ -39,10 +39,11 @@ QList<SlurmNode> slurmNodes(const QStringList& names, std::chrono::milliseconds 
 {
     static const QRegularExpression cannotRun(R"(^(down|drain|fail|maint|unk|futr|future|inval)|[*~]$)");
     QList<SlurmNode> nodes;
-    for (const QString& line : linesFrom("sinfo", {"--Node", "--noheader", "--format=%N|%P|%G|%T"}, deadline)) {
+    for (const QString& line : linesFrom("sinfo", {"--Node", "--noheader", "--format=%N|%P|%G|%T|%m"}, deadline)) {
         const QStringList cells = line.split(u'|');
         const QString state = cells.value(3).trimmed();
         const SlurmNode node{cells.first().trimmed(), cells.value(1).remove(u'*'), gpusIn(cells.value(2)),
+                             cells.value(4).toInt(),
                              state.contains(cannotRun) ? "is " + state + " in Slurm" : QString()};
         const auto known = std::ranges::find(nodes, node.name, &SlurmNode::name);
         if (known == nodes.end())
@@ -82,6 +83,9 @@ ProgramPool::Command slurmScan(const SlurmNode& node, bool asksForGpus, int seco
                           QString("--time=%1").arg(seconds / 60 + 1)};
     if (qEnvironmentVariableIsEmpty("SLURM_PARTITION"))
         arguments << "--partition=" + node.partition;
+    // Left alone, a job may ask for all of the node's memory, and so could not run beside any other.
+    if (constexpr int enoughMiB = 2048; node.memoryMiB > enoughMiB)
+        arguments << QString("--mem=%1M").arg(enoughMiB);
     if (asksForGpus)
         arguments << QString("--gres=gpu:%1").arg(node.gpus);
     return {.program = "srun", .arguments = arguments << "sh" << "-s", .input = scanScript(seconds, asksForGpus)};

@@ -10,6 +10,7 @@ struct SlurmNode
     QString partition = {};
     /// As its configuration says.
     int gpus = 0;
+    int memoryMiB = 0;
     /// Why no job can run there; empty if one can.
     QString whyDown = {};
 };

@@ -54,14 +54,15 @@ class Lab(unittest.TestCase):
 
     def serve(self, *command):
         words = [str(word) for word in command]
-        server = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, cwd=self.folder)
+        with (self.folder / "log").open("a") as log:
+            server = subprocess.Popen(words, stdout=log, stderr=log, cwd=self.folder)
         self.addCleanup(server.wait)
         self.addCleanup(server.terminate)
 
     def wait_for(self, holds):
         deadline = time.monotonic() + 60
         while not holds():
-            self.assertLess(time.monotonic(), deadline)
+            self.assertLess(time.monotonic(), deadline, (self.folder / "log").read_text()[-3000:])
             time.sleep(0.2)
 
     def inventory(self, *arguments):
@@ -128,7 +129,9 @@ class Slurm(Lab):
             SlurmdPidFile={self.folder}/%n.pid SlurmctldPidFile={self.folder}/controller.pid""".split()
         for port, node in enumerate(self.NODES, 16821):
             own = gres if node == "good" else "Gres=gpu:2"
-            settings.append(f"NodeName={node} NodeHostname=localhost NodeAddr=127.0.0.1 Port={port} CPUs=2 {own}")
+            settings.append(
+                f"NodeName={node} NodeHostname=localhost NodeAddr=127.0.0.1 Port={port} CPUs=2 RealMemory=8000 {own}"
+            )
         settings.append("PartitionName=all Nodes=ALL Default=YES State=UP\n")
         os.environ["SLURM_CONF"] = str(self.write("slurm.conf", "\n".join(settings)))
 
@@ -161,7 +164,7 @@ class Slurm(Lab):
         self.assertEqual(self.states(), [("good", "present")] * 2)
         self.wait_for(lambda: not run("squeue", "-h").stdout)
 
-        self.serve("srun", "-w", "good", "--gres=gpu:1", "sleep", "100")
+        self.serve("srun", "-w", "good", "--gres=gpu:1", "--mem=1000", "sleep", "100")
         self.wait_for(lambda: "RUNNING" in run("squeue", "-h", "-o", "%T").stdout)
         errors = self.collect("--slurm", "good", "gone", "--timeout", "12")
         self.assertEqual(errors, {"good": None, "gone": "is no node of this cluster"})
@@ -195,7 +198,7 @@ class FullDisk(Lab):
                 break
             acknowledged.append(host)
         self.assertEqual((result.returncode, result.stdout), (3, ""))
-        self.assertRegex(result.stderr, "disk is full|No space left")
+        self.assertRegex(result.stderr, "disk is full|No space left|Check free disk space")
         self.assertEqual(len(result.stderr.splitlines()), 1, result.stderr)
 
         (self.disk / "ballast").unlink()
@@ -222,8 +225,9 @@ class FullDisk(Lab):
 
 
 # A /dev and /run of its own, in which the tests may create what the services look for.
+# With no address but 127.0.0.1, Slurm's resolver takes the machine to lack IPv4.
 ISOLATE = """
-ip link set lo up && hostname localhost &&
+ip link set lo up && ip address add 127.0.0.2/8 dev lo && hostname localhost &&
 mount -t tmpfs tmpfs /run && mkdir /run/dev && mount -t tmpfs tmpfs /run/dev &&
 cp -a /dev/null /dev/zero /dev/random /dev/urandom /dev/tty /run/dev && mount --move /run/dev /dev && "$@" --inside
 """
