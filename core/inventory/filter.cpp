@@ -56,6 +56,15 @@ int versionOrder(const QString& version, const QString& asked)
     return naturalOrder(version.section(u'.', 0, asked.count(u'.')), asked);
 }
 
+/// Whether a card's words hold that field's text, and only the same text equals it.
+bool isAmongWords(const Field& field)
+{
+    if (field.kind() == Field::Kind::Record)
+        return field.name() == "host";
+    return field.kind() == Field::Kind::Asset
+        || QList{"name"_key, "uuid"_key, "serial"_key, "part_number"_key}.contains(field.name());
+}
+
 } // namespace
 
 Filter::Filter(const QStringList& terms)
@@ -75,6 +84,10 @@ Filter::Filter(const QStringList& terms)
             refuse(QString("\"%1\" lacks the value to compare with").arg(term));
         m_conditions << Condition{field, relation, text,
                                   text.isEmpty() || relation == "~" ? std::nullopt : rangeOf(field, text)};
+        // The store finds a word far quicker than every card is judged here.
+        if ((relation == "=" || relation == "~") && !text.isEmpty() && !m_conditions.last().range
+            && isAmongWords(field))
+            m_words << text.toCaseFolded();
     }
 }
 

@@ -82,18 +82,20 @@ double sizeOf(inventory::Database& store)
 void fill(inventory::Database& store, int hosts)
 {
     const Snapshot example = loadSnapshot("example:h100").value();
+    double firstSize = 0;
     for (int week = 0; week < weeks - 1; ++week) {
         inventory::Transaction wholeWeek(store, inventory::Access::Write);
         for (int host = 0; host < hosts; ++host)
             add(store, {weeklyScan(example, host, week, week + 1)});
         wholeWeek.commit();
+        firstSize = week == 0 ? sizeOf(store) : firstSize;
     }
-    const double before = sizeOf(store);
     int host = 0;
     report("adding a host's scan",
            timesOf(hosts, [&] { add(store, {weeklyScan(example, host++, weeks - 1, weeks - 1)}); }));
-    report("an unchanged rescan, per card",
-           formatNumber(std::round((sizeOf(store) - before) / hosts / cardsPerHost), Unit::Bytes));
+    // Over the whole year, since a single week may just fill pages that were begun before.
+    report("a rescan, per card",
+           formatNumber(std::round((sizeOf(store) - firstSize) / (weeks - 1) / hosts / cardsPerHost), Unit::Bytes));
     report("the store", formatNumber(sizeOf(store), Unit::Bytes));
 }
 

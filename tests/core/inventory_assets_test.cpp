@@ -92,6 +92,9 @@ private Q_SLOTS:
                                                                            {"last_seen<2026-01-02", "1 2"},
                                                                            {"\"name=Tesla T4\"", "3"},
                                                                            {"host!=ws1", "3 4"},
+                                                                           {"host=WS2", "3 4"},
+                                                                           {"owner~zoË", "2"},
+                                                                           {"room=ws1", ""},
                                                                            {"power.limit>=450W", "1 2 3"},
                                                                            {"';DROP--", ""}})
             QVERIFY2(idsOf(typed) == ids, qPrintable(typed + " gives " + idsOf(typed)));
