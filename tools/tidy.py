@@ -2,7 +2,7 @@
 """Runs clang-tidy on every source file of a build, except those that passed before with the same content.
 
 A file's result is keyed by clang-tidy's version and settings, its command line, and the bytes of everything that it
-includes. Paths inside the checkout count as relative, so a fresh clone finds the results of an earlier one.
+includes, as the last build has recorded. Paths inside the checkout count as relative, so a fresh clone finds the results of an earlier one.
 """
 
 import functools
@@ -28,23 +28,23 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "dies
 class Source:
     file: Path
     folder: Path
-    compiler: str
+    output: Path
     flags: tuple[str, ...]
     precompiled: Path | None
     """The header that the build precompiles for this file. Clang cannot read GCC's result."""
 
     @staticmethod
     def parse(entry: dict[str, str]) -> "Source":
-        compiler, *words = shlex.split(entry["command"])
+        words = shlex.split(entry["command"])[1:]
 
         def take(option: str) -> str:
             place = words.index(option)
             del words[place]
             return words.pop(place)
 
-        take("-o")
+        folder = Path(entry["directory"])
         precompiled = Path(take("-include")) if "-include" in words else None
-        return Source(Path(take("-c")), Path(entry["directory"]), compiler, tuple(words), precompiled)
+        return Source(Path(take("-c")), folder, folder / take("-o"), tuple(words), precompiled)
 
     def run(self, *command: str | Path) -> subprocess.CompletedProcess[str]:
         return subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
@@ -60,11 +60,18 @@ def tidy_version() -> bytes:
     return subprocess.run([f"clang-tidy-{VERSION}", "--version"], capture_output=True, check=True).stdout
 
 
+@functools.cache
+def inputs_by_output(build: Path) -> dict[Path, list[str]]:
+    listing = subprocess.run(["ninja", "-t", "deps"], cwd=build, capture_output=True, text=True, check=True).stdout
+    blocks = (block.splitlines() for block in listing.strip().split("\n\n"))
+    return {build / head.split(": #deps")[0]: [line.strip() for line in lines] for head, *lines in blocks}
+
+
 def included_files(source: Source) -> list[Path]:
-    forced = ["-include", str(source.precompiled)] if source.precompiled else []
-    rule = source.run(source.compiler, *source.flags, *forced, "-M", source.file)
-    rule.check_returncode()
-    return [source.folder / name for name in shlex.split(rule.stdout.replace("\\\n", " ").split(":", 1)[1])]
+    inputs = inputs_by_output(source.folder)
+    names = inputs[source.output] + (inputs[Path(f"{source.precompiled}.gch")] if source.precompiled else [])
+    paths = {os.path.normpath(os.path.join(source.folder, name)) for name in names if not name.endswith(".gch")}
+    return [Path(path) for path in sorted(paths, key=lambda path: path.removeprefix(f"{ROOT}/"))]
 
 
 def marker_of(source: Source) -> Path:
@@ -96,7 +103,7 @@ def main() -> int:
     ours = [Source.parse(entry) for entry in entries if not Path(entry["file"]).is_relative_to(build)]
     CACHE.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool, tempfile.TemporaryDirectory() as scratch:
-        markers = dict(zip(ours, pool.map(marker_of, ours), strict=True))
+        markers = {source: marker_of(source) for source in ours}
         waiting = [source for source in ours if not markers[source].exists()]
         kinds = {(source.precompiled, source.flags): source for source in waiting if source.precompiled}
         headers = {kind: Path(scratch, f"{number}.pch") for number, kind in enumerate(kinds)}

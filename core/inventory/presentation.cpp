@@ -48,10 +48,10 @@ QString differenceText(double before, double after)
 QList<Field> columnsFor(const Filter& filter)
 {
     QList<Field> columns;
-    for (const QString& name :
-         QStringList{"id", "host", "slot", "name", "memory", "driver", "state", "use", "tag", "owner", "room"})
+    for (const QString& name : QStringList{"id", "host", "slot", "name", "memory", "driver", "state", "use",
+                                           "last_seen", "tag", "owner", "room"})
         columns << Field(name);
-    for (const Field& field : filter.fields() + QList{Field("last_seen")}) {
+    for (const Field& field : filter.fields()) {
         if (std::ranges::find(columns, field.name(), &Field::name) == columns.end())
             columns << field;
     }

@@ -52,6 +52,11 @@ QStringList fieldsOf(const QStringList& headings)
     QStringList names;
     for (const QString& heading : headings) {
         QString name = assetName(heading);
+        // Of "Room" and "Location", the second is a field of its own.
+        const auto takesIt = [&](const QString& other) { return other.compare(name, Qt::CaseInsensitive) == 0; };
+        if (!isOurExport && !name.isEmpty() && !takesIt(heading) && headings.count(heading) == 1
+            && (names.contains(name) || std::ranges::any_of(headings, takesIt)))
+            name = assetName(name + u' ' + heading);
         if (isOurExport && Field(heading).kind() != Field::Kind::Asset && !namesACard(heading) && name != "id")
             name.clear();
         if (isOurExport && heading.compare("id", Qt::CaseInsensitive) == 0)
@@ -86,6 +91,14 @@ QString unguarded(const QString& cell)
     return QString(cell).remove(guard);
 }
 
+/// A spreadsheet takes a serial for a number, and may show it as 1,654,923,018,001.00.
+QString withoutNumberFormat(const QString& serial)
+{
+    static const QRegularExpression number(R"(^(\d+|\d{1,3}([.,'’\h])\d{3}(?:\2\d{3})+)(?:[.,]00?)?$)");
+    const auto parts = number.match(serial);
+    return parts.hasMatch() ? parts.captured(1).remove(parts.captured(2)) : serial;
+}
+
 SheetRow rowOf(const DelimitedRow& row, const Grid& grid, const QStringList& names, DateOrder given, DateOrder shown)
 {
     static const QRegularExpression nothing(R"(^(-+|–|—|\?+|n/?a|none|unknown)$)",
@@ -111,7 +124,7 @@ SheetRow rowOf(const DelimitedRow& row, const Grid& grid, const QStringList& nam
                             value.error().contains(u"ambiguous")
                                 ? QString("; say which with --dates dmy or --dates mdy")
                                 : QString()));
-        result.cells.insert(name, *value);
+        result.cells.insert(name, name == "serial" ? withoutNumberFormat(*value) : *value);
     }
     return result;
 }

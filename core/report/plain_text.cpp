@@ -24,7 +24,7 @@ void TextOutput::line(const QString& text)
 
 void TextOutput::table(const QList<QStringList>& rows, const QString& indent)
 {
-    constexpr qsizetype widestColumn = 48;
+    constexpr qsizetype widestColumn = 56;
     QList<qsizetype> widths;
     for (const QStringList& row : rows) {
         widths.resize(std::max(widths.size(), row.size()));

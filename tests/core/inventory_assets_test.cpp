@@ -133,6 +133,15 @@ private Q_SLOTS:
         }
     }
 
+    void aFormattedSerialAndTwoHeadingsOfOneFieldLoseNothing()
+    {
+        take("Serial;Location;Room;Comments;Remarks\n1.654.923.018.001;North;B1;new;loud\n1654923018002,0;;B2;;\n");
+        QCOMPARE(loadCard(*m_store, 1).assets,
+                 (Assets{{"room", "B1"}, {"room_location", "North"}, {"notes", "new"}, {"notes_remarks", "loud"}}));
+        QCOMPARE(loadCard(*m_store, 2).assets, (Assets{{"room", "B2"}}));
+        VERIFY_CONTAINS(refusalOf([&] { take(sheet("serial,room,room\n$1,1,2\n")); }), "both the field room");
+    }
+
     void anAmbiguousDateChangesNothing()
     {
         const QString unclear = "serial,owner,warranty end\n$2,Bob,\n$1,Ada,03/04/2026\n";
