@@ -2,7 +2,8 @@
 """Runs clang-tidy on every source file of a build, except those that passed before with the same content.
 
 A file's result is keyed by clang-tidy's version and settings, its command line, and the bytes of everything that it
-includes, as the last build has recorded. Paths inside the checkout count as relative, so a fresh clone finds the results of an earlier one.
+includes, as the last build has recorded. Paths inside the checkout count as relative, so a fresh clone
+finds the results of an earlier one.
 """
 
 import functools
@@ -70,11 +71,13 @@ def inputs_by_output(build: Path) -> dict[Path, list[str]]:
 def included_files(source: Source) -> list[Path]:
     inputs = inputs_by_output(source.folder)
     names = inputs[source.output] + (inputs[Path(f"{source.precompiled}.gch")] if source.precompiled else [])
-    paths = {os.path.normpath(os.path.join(source.folder, name)) for name in names if not name.endswith(".gch")}
+    paths = {os.path.normpath(source.folder / name) for name in names if not name.endswith(".gch")}
     return [Path(path) for path in sorted(paths, key=lambda path: path.removeprefix(f"{ROOT}/"))]
 
 
-def marker_of(source: Source) -> Path:
+def marker_of(source: Source) -> Path | None:
+    if source.output not in inputs_by_output(source.folder):  # Only a test builds it.
+        return None
     key = hashlib.sha256(tidy_version() + f"{source.file} {source.flags}".replace(str(ROOT), "").encode())
     settings = [folder / ".clang-tidy" for folder in source.file.parents if folder.is_relative_to(ROOT)]
     for path in [*filter(Path.exists, settings), *included_files(source)]:
@@ -87,13 +90,14 @@ def precompile(source: Source, output: Path) -> None:
     source.run(f"clang++-{VERSION}", *source.flags, *options, "-o", output).check_returncode()
 
 
-def passes(source: Source, marker: Path, precompiled: Path | None) -> bool:
+def passes(source: Source, marker: Path | None, precompiled: Path | None) -> bool:
     forced = ["-include-pch", str(precompiled)] if precompiled else []
     run = source.run(f"clang-tidy-{VERSION}", "--quiet", source.file, "--", *source.flags, *forced)
     if run.returncode != 0:
         print(run.stdout or run.stderr, flush=True)
         return False
-    marker.touch()
+    if marker:
+        marker.touch()
     return True
 
 
@@ -104,7 +108,7 @@ def main() -> int:
     CACHE.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool, tempfile.TemporaryDirectory() as scratch:
         markers = {source: marker_of(source) for source in ours}
-        waiting = [source for source in ours if not markers[source].exists()]
+        waiting = [source for source, marker in markers.items() if not (marker and marker.exists())]
         kinds = {(source.precompiled, source.flags): source for source in waiting if source.precompiled}
         headers = {kind: Path(scratch, f"{number}.pch") for number, kind in enumerate(kinds)}
         list(pool.map(precompile, kinds.values(), headers.values()))
