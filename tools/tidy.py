@@ -86,7 +86,7 @@ def marker_of(source: Source) -> Path | None:
 
 
 def precompile(source: Source, output: Path) -> None:
-    options = ["-x", "c++-header", "-fpch-instantiate-templates", str(source.precompiled)]
+    options = ["-x", "c++-header", "-fpch-instantiate-templates", "-Wno-error", str(source.precompiled)]
     source.run(f"clang++-{VERSION}", *source.flags, *options, "-o", output).check_returncode()
 
 

@@ -72,13 +72,15 @@ CollectDialog::CollectDialog(Lab& lab, QWidget* parent)
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     buttons->addButton(m_start, QDialogButtonBox::ActionRole);
-    m_start->setDefault(true);
+
     auto* form = new QFormLayout(this);
     form->addRow(tr("&Hosts"), m_hosts);
     form->addRow(QString(), m_slurm);
     form->addRow(tr("&Each may take"), m_deadline);
     for (QWidget* widget : std::initializer_list<QWidget*>{m_progress, m_state, m_log, buttons})
         form->addRow(widget);
+    m_start->setDefault(true);
+    m_progress->hide();
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::close);
     connect(m_start, &QPushButton::clicked, this, &CollectDialog::startOrStop);
 }
@@ -106,6 +108,7 @@ void CollectDialog::startOrStop()
     m_start->setText(tr("St&op"));
     m_state->setText(tr("Collecting…"));
     m_progress->setRange(0, 0);
+    m_progress->show();
     m_log->clear();
 
     const QPointer self(this);
