@@ -23,7 +23,7 @@ void Lab::reload()
 {
     if (!isOpen())
         return;
-    ask(this, allHosts, [this](const std::expected<QList<Host>, QString>& hosts) {
+    ask(this, &allHosts, [this](const std::expected<QList<Host>, QString>& hosts) {
         m_hosts = hosts.value_or(QList<Host>());
         m_trouble = hosts ? QString() : hosts.error();
         ++m_revision;

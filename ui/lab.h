@@ -33,7 +33,7 @@ public:
 
     /// `then` gets what `work` returns for the store, or else why it failed.
     template<class Work, class Then>
-    void ask(QObject* context, Work work, Then then, inventory::Access access = inventory::Access::Read)
+    void ask(QObject* context, const Work& work, const Then& then, inventory::Access access = inventory::Access::Read)
     {
         using Answer = std::expected<std::invoke_result_t<Work, inventory::Database&>, QString>;
         const auto guarded = [address = *m_address, work, access]() -> Answer {

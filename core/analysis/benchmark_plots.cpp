@@ -51,8 +51,9 @@ AxisScale logarithmicScale(double low, double high, Unit unit)
     const double base = unit == Unit::Bytes ? 4 : 10;
     const double first = std::floor(std::log(scale.low) / std::log(base));
     const double count = std::log(scale.high) / std::log(base) - first;
+    const auto lastPower = static_cast<int>(count);
     const QList<double> multiples = unit != Unit::Bytes && count < 3.5 ? QList<double>{1, 2, 5} : QList<double>{1};
-    for (int power = 0; power <= count; power += static_cast<int>(count) / 14 + 1) {
+    for (int power = 0; power <= lastPower; power += lastPower / 14 + 1) {
         for (const double multiple : multiples) {
             if (const double tick = multiple * std::pow(base, first + power); tick >= scale.low && tick <= scale.high)
                 scale.ticks.emplace_back(tick, formatNumber(tick, unit));

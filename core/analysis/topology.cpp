@@ -9,7 +9,7 @@
 namespace dieshot {
 namespace {
 
-const Device& cardOf(const Snapshot& snapshot, const Device& device)
+Device cardOf(const Snapshot& snapshot, const Device& device)
 {
     const Device* card = snapshot.device(device.parent);
     return card ? *card : device;
@@ -127,9 +127,9 @@ QList<DirectLink> directLinks(const Snapshot& snapshot)
 
 QString wayBetween(const Snapshot& snapshot, const Device& from, const Device& to)
 {
-    const Device& a = cardOf(snapshot, from);
-    const Device& b = cardOf(snapshot, to);
-    if (&a == &b)
+    const Device a = cardOf(snapshot, from);
+    const Device b = cardOf(snapshot, to);
+    if (a.id == b.id)
         return "same card";
     QList<int> linksToSwitch;
     for (const DirectLink& link : directLinks(snapshot)) {

@@ -26,7 +26,7 @@ std::expected<QString, QString> deviceFileOf(const Card& card)
     static const QRegularExpression nodeName(R"(^[A-Za-z0-9][\w.-]*\z)");
     static const QRegularExpression deviceFile(R"(^/[\w/.-]+\z)");
     const bool isNvidia = card.properties.text("vendor"_key) == vendor::nvidia;
-    const QString file = card.properties.text(isNvidia ? "driver.device_node"_key : "driver.render_node"_key);
+    QString file = card.properties.text(isNvidia ? "driver.device_node"_key : "driver.render_node"_key);
     if (!card.lastHost.contains(nodeName))
         return std::unexpected(QString("its host's name cannot be a node's"));
     if (card.properties.value("mig.enabled"_key) == Value(true))

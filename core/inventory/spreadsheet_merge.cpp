@@ -66,7 +66,7 @@ std::expected<Card, QString> cardOf(Database& database, const Assets& cells)
                                       : QString()));
     if (fitting->size() > 1)
         return std::unexpected(counted(fitting->size(), "card") + " have " + tried.join(" and "));
-    const Card card = loadCard(database, fitting->first());
+    Card card = loadCard(database, fitting->first());
     if (isBeliedBy(card, cells))
         return std::unexpected(QString("it fits card %1, but that has another UUID").arg(card.id));
     return card;

@@ -48,7 +48,10 @@ std::optional<Span> parseSpan(const QString& text)
     }
 
     const QString today = QDate::currentDate().toString(Qt::ISODate);
-    const QMap<QString, QString> named{{"today", today}, {"this-month", today.left(7)}, {"this-year", today.left(4)}};
+    const QMap<QString, QString> named{{"today", today},
+                                       {"yesterday", QDate::currentDate().addDays(-1).toString(Qt::ISODate)},
+                                       {"this-month", today.left(7)},
+                                       {"this-year", today.left(4)}};
     if (!word.contains(u':'))
         return calendarSpan(named.value(word, word));
 

@@ -83,6 +83,7 @@ private Q_SLOTS:
                  "2026-01-05T10:00:00Z");
         const QJsonArray changes = listed({"changes", "--since", "7d"}, "changes");
         QCOMPARE(changes.size(), 1);
+        QCOMPARE(listed({"changes", "--since", "yesterday"}, "changes"), changes);
         QCOMPARE(changes[0]["card"], card["id"]);
         QCOMPARE(changes[0]["kind"].toString() + changes[0]["key"].toString() + changes[0]["to"].toString(),
                  "changeddriver.version570.1");

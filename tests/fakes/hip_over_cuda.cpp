@@ -218,7 +218,8 @@ Status hipGetDevicePropertiesR0600(void* out, int device)
     const Status sized = FORWARD(cuDeviceTotalMem_v2, &total, cudaDevice(device));
     fake::writeHipStruct(out, {name.data(), {}, total}, true);
     // The layered texture limits: CUDA's attributes 42, 43, 27, 28 and 29.
-    int* layered = static_cast<int*>(out) + 484 / sizeof(int);
+    constexpr size_t layeredOffset = 484;
+    auto* layered = reinterpret_cast<int*>(static_cast<char*>(out) + layeredOffset);
     for (const unsigned number : {42U, 43U, 27U, 28U, 29U})
         FORWARD(cuDeviceGetAttribute, layered++, cuda::Attribute{number}, cudaDevice(device));
     return named == Status::success ? sized : named;

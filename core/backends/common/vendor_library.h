@@ -114,6 +114,7 @@ public:
     template<class... Inputs>
     auto get(Inputs... inputs) const
     {
+        // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the driver overwrites it.
         return fill(Output<sizeof...(Inputs)>{}, inputs...);
     }
 

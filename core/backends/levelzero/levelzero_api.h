@@ -84,7 +84,7 @@ struct Api : VendorLibrary
 template<class Struct, class Type>
 Struct typed(Type type, void* extension = nullptr)
 {
-    Struct blank{};
+    Struct blank{}; // NOLINT(bugprone-invalid-enum-default-initialization): the driver overwrites it.
     blank.stype = type;
     blank.pNext = extension;
     return blank;
