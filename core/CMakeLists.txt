@@ -158,7 +158,8 @@ add_library(dieshot_inventory STATIC
     inventory/spreadsheet.cpp
     inventory/spreadsheet_merge.cpp
     inventory/story.cpp
-    inventory/times.cpp)
+    inventory/times.cpp
+    inventory/value_index.cpp)
 dieshot_target(dieshot_inventory)
 dieshot_precompile(dieshot_inventory)
 target_link_libraries(dieshot_inventory PUBLIC dieshot_core PRIVATE Qt6::Sql PkgConfig::zstd)

@@ -181,6 +181,12 @@ std::optional<qint64> Database::integer(const QString& sql, const QList<Cell>& p
     return rows.isEmpty() || rows.first().isNull(0) ? std::nullopt : std::optional(rows.first().integer(0));
 }
 
+QString Database::text(const QString& sql, const QList<Cell>& parameters)
+{
+    const QList<Row> rows = run(sql, parameters);
+    return rows.isEmpty() ? QString() : rows.first().text(0);
+}
+
 QList<qint64> Database::integers(const QString& sql, const QList<Cell>& parameters)
 {
     QList<qint64> numbers;

@@ -3,6 +3,7 @@
 #include "core/inventory/facts.h"
 #include "core/inventory/present_state.h"
 #include "core/inventory/story.h"
+#include "core/inventory/value_index.h"
 #include "core/model/json.h"
 
 #include <QJsonDocument>
@@ -42,10 +43,10 @@ void keepStory(Database& database, CardId card, const QList<Sighting>& life)
     keepEvents(database, card, story.events);
 }
 
-void keepProperties(Database& database, CardId card, const QString& table, const Properties& properties)
+void keepProperties(Database& database, CardId card, const QString& table, const PropertyLines& lines)
 {
     database.run("INSERT INTO " + table + " VALUES (?, ?) ON CONFLICT (card) DO UPDATE SET body = excluded.body",
-                 {card, QString::fromUtf8(PropertyLines(properties).json())});
+                 {card, QString::fromUtf8(lines.json())});
 }
 
 } // namespace
@@ -54,6 +55,7 @@ void deriveCard(Database& database, Archive& archive, CardId card)
 {
     const QList<Sighting> life = sightingsOf(database, card);
     if (life.isEmpty()) {
+        dropFromIndex(database, card);
         database.run("DELETE FROM cards WHERE id = ?", {card});
         database.run("DELETE FROM records WHERE card = ?", {card});
         return;
@@ -75,8 +77,12 @@ void deriveCard(Database& database, Archive& archive, CardId card)
                  "activity = excluded.activity, name = excluded.name, words = excluded.words",
                  {card, life.last().host, life.first().moment.at, life.last().moment.at, use, name,
                   words.join(u'\n').toCaseFolded()});
-    keepProperties(database, card, "card_summaries", summary);
-    keepProperties(database, card, "card_properties", properties);
+    keepProperties(database, card, "card_summaries", PropertyLines(summary));
+    const PropertyLines lines(properties);
+    indexProperties(database, card,
+                    PropertyLines(database.text("SELECT body FROM card_properties WHERE card = ?", {card}).toUtf8()),
+                    lines);
+    keepProperties(database, card, "card_properties", lines);
 
     QStringList marks;
     for (const Sighting& sighting : life)
@@ -104,6 +110,11 @@ void deriveAssets(Database& database, CardId card)
     QStringList words;
     for (const QString& name : assets.keys())
         words << assets.value(name).toString().toCaseFolded();
+    indexAssets(
+        database, card,
+        assetsIn(
+            QJsonDocument::fromJson(database.text("SELECT assets FROM cards WHERE id = ?", {card}).toUtf8()).object()),
+        assetsIn(assets));
     database.run("UPDATE cards SET assets = ?, asset_words = ? WHERE id = ?",
                  {QString::fromUtf8(QJsonDocument(assets).toJson(QJsonDocument::Compact)), words.join(u'\n'), card});
 

@@ -4,6 +4,8 @@
 #include "core/model/catalog.h"
 #include "core/model/words.h"
 
+#include <QJsonObject>
+
 namespace dieshot::inventory {
 namespace {
 
@@ -109,6 +111,14 @@ QStringList assetNamesOf(const QList<Card>& cards)
     all = standardAssets() + all;
     all.removeDuplicates();
     return all;
+}
+
+Assets assetsIn(const QJsonObject& object)
+{
+    Assets assets;
+    for (auto each = object.begin(); each != object.end(); ++each)
+        assets.insert(each.key(), each.value().toString());
+    return assets;
 }
 
 int naturalOrder(QStringView one, QStringView other)

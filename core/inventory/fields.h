@@ -2,6 +2,8 @@
 
 #include "core/inventory/records.h"
 
+class QJsonObject;
+
 namespace dieshot::inventory {
 
 /// Anything that a card can be listed, filtered or sorted by: a property, an asset field, or a fact of its record.
@@ -39,5 +41,7 @@ QStringList assetNamesOf(const QList<Card>& cards);
 
 /// Orders numbers by size, and text with its numbers by size, so that ws9 comes before ws10.
 int naturalOrder(QStringView one, QStringView other);
+
+Assets assetsIn(const QJsonObject& object);
 
 } // namespace dieshot::inventory

@@ -8,19 +8,6 @@ namespace dieshot::inventory {
 class Filter
 {
 public:
-    Filter() = default;
-    explicit Filter(const QStringList& terms);
-    /// From one line, in which quotes keep a term together.
-    static Filter typed(const QString& line);
-
-    bool isEmpty() const { return m_words.isEmpty() && m_conditions.isEmpty(); }
-    /// Case-folded. The store searches for them.
-    const QStringList& words() const { return m_words; }
-    QList<Field> fields() const;
-    /// Tests the conditions. A card without a value meets only `KEY=` and `KEY!=VALUE`.
-    bool admits(const Card& card) const;
-
-private:
     struct Condition
     {
         Field field;
@@ -33,6 +20,20 @@ private:
         std::optional<int> orderOf(const Value& value) const;
     };
 
+    Filter() = default;
+    explicit Filter(const QStringList& terms);
+    /// From one line, in which quotes keep a term together.
+    static Filter typed(const QString& line);
+
+    bool isEmpty() const { return m_words.isEmpty() && m_conditions.isEmpty(); }
+    /// Case-folded. The store searches for them.
+    const QStringList& words() const { return m_words; }
+    const QList<Condition>& conditions() const { return m_conditions; }
+    QList<Field> fields() const;
+    /// Tests the conditions. A card without a value meets only `KEY=` and `KEY!=VALUE`.
+    bool admits(const Card& card) const;
+
+private:
     QStringList m_words;
     QList<Condition> m_conditions;
 };

@@ -17,6 +17,23 @@ PropertyLines::PropertyLines(const Properties& properties)
     m_json = "{\n" + members.join(",\n") + "\n}";
 }
 
+PropertyLines PropertyLines::single(const Key& key, const QString& valueAsJson)
+{
+    return PropertyLines(QString("{\n\"%1\":{\"value\":%2}\n}").arg(key, valueAsJson).toUtf8());
+}
+
+QMap<Key, QString> PropertyLines::valuesAsJson() const
+{
+    const QByteArray head = ",\"value\":"; // Members are sorted, so it is the last.
+    QMap<Key, QString> values;
+    for (const QByteArray& line : m_json.split('\n')) {
+        if (const qsizetype start = line.indexOf(head); start > 0)
+            values.insert(QString::fromUtf8(line.first(line.indexOf("\":{")).sliced(1)),
+                          QString::fromUtf8(line.first(line.lastIndexOf('}')).sliced(start + head.size())));
+    }
+    return values;
+}
+
 std::optional<Value> PropertyLines::value(const Key& key) const
 {
     const QByteArray head = "\n\"" + key.toUtf8() + "\":";

@@ -12,12 +12,15 @@ public:
     PropertyLines() = default;
     explicit PropertyLines(QByteArray json) : m_json(std::move(json)) {}
     explicit PropertyLines(const Properties& properties);
+    static PropertyLines single(const Key& key, const QString& valueAsJson);
 
     const QByteArray& json() const { return m_json; }
     std::optional<Value> value(const Key& key) const;
     /// Empty without a value.
     QString text(const Key& key) const;
     Properties parsed() const;
+    /// Of the keys that have one.
+    QMap<Key, QString> valuesAsJson() const;
 
 private:
     QByteArray m_json = "{}";

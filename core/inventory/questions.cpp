@@ -1,6 +1,7 @@
 #include "core/inventory/questions.h"
 
 #include "core/inventory/sightings.h"
+#include "core/inventory/value_index.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -27,9 +28,7 @@ Card cardFrom(const Row& row)
         card.state = CardState::Retired;
     else if (!card.isInHost)
         card.state = CardState::Removed;
-    const QJsonObject assets = QJsonDocument::fromJson(row.text(6).toUtf8()).object();
-    for (auto each = assets.begin(); each != assets.end(); ++each)
-        card.assets.insert(each.key(), each.value().toString());
+    card.assets = assetsIn(QJsonDocument::fromJson(row.text(6).toUtf8()).object());
     return card;
 }
 
@@ -79,6 +78,12 @@ QList<Card> findCards(Database& database, const CardQuery& query)
         patterns << QList<Cell>(2, QString(u'%' + escapedForLike(word) + u'%'));
     }
 
+    if (const auto candidates = candidatesFor(database, query.filter)) {
+        where += " AND c.id IN (0";
+        for (const CardId card : *candidates)
+            where += u',' + QString::number(card);
+        where += u')';
+    }
     QList<std::pair<QString, Card>> placed;
     for (const Row& row : cardRows(database, needsAll, where, patterns)) {
         const Card card = cardFrom(row);

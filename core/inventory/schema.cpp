@@ -37,6 +37,8 @@ CREATE TABLE cards (id ID, host BIGINT NOT NULL, in_host BIGINT NOT NULL, first_
 CREATE INDEX cards_by_host ON cards (host);
 CREATE TABLE card_summaries (card ID REFERENCES cards ON DELETE CASCADE, body TEXT NOT NULL);
 CREATE TABLE card_properties (card ID REFERENCES cards ON DELETE CASCADE, body TEXT NOT NULL);
+CREATE TABLE card_values (name TEXT NOT NULL, value TEXT NOT NULL, card BIGINT NOT NULL,
+    PRIMARY KEY (name, value, card)) CLUSTERED;
 CREATE TABLE marks (mark TEXT NOT NULL, card BIGINT NOT NULL REFERENCES cards ON DELETE CASCADE,
     PRIMARY KEY (mark, card));
 CREATE INDEX marks_by_card ON marks (card);
@@ -89,6 +91,7 @@ void migrate(Database& database)
         QString sql = QString::fromLatin1(step);
         sql.replace(" ID", isServer ? QString(" BIGINT PRIMARY KEY") : QString(" INTEGER PRIMARY KEY"));
         sql.replace(" BYTES", isServer ? QString(" BYTEA") : QString(" BLOB"));
+        sql.replace(" CLUSTERED", isServer ? QString() : QString(" WITHOUT ROWID"));
         for (const QString& statement : sql.split(u';'))
             database.run(statement.trimmed());
     }

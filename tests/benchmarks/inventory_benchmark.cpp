@@ -108,6 +108,7 @@ void measureCommands(const QString& address, const QString& output)
                                                          {"list", "--free", "memory>=24GB"},
                                                          {"list", serialOf(77)},
                                                          {"list", "serial=" + serialOf(77)},
+                                                         {"list", "driver<550"},
                                                          {"list", "ecc.enabled=no"},
                                                          {"history", serialOf(77)},
                                                          {"changes", "--since", lastWeek}}) {

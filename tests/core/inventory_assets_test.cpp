@@ -104,6 +104,25 @@ private Q_SLOTS:
         QCOMPARE(totalTables(cards()).first().rows[1].join(u'|'), "NVIDIA GeForce RTX 4090|2|1|47.98 GiB");
     }
 
+    void conditionsFollowEveryChangeOfAValue()
+    {
+        add(*m_store, {scanOf("ws1", 5, {nvidiaCard(1, 1, {{"power.limit"_key, 300}}), nvidiaCard(2, 2)})});
+        QCOMPARE(idsOf("power.limit<400") + u'|' + idsOf("power.limit=450") + u'|' + idsOf("load.core>0"), "1|2 3|");
+
+        const QString essay(3000, u'ü');
+        setAssets(*m_store, 1, {{"notes", essay + "a"}, {"room", "B1"}});
+        setAssets(*m_store, 1, {{"notes", essay + "b"}, {"room", ""}});
+        setAssets(*m_store, 4, {{"room", "B2"}});
+        QCOMPARE(idsOf("notes~üb") + u'|' + idsOf("notes~üa") + u'|' + idsOf("room>A"), "1||4");
+
+        merge(*m_store, 2, 4);
+        QCOMPARE(idsOf("room>A"), "2");
+        unmerge(*m_store, "4");
+        QCOMPARE(idsOf("room>A"), "4");
+        erase(*m_store, {false, 4});
+        QCOMPARE(m_store->integer("SELECT count(*) FROM card_values WHERE card = 4"), 0);
+    }
+
     void sheetsAsPeopleSaveThemGiveTheSame()
     {
         const QString clean

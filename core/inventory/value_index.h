@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/inventory/database.h"
+#include "core/inventory/filter.h"
+
+namespace dieshot::inventory {
+
+/// Which cards have which value, so that a condition is tested once per value, and only the cards that meet it are
+/// read.
+
+void indexProperties(Database& database, CardId card, const PropertyLines& before, const PropertyLines& after);
+void indexAssets(Database& database, CardId card, const Assets& before, const Assets& after);
+void dropFromIndex(Database& database, CardId card);
+
+/// They include all that the filter admits. Unset where the index cannot rule any card out.
+std::optional<QSet<CardId>> candidatesFor(Database& database, const Filter& filter);
+
+} // namespace dieshot::inventory
