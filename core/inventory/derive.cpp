@@ -72,11 +72,12 @@ void deriveCard(Database& database, Archive& archive, CardId card)
     }
     if (!summary.text("name"_key))
         Recorder(summary, derivedSource).value("name"_key, name);
+    const QString searched = words.join(u'\n').toCaseFolded();
+    indexWords(database, card, database.text("SELECT words FROM cards WHERE id = ?", {card}), searched);
     database.run("INSERT INTO cards VALUES (?, ?, 1, ?, ?, ?, ?, ?, '', '{}') ON CONFLICT (id) DO UPDATE SET "
                  "host = excluded.host, first_seen = excluded.first_seen, last_seen = excluded.last_seen, "
                  "activity = excluded.activity, name = excluded.name, words = excluded.words",
-                 {card, life.last().host, life.first().moment.at, life.last().moment.at, use, name,
-                  words.join(u'\n').toCaseFolded()});
+                 {card, life.last().host, life.first().moment.at, life.last().moment.at, use, name, searched});
     keepProperties(database, card, "card_summaries", PropertyLines(summary));
     const PropertyLines lines(properties);
     indexProperties(database, card,

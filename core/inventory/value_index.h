@@ -5,11 +5,12 @@
 
 namespace dieshot::inventory {
 
-/// Which cards have which value, so that a condition is tested once per value, and only the cards that meet it are
-/// read.
+/// Which cards have which value, and which three bytes in a row among their words. So a condition is tested once per
+/// value, and a question reads only the cards that may answer it.
 
 void indexProperties(Database& database, CardId card, const PropertyLines& before, const PropertyLines& after);
 void indexAssets(Database& database, CardId card, const Assets& before, const Assets& after);
+void indexWords(Database& database, CardId card, const QString& before, const QString& after);
 void dropFromIndex(Database& database, CardId card);
 
 /// They include all that the filter admits. Unset where the index cannot rule any card out.

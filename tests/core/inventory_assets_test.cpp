@@ -115,6 +115,9 @@ private Q_SLOTS:
         setAssets(*m_store, 4, {{"room", "B2"}});
         QCOMPARE(idsOf("notes~üb") + u'|' + idsOf("notes~üa") + u'|' + idsOf("room>A"), "1||4");
 
+        add(*m_store, {scanOf("elsewhere", 6, {nvidiaCard(1, 1)})});
+        QCOMPARE(idsOf("sewh") + u'|' + idsOf("ws1") + u'|' + idsOf("ÜÜB 4090"), "1|2|1");
+
         merge(*m_store, 2, 4);
         QCOMPARE(idsOf("room>A"), "2");
         unmerge(*m_store, "4");
