@@ -102,27 +102,22 @@ void deriveHistory(Database& database, CardId card)
 
 void deriveAssets(Database& database, CardId card)
 {
-    QJsonObject assets;
+    Assets assets;
     for (const Row& row :
          database.run("SELECT a.name, a.value FROM records r JOIN assets a ON a.record = r.id "
                       "WHERE r.card = ? ORDER BY r.id = r.card, r.id", // The card's own come last, and win.
                       {card}))
         assets.insert(row.text(0), row.text(1));
-    QStringList words;
-    for (const QString& name : assets.keys())
-        words << assets.value(name).toString().toCaseFolded();
-    indexAssets(
-        database, card,
-        assetsIn(
-            QJsonDocument::fromJson(database.text("SELECT assets FROM cards WHERE id = ?", {card}).toUtf8()).object()),
-        assetsIn(assets));
+    const QByteArray before = database.text("SELECT assets FROM cards WHERE id = ?", {card}).toUtf8();
+    indexAssets(database, card, assetsIn(QJsonDocument::fromJson(before).object()), assets);
     database.run("UPDATE cards SET assets = ?, asset_words = ? WHERE id = ?",
-                 {QString::fromUtf8(QJsonDocument(assets).toJson(QJsonDocument::Compact)), words.join(u'\n'), card});
+                 {QString::fromUtf8(QJsonDocument(dieshot::toJson(assets)).toJson(QJsonDocument::Compact)),
+                  assets.values().join(u'\n').toCaseFolded(), card});
 
     database.run("DELETE FROM marks WHERE card = ? AND mark LIKE 'asset:%'", {card});
-    if (const QString tag = assets.value(u"tag").toString(); !tag.isEmpty())
+    if (const QString tag = assets.value("tag"); !tag.isEmpty())
         database.run("INSERT INTO marks VALUES (?, ?)", {tagMark(tag), card});
-    if (const QString serial = assets.value(u"serial").toString(); !serial.isEmpty())
+    if (const QString serial = assets.value("serial"); !serial.isEmpty())
         database.run("INSERT INTO marks VALUES (?, ?)", {stickerMark(serial), card});
 }
 
