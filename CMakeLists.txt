@@ -18,12 +18,14 @@ find_package(CLI11 2 REQUIRED)
 find_package(hwy 1.0 REQUIRED CONFIG)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc>=2.5)
-pkg_check_modules(libpci REQUIRED IMPORTED_TARGET libpci)
+
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd>=1.4)
+pkg_check_modules(unpacking REQUIRED IMPORTED_TARGET libarchive>=3.4 liblz4>=1.9.3 zlib)
 find_path(MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
 # Headers only: the libraries are loaded at run time.
 find_path(LEVEL_ZERO_INCLUDE_DIR level_zero/zes_api.h REQUIRED)
 find_path(OPENCL_INCLUDE_DIR CL/cl_ext.h REQUIRED)
+find_path(PCI_INCLUDE_DIR pci/pci.h REQUIRED)
 
 include(Targets)
 include(Kernels)

@@ -1,4 +1,5 @@
 add_library(dieshot_app_common STATIC
+    common/answer_arguments.cpp
     common/arguments.cpp
     common/console.cpp
     common/files.cpp
@@ -12,6 +13,8 @@ add_executable(dieshot-cli
     cli/bench.cpp
     cli/benchmarking.cpp
     cli/compare.cpp
+    cli/compat.cpp
+    cli/doctor.cpp
     cli/input.cpp
     cli/inventory_editing.cpp
     cli/inventory_filling.cpp

@@ -7,6 +7,7 @@ add_library(dieshot_model STATIC
     model/catalog_runtimes.cpp
     model/catalog_shared.cpp
     model/device.cpp
+    model/embedded_snapshots.cpp
     model/json.cpp
     model/json_benchmarks.cpp
     model/json_limits.cpp
@@ -46,6 +47,7 @@ add_library(dieshot_core STATIC
     analysis/runtime_notices.cpp
     analysis/software_rows.cpp
     analysis/summary.cpp
+    analysis/support_tables.cpp
     analysis/topology.cpp
     analysis/topology_tree.cpp
     bench/benchmark_run.cpp
@@ -53,6 +55,29 @@ add_library(dieshot_core STATIC
     bench/device_run.cpp
     bench/device_run.h
     bench/plan.cpp
+    compat/amd_judge.cpp
+    compat/archive_reader.cpp
+    compat/build.cpp
+    compat/byte_stream.cpp
+    compat/cuda_containers.cpp
+    compat/fit.cpp
+    compat/inspect.cpp
+    compat/llvm_containers.cpp
+    compat/nvidia_judge.cpp
+    compat/presentation.cpp
+    compat/scan.cpp
+    compat/signatures.cpp
+    compat/target.cpp
+    compat/unpack.cpp
+    health/cohort.cpp
+    health/doctor.cpp
+    health/error_rules.cpp
+    health/layer_rules.cpp
+    health/link_rules.cpp
+    health/operation_rules.cpp
+    health/peer_rules.cpp
+    health/presentation.cpp
+    health/software_rules.cpp
     importers/amd_info.cpp
     importers/amd_smi.cpp
     importers/clinfo.cpp
@@ -72,12 +97,14 @@ add_library(dieshot_core STATIC
     monitor/live_machine.cpp
     monitor/live_machine.h
     monitor/prometheus.cpp
+    monitor/recording.cpp
     monitor/roster.cpp
     monitor/sample_formats.cpp
     monitor/time_plot.cpp
     platform/child_process.cpp
     platform/child_process.h
     platform/child_setup.cpp
+    platform/device_files.cpp
     platform/files.cpp
     platform/interrupt.cpp
     platform/journal.cpp
@@ -100,27 +127,31 @@ add_library(dieshot_core STATIC
     probe/worker.cpp
     probe/worker.h
     report/comparison_formats.cpp
-    report/csv.cpp
-    report/exposition.cpp
     report/html_report.cpp
+    report/machine_section.cpp
     report/markdown.cpp
-    report/plain_text.cpp
+    report/monitor_plots.cpp
     report/svg_charts.cpp
-    report/templates.cpp)
+    report/templates.cpp
+    text/csv.cpp
+    text/exposition.cpp
+    text/plain_text.cpp)
 dieshot_target(dieshot_core)
 dieshot_precompile(dieshot_core)
-target_link_libraries(dieshot_core PUBLIC dieshot_model PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(dieshot_core PUBLIC dieshot_model PRIVATE ${CMAKE_DL_LIBS} PkgConfig::unpacking PkgConfig::zstd)
 target_include_directories(dieshot_core SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR})
 set_property(SOURCE report/templates.cpp PROPERTY COMPILE_DEFINITIONS DIESHOT_VERSION="${PROJECT_VERSION}")
 qt_add_resources(dieshot_core report PREFIX / BASE ../resources FILES
     ../resources/examples/h100.json
     ../resources/examples/h200.json
-    ../resources/report/comparison.mustache
+    ../resources/data/compatibility.json
+    ../resources/report/finding.mustache
     ../resources/report/head.mustache
     ../resources/report/inventory.mustache
-    ../resources/report/property_groups.mustache
+    ../resources/report/machine.mustache
     ../resources/report/report.css
-    ../resources/report/report.mustache)
+    ../resources/report/report.mustache
+    ../resources/report/table.mustache)
 
 # The lab's store, and what fills and asks it.
 add_library(dieshot_inventory STATIC
@@ -130,6 +161,7 @@ add_library(dieshot_inventory STATIC
     inventory/asset_values.cpp
     inventory/assets.cpp
     inventory/backup.cpp
+    inventory/briefing.cpp
     inventory/collection.cpp
     inventory/coverage.cpp
     inventory/curation.cpp
@@ -142,6 +174,7 @@ add_library(dieshot_inventory STATIC
     inventory/facts.cpp
     inventory/fields.cpp
     inventory/filter.cpp
+    inventory/health_records.cpp
     inventory/identity.cpp
     inventory/masking.cpp
     inventory/matching.cpp
@@ -216,6 +249,7 @@ add_library(dieshot_backends STATIC
     backends/opencl/opencl_compute.cpp
     backends/opencl/opencl_device.cpp
     backends/pci/pci_backend.cpp
+    backends/pci/pci_health.cpp
     backends/pci/pci_names.cpp
     backends/pci/pcie_link.cpp
     backends/registry.cpp
@@ -241,6 +275,7 @@ add_library(dieshot_backends STATIC
     bench/suite/matrix.cpp
     bench/suite/matrix_kernels.cpp
     bench/suite/memory.cpp
+    bench/suite/memory_check.cpp
     bench/suite/random_buffers.cpp
     bench/suite/sampler.cpp
     bench/suite/suite.cpp
@@ -248,6 +283,6 @@ add_library(dieshot_backends STATIC
     bench/suite/workload.cpp)
 dieshot_target(dieshot_backends)
 dieshot_precompile(dieshot_backends)
-target_link_libraries(dieshot_backends PUBLIC dieshot_core PRIVATE PkgConfig::hwloc PkgConfig::libpci hwy::hwy)
-target_include_directories(dieshot_backends SYSTEM PRIVATE ${LEVEL_ZERO_INCLUDE_DIR} ${OPENCL_INCLUDE_DIR})
+target_link_libraries(dieshot_backends PUBLIC dieshot_core PRIVATE PkgConfig::hwloc hwy::hwy)
+target_include_directories(dieshot_backends SYSTEM PRIVATE ${LEVEL_ZERO_INCLUDE_DIR} ${OPENCL_INCLUDE_DIR} ${PCI_INCLUDE_DIR})
 dieshot_embed_kernels(dieshot_backends)

@@ -6,6 +6,7 @@ add_subdirectory(fakes)
 
 add_library(dieshot_test_support STATIC
     support/fake_machine.cpp
+    support/gpu_code.cpp
     support/lab_scans.cpp
     support/other_vendors.cpp
     support/program.cpp
@@ -13,18 +14,21 @@ add_library(dieshot_test_support STATIC
     support/testing.cpp
     support/x_server.cpp)
 dieshot_target(dieshot_test_support)
-target_link_libraries(dieshot_test_support PUBLIC dieshot_inventory Qt6::Test)
+target_link_libraries(dieshot_test_support PUBLIC dieshot_inventory Qt6::Test PRIVATE PkgConfig::unpacking PkgConfig::zstd)
 add_dependencies(dieshot_test_support dieshot fakes)
 
 add_executable(core_tests
     app/cli_test.cpp
     app/comparison_script_test.cpp
+    app/doctor_test.cpp
     app/inventory_cli_test.cpp
     app/monitor_test.cpp
     core/bench_test.cpp
     core/built_kernels_test.cpp
     core/comparison_test.cpp
+    core/compat_test.cpp
     core/compute_backends_test.cpp
+    core/health_rules_test.cpp
     core/history_test.cpp
     core/import_corpus_test.cpp
     core/import_test.cpp
@@ -48,6 +52,7 @@ dieshot_target(core_tests)
 target_link_libraries(core_tests PRIVATE dieshot_test_support dieshot_backends)
 
 add_executable(ui_tests
+    ui/answers_test.cpp
     ui/benchmarks_page_test.cpp
     ui/compare_page_test.cpp
     ui/desktop_test.cpp

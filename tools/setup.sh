@@ -3,8 +3,8 @@
 
 build_packages=(
     ccache clang-15 clang-19 cmake g++ lld-19 llvm-spirv-15 ninja-build pkgconf
-    libcli11-dev libgl-dev libhwloc-dev libhwy-dev libkainjow-mustache-dev libpci-dev libqcustomplot-dev
-    libze-dev libzstd-dev opencl-c-headers
+    libarchive-dev libcli11-dev libgl-dev libhwloc-dev libhwy-dev libkainjow-mustache-dev libpci-dev libqcustomplot-dev
+    liblz4-dev libze-dev libzstd-dev opencl-c-headers zlib1g-dev
     qt6-base-dev qt6-qpa-plugins qt6-svg-dev libqt6sql6-psql libqt6sql6-sqlite
     fonts-dejavu-core pci.ids
 )

@@ -38,8 +38,12 @@ add_library(dieshot_ui STATIC
     pages/benchmarks_page.h
     pages/compare_page.cpp
     pages/compare_page.h
+    pages/compatibility_page.cpp
+    pages/compatibility_page.h
     pages/device_page.cpp
     pages/device_page.h
+    pages/health_page.cpp
+    pages/health_page.h
     pages/history_page.cpp
     pages/history_page.h
     pages/inventory_page.cpp
@@ -60,6 +64,7 @@ add_library(dieshot_ui STATIC
     pages/topology_page.h
     pages/totals_page.cpp
     pages/totals_page.h
+    report_export.cpp
     saving.cpp
     theme.cpp
     watch.cpp
@@ -100,6 +105,8 @@ add_library(dieshot_ui STATIC
     widgets/topology_view.h
     widgets/tree_view.cpp
     widgets/tree_view.h
+    widgets/verdict_list.cpp
+    widgets/verdict_list.h
     workspace.cpp
     workspace.h)
 dieshot_target(dieshot_ui)
@@ -107,7 +114,7 @@ dieshot_precompile(dieshot_ui <QApplication> <QBoxLayout> <QHeaderView> <QLabel>
 target_link_libraries(dieshot_ui PUBLIC dieshot_inventory Qt6::Widgets PRIVATE Qt6::DBus Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
 set_source_files_properties(menus.cpp PROPERTIES COMPILE_DEFINITIONS DIESHOT_VERSION="${PROJECT_VERSION}")
 
-set(icons compare cpu dieshot file gpu host inventory open partition refresh report save warning)
+set(icons compare cpu dieshot failure file gpu host inventory open partition refresh report save warning)
 list(TRANSFORM icons REPLACE ".+" "../resources/icons/\\0.svg")
 qt_add_resources(dieshot_ui icons PREFIX / BASE ../resources FILES ${icons})
 

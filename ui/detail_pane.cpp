@@ -3,7 +3,9 @@
 #include "core/analysis/summary.h"
 #include "ui/pages/benchmarks_page.h"
 #include "ui/pages/compare_page.h"
+#include "ui/pages/compatibility_page.h"
 #include "ui/pages/device_page.h"
+#include "ui/pages/health_page.h"
 #include "ui/pages/history_page.h"
 #include "ui/pages/inventory_page.h"
 #include "ui/pages/limits_page.h"
@@ -45,7 +47,9 @@ DetailPane::DetailPane(Workspace& workspace)
                new ComparePage(workspace),
                new InventoryPage(workspace),
                new TotalsPage(workspace.lab()),
-               new HistoryPage(workspace)};
+               new HealthPage(workspace),
+               new HistoryPage(workspace),
+               new CompatibilityPage(workspace)};
     for (Page* page : std::as_const(m_pages))
         m_stack->addWidget(page);
 
@@ -157,6 +161,11 @@ void DetailPane::presentTitle(const Document& document, const Device* device)
         const Lab& lab = m_workspace->lab();
         m_title->setText(document.name());
         m_subtitle->setText(tr("Hosts: %1").arg(lab.hosts().size()) + " · " + lab.address().shown());
+        return;
+    }
+    if (document.build) {
+        m_title->setText(document.name());
+        m_subtitle->setText(tr("Will it run? It has only been read, and not started."));
         return;
     }
     const Snapshot& snapshot = document.snapshot;

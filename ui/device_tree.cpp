@@ -70,7 +70,8 @@ void DeviceTree::extendMenu(QMenu& menu)
                            [text] { QGuiApplication::clipboard()->setText(*text); });
     }
     menu.addSeparator();
-    addRivals(*menu.addMenu(tr("Com&pare with")), own);
+    if (!own.isBuild())
+        addRivals(*menu.addMenu(tr("Com&pare with")), own);
     if (!document->isLive() && !document->isInInventory())
         menu.addAction(tr("C&lose"), m_workspace, [this, own] { m_workspace->close(own.path); });
     for (const inventory::Host& host : m_workspace->lab().hosts()) {
@@ -96,7 +97,7 @@ void DeviceTree::addHostActions(QMenu& menu, const inventory::Host& host)
 void DeviceTree::addRivals(QMenu& menu, const Selection& own)
 {
     for (const Document& document : m_workspace->documents()) {
-        QStringList ids(own.deviceId.isEmpty() ? 1 : 0);
+        QStringList ids(own.deviceId.isEmpty() && !document.build ? 1 : 0);
         for (const Device& device : own.deviceId.isEmpty() ? QList<Device>() : document.snapshot.devices)
             ids << device.id;
         for (const QString& id : std::as_const(ids)) {

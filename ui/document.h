@@ -1,13 +1,26 @@
 #pragma once
 
+#include "core/health/finding.h"
 #include "core/model/snapshot.h"
 
+#include <memory>
+
 namespace dieshot {
+
+namespace compat {
+struct Build;
+}
+
+/// That of a program, library or wheel is this and its file's.
+inline const QString buildPrefix = QStringLiteral("build:");
+
+/// That of one dated scan is this and the scan's id.
+inline const QString scanPrefix = QStringLiteral("scan:");
 
 /// The inventory's own path. That of one of its hosts is this and the host's name.
 inline const QString inventoryPath = QStringLiteral("inventory:");
 
-/// This machine, an opened file, an example, a pasted snapshot, or one from the inventory.
+/// This machine, an opened file, an example, a pasted snapshot, one from the inventory, or a build.
 struct Document
 {
     /// A file's absolute path; empty for this machine.
@@ -15,6 +28,9 @@ struct Document
     Snapshot snapshot;
     /// In place of the name that the path gives.
     QString title = {};
+    health::Findings findings = {};
+    /// In place of a snapshot.
+    std::shared_ptr<const compat::Build> build = {};
 
     bool isLive() const { return path.isEmpty(); }
     bool isFile() const { return path.startsWith(u'/'); }
@@ -30,6 +46,7 @@ struct Selection
     QString deviceId = {};
 
     bool isInventory() const { return path == inventoryPath; }
+    bool isBuild() const { return path.startsWith(buildPrefix); }
     bool operator==(const Selection&) const = default;
 };
 

@@ -1,5 +1,7 @@
 #include "ui/lab.h"
 
+#include "core/health/doctor.h"
+#include "core/inventory/health_records.h"
 #include "core/inventory/past.h"
 
 namespace dieshot {
@@ -34,6 +36,7 @@ void Lab::reload()
         }
         std::erase_if(m_documents,
                       [&](const auto& each) { return each.first != inventoryPath && !fetched.contains(each.first); });
+        Q_EMIT reloaded();
         Q_EMIT changed();
         if (!fetched.isEmpty())
             load(fetched, this, [] {});
@@ -66,7 +69,9 @@ void Lab::load(const QStringList& paths, QObject* context, const std::function<v
         for (const QString& path : paths) {
             const Place place
                 = placeAt(database, {true, theHost(database, path.mid(inventoryPath.size()))}, Span().last);
-            documents << Document{path, snapshotOf(database, place), place.host};
+            const QList<Snapshot> machine{snapshotOf(database, place)};
+            documents << Document{path, machine.first(), place.host,
+                                  health::examine(machine, recordsOf(database, machine)).first()};
         }
         return documents;
     };

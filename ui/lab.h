@@ -58,6 +58,8 @@ public:
 
 Q_SIGNALS:
     void changed();
+    /// The store's content may be another; `changed` follows.
+    void reloaded();
     void told(const QString& news);
     void failed(const QString& message);
 

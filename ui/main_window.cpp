@@ -111,7 +111,9 @@ void MainWindow::selectAll(const QList<Selection>& selections)
 {
     m_wanted = selections;
     if (m_wanted.size() > 1)
-        m_wanted.removeAll(Selection{inventoryPath});
+        m_wanted.removeIf([](const Selection& each) { return each.isInventory() || each.isBuild(); });
+    if (m_wanted.isEmpty())
+        m_wanted = selections.mid(0, 1);
     m_workspace->lab().fetch(m_wanted, this, [this, fetched = m_wanted] {
         if (fetched != m_wanted)
             return;
@@ -150,7 +152,7 @@ void MainWindow::openExamples()
 void MainWindow::addExamples()
 {
     for (const QString& path : examplePaths())
-        m_workspace->add(path, loadSnapshot(path).value());
+        m_workspace->add(path, loadSnapshots(path).value());
 }
 
 void MainWindow::openDropped(const QMimeData& dropped)
@@ -182,7 +184,8 @@ void MainWindow::focusSearch()
 const Document& MainWindow::selectedDocument() const
 {
     const Document* document = m_workspace->document(m_selections.first().path);
-    return document && document->path != inventoryPath ? *document : m_workspace->documents().first();
+    return document && document->path != inventoryPath && !document->build ? *document
+                                                                           : m_workspace->documents().first();
 }
 
 void MainWindow::present()

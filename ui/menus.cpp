@@ -2,10 +2,11 @@
 
 #include "core/model/redact.h"
 #include "core/model/snapshot_format.h"
-#include "core/report/html_report.h"
+
 #include "ui/detail_pane.h"
 #include "ui/inventory_dialogs.h"
 #include "ui/main_window.h"
+#include "ui/report_export.h"
 #include "ui/saving.h"
 #include "ui/theme.h"
 #include "ui/widgets/collect_dialog.h"
@@ -66,15 +67,19 @@ QList<QAction*> Menus::addFileMenu()
     m_recent = menu->addMenu(tr("Open &recent"));
     listRecentFiles();
     menu->addAction(tr("Open e&xample cards"), m_window, &MainWindow::openExamples);
+    menu->addAction(tr("Check a &build…"), QKeySequence(tr("Ctrl+B")), this, &Menus::askAndCheckBuild);
     menu->addSeparator();
     QAction* save
         = menu->addAction(theme::icon("save"), tr("&Save snapshot…"), QKeySequence::Save, this, &Menus::saveSnapshot);
     QAction* report = menu->addAction(theme::icon("report"), tr("&Export report…"), QKeySequence(tr("Ctrl+E")), this,
-                                      &Menus::exportReport);
+                                      [this] { exportReport(Masking::Off); });
+    menu->addAction(tr("Export report with names &masked…"), QKeySequence(tr("Ctrl+Shift+E")), this,
+                    [this] { exportReport(Masking::On); });
     QAction* close = menu->addAction(tr("&Close snapshot"), QKeySequence(tr("Ctrl+W")), this,
-                                     [this] { m_workspace->close(QString(m_window->selectedDocument().path)); });
+                                     [this] { m_workspace->close(QString(m_window->selections().first().path)); });
     connect(menu, &QMenu::aboutToShow, this, [this, close] {
-        close->setEnabled(!m_window->selectedDocument().isLive() && !m_window->selectedDocument().isInInventory());
+        const QString path = m_window->selections().first().path;
+        close->setEnabled(!path.isEmpty() && !path.startsWith(inventoryPath));
     });
     connect(menu, &QMenu::aboutToHide, this, [close] { close->setEnabled(true); }); // For its shortcut.
     menu->addSeparator();
@@ -152,10 +157,20 @@ void Menus::addAppearanceMenu(QMenu& menu)
 
 void Menus::askAndOpen()
 {
+    askForFiles(
+        tr("Open snapshot"),
+        tr("Snapshots, reports and other tools' output (*.json *.html *.xml *.txt *.csv *.log);;All files (*)"));
+}
+
+void Menus::askAndCheckBuild()
+{
+    askForFiles(tr("Check a program, library or wheel"), tr("All files (*)"));
+}
+
+void Menus::askForFiles(const QString& title, const QString& filters)
+{
     const QString folder = QFileInfo(m_settings->value(recentFiles).toStringList().value(0)).path();
-    auto* dialog
-        = new QFileDialog(m_window, tr("Open snapshot"), folder,
-                          tr("Snapshots and other tools' output (*.json *.xml *.txt *.csv *.log);;All files (*)"));
+    auto* dialog = new QFileDialog(m_window, title, folder, filters);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFiles);
     connect(dialog, &QFileDialog::filesSelected, this, [this](const QStringList& files) {
@@ -173,14 +188,14 @@ void Menus::saveSnapshot()
     askAndSave(m_window, tr("Save snapshot"), fileStem(), {{tr("Snapshots"), "json", prepare}});
 }
 
-void Menus::exportReport()
+void Menus::exportReport(Masking masking)
 {
-    const auto prepare = [this]() -> MakeBytes {
-        const Document& document = m_window->selectedDocument();
-        const auto history = std::make_shared<History>(document.isLive() ? m_workspace->watch().history() : History());
-        return [snapshot = document.snapshot, history] { return htmlReport({snapshot}, *history); };
-    };
-    askAndSave(m_window, tr("Export report"), fileStem(), {{tr("Web pages"), "html", prepare}});
+    const bool isOfOneMachine = m_window->selections().size() == 1 && !m_window->selections().first().isInventory();
+    askForFileToWrite(m_window, tr("Export report"),
+                      isOfOneMachine && masking == Masking::Off ? fileStem() : QString("gpu-report"),
+                      {{tr("Web pages"), "html"}}, [this, masking](const QString& path, const FileForm&) {
+                          saveReport(m_window, *m_workspace, path, m_window->selections(), masking);
+                      });
 }
 
 QString Menus::fileStem() const

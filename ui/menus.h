@@ -10,6 +10,7 @@ namespace dieshot {
 
 class MainWindow;
 class Workspace;
+enum class Masking;
 
 /// The window's menus, tool bar and shortcuts.
 class Menus : public QObject
@@ -27,8 +28,10 @@ private:
     QList<QAction*> addViewMenu();
     void addAppearanceMenu(QMenu& menu);
     void askAndOpen();
+    void askForFiles(const QString& title, const QString& filters);
     void saveSnapshot();
-    void exportReport();
+    void exportReport(Masking masking);
+    void askAndCheckBuild();
     void rememberFile(const QString& path);
     void listRecentFiles();
     void showAbout();

@@ -68,7 +68,8 @@ public:
     QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State /*state*/) override
     {
         const QPalette palette = QApplication::palette();
-        const QColor usual = m_name == "warning" ? caution() : dim(palette);
+        const QColor alarm = m_name == "failure" ? bad(palette) : caution();
+        const QColor usual = m_name == "warning" || m_name == "failure" ? alarm : dim(palette);
         return draw(m_name, mode == QIcon::Selected ? palette.color(QPalette::HighlightedText) : usual,
                     std::min(size.width(), size.height()));
     }

@@ -2,12 +2,15 @@
 
 #include "core/analysis/runtime_notices.h"
 
+#include "core/compat/inspect.h"
+#include "core/health/doctor.h"
 #include "core/importers/examples.h"
 #include "core/importers/load.h"
+#include "core/inventory/health_records.h"
 #include "core/inventory/past.h"
 #include "ui/background.h"
 
-#include <QFileInfo>
+#include <QDir>
 
 namespace dieshot {
 
@@ -26,6 +29,11 @@ Workspace::Workspace(const ProbeOptions& options, std::chrono::milliseconds samp
 {
     connect(&m_live, &LiveMachine::changed, this, &Workspace::updateLiveDocument);
     connect(&m_lab, &Lab::changed, this, &Workspace::changed);
+    connect(&m_live, &LiveMachine::probed, this, [this] { fetchRecord(m_documents.first()); });
+    connect(&m_lab, &Lab::reloaded, this, [this] {
+        for (const Document& document : std::as_const(m_documents))
+            fetchRecord(document);
+    });
     connect(&m_lab, &Lab::failed, this, &Workspace::failed);
 }
 
@@ -35,13 +43,59 @@ const Document* Workspace::document(const QString& path) const
     return found == m_documents.end() ? m_lab.document(path) : &*found;
 }
 
-QString Workspace::add(const QString& file, const Snapshot& snapshot)
+QString Workspace::add(const QString& file, const QList<Snapshot>& snapshots)
 {
-    return keepDocument({examplePaths().contains(file) ? file : QFileInfo(file).absoluteFilePath(), snapshot});
+    return keepMachines({examplePaths().contains(file) ? file : QFileInfo(file).absoluteFilePath(), {}}, snapshots);
 }
 
-QString Workspace::keepDocument(const Document& document)
+QString Workspace::add(const compat::Build& build)
 {
+    const QFileInfo file(QDir::cleanPath(QFileInfo(build.name).absoluteFilePath()));
+    return keepDocument(
+        {buildPrefix + file.filePath(), {}, file.fileName(), {}, std::make_shared<compat::Build>(build)});
+}
+
+QString Workspace::keepMachines(const Document& first, const QList<Snapshot>& snapshots)
+{
+    {
+        const QSignalBlocker untilAllAreIn(this);
+        for (qsizetype i = 0; i < snapshots.size(); ++i)
+            keepDocument(
+                {first.path + (i == 0 ? QString() : QString("#%1").arg(i + 1)), snapshots[i],
+                 snapshots.size() == 1 ? QString() : tr("%1 in %2").arg(snapshots[i].hostName(), first.name())});
+    }
+    Q_EMIT changed();
+    return first.path;
+}
+
+void Workspace::examine(Document& document) const
+{
+    if (!document.build)
+        document.findings = health::examine({document.snapshot}, {m_records.value(document.path)}).first();
+}
+
+void Workspace::fetchRecord(const Document& document)
+{
+    if (!m_lab.isOpen() || document.snapshot.devices.isEmpty())
+        return;
+    m_lab.ask(
+        this, [snapshot = document.snapshot](inventory::Database& database) { return recordsOf(database, {snapshot}); },
+        [this, path = document.path](const std::expected<QList<health::MachineRecord>, QString>& records) {
+            const auto open = std::ranges::find(m_documents, path, &Document::path);
+            if (open == m_documents.end())
+                return;
+            m_records[path] = records ? records->first() : health::MachineRecord();
+            if (!open->isLive() || !m_live.isProbing())
+                examine(*open);
+            Q_EMIT changed();
+        });
+}
+
+QString Workspace::keepDocument(Document document)
+{
+    m_records.remove(document.path);
+    examine(document);
+    fetchRecord(document);
     const auto known = std::ranges::find(m_documents, document.path, &Document::path);
     if (known == m_documents.end())
         m_documents << document;
@@ -53,25 +107,30 @@ QString Workspace::keepDocument(const Document& document)
 
 void Workspace::open(const QString& file)
 {
+    using Opened = std::variant<Loaded, std::expected<compat::Build, QString>>;
+    const auto show = [this, file](const auto& content) {
+        if (!content)
+            Q_EMIT failed(content.error());
+        else if constexpr (std::same_as<decltype(content), const Loaded&>)
+            Q_EMIT opened(add(file, *content));
+        else
+            Q_EMIT opened(add(*content));
+    };
     inBackground(
-        this, [file] { return loadSnapshot(file); },
-        [this, file](const std::expected<Snapshot, QString>& snapshot) {
-            if (snapshot)
-                Q_EMIT opened(add(file, *snapshot));
-            else
-                Q_EMIT failed(snapshot.error());
-        });
+        this,
+        [file] { return compat::looksLikeBuild(file) ? Opened(compat::inspect(file)) : Opened(loadSnapshots(file)); },
+        [show](const Opened& content) { std::visit(show, content); });
 }
 
 void Workspace::openPasted(const QByteArray& text)
 {
     inBackground(
         this, [text] { return loadPasted(text); },
-        [this](const std::expected<Snapshot, QString>& snapshot) {
-            if (snapshot)
-                Q_EMIT opened(keepDocument({tr("Pasted %1").arg(++m_pastes), *snapshot}));
+        [this](const Loaded& snapshots) {
+            if (snapshots)
+                Q_EMIT opened(keepMachines({tr("Pasted %1").arg(++m_pastes), {}}, *snapshots));
             else
-                Q_EMIT failed(tr("The pasted text: %1").arg(snapshot.error()));
+                Q_EMIT failed(tr("The pasted text: %1").arg(snapshots.error()));
         });
 }
 
@@ -81,7 +140,7 @@ void Workspace::openStored(const std::function<QList<inventory::Place>(inventory
     const auto read = [find](inventory::Database& database) {
         Found found;
         for (const inventory::Place& place : find(database))
-            found.emplace_back(Document{QString("scan:%1").arg(place.scan), snapshotOf(database, place),
+            found.emplace_back(Document{scanPrefix + QString::number(place.scan), snapshotOf(database, place),
                                         tr("%1 at %2").arg(place.host, inventory::localText(place.at))},
                                place.deviceId);
         return found;
@@ -184,6 +243,8 @@ void Workspace::updateLiveDocument()
         if (snapshot.device(result.device))
             snapshot.benchmarks << result;
     }
+    if (!m_live.isProbing()) // Or a backend that has yet to answer would look broken.
+        examine(m_documents.first());
     if (m_afterWaking && !m_live.isProbing()) {
         const auto [deviceIds, options] = *std::exchange(m_afterWaking, {});
         m_hasWoken = true;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/bench/benchmark_run.h"
+#include "core/health/record.h"
 #include "core/monitor/live_machine.h"
 #include "ui/lab.h"
 #include "ui/watch.h"
@@ -25,9 +26,10 @@ public:
     const WorkerSettings& workerSettings() const { return m_options.workers; }
 
     void refresh(bool deep);
-    /// Adds the snapshot that was read from a file, in place of an earlier reading. Returns the document's path.
-    QString add(const QString& file, const Snapshot& snapshot);
-    /// Each reads on another thread, and ends in `opened` or `failed`.
+    /// Adds the snapshots that were read from a file, in place of an earlier reading. Returns the first one's path.
+    QString add(const QString& file, const QList<Snapshot>& snapshots);
+    QString add(const compat::Build& build);
+    /// Each reads on another thread, and ends in `opened` or `failed`. A file may also be a build to check.
     void open(const QString& file);
     void openPasted(const QByteArray& text);
     /// Opens the snapshots that `find` picks from the inventory, and ends in `picked` with their cards or hosts.
@@ -49,7 +51,11 @@ Q_SIGNALS:
 private:
     QList<BenchmarkJob> plan(const QStringList& deviceIds, const BenchmarkOptions& options) const;
     void startRun(const QList<BenchmarkJob>& jobs);
-    QString keepDocument(const Document& document);
+    QString keepDocument(Document document);
+    QString keepMachines(const Document& first, const QList<Snapshot>& snapshots);
+    void examine(Document& document) const;
+    /// Asks the inventory about the document, and examines it again with the answer.
+    void fetchRecord(const Document& document);
     void keep(const BenchmarkResult& result);
     void updateLiveDocument();
 
@@ -59,6 +65,8 @@ private:
     Lab m_lab;
     int m_pastes = 0;
     QList<Document> m_documents;
+    /// By path.
+    QMap<QString, health::MachineRecord> m_records;
     QList<BenchmarkResult> m_results;
     std::unique_ptr<BenchmarkRun> m_run;
     /// The devices to measure once a deep look has woken them, and how.

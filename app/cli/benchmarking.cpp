@@ -89,7 +89,7 @@ QList<QStringList> courseOf(const BenchmarkResult& result)
 
 } // namespace
 
-MeasuredMachine measureMachine(const CliArguments& arguments)
+MeasuredMachine measureMachine(const CliArguments& arguments, WithoutGpu otherwise)
 {
     checkOutput(arguments); // A burn-in may take hours.
     const QList<Snapshot> probed{probeAwake(arguments)};
@@ -99,7 +99,9 @@ MeasuredMachine measureMachine(const CliArguments& arguments)
         jobs << planBenchmarks(probed.first(), *listed.device, arguments.benchmarks);
 
     Snapshot snapshot = probed.first();
-    if (arguments.devices.isEmpty() && snapshot.devicesOf(DeviceKind::Gpu).isEmpty())
+    if (otherwise == WithoutGpu::MeasureNothing)
+        jobs.removeIf([](const BenchmarkJob& job) { return job.device.kind == DeviceKind::Cpu; });
+    else if (arguments.devices.isEmpty() && snapshot.devicesOf(DeviceKind::Gpu).isEmpty())
         tell(jobs.isEmpty() ? "there is nothing to measure. " + machineNotices(snapshot).join(". ")
                             : QString("no GPU was found, so the CPU is measured; `list` says why"));
 
@@ -122,7 +124,8 @@ MeasuredMachine measureMachine(const CliArguments& arguments)
     showProgress({});
     if (wasInterrupted)
         tell("interrupted");
-    return {snapshot, areFine(snapshot.benchmarks) && !wasInterrupted ? ExitStatus::Done : ExitStatus::WorkFailed};
+    return {snapshot, areFine(snapshot.benchmarks) && !wasInterrupted ? ExitStatus::Done : ExitStatus::WorkFailed,
+            wasInterrupted};
 }
 
 QList<QStringList> benchmarkTable(const QList<BenchmarkResult>& results)

@@ -16,6 +16,8 @@ ExitStatus bench(const CliArguments& arguments);
 ExitStatus monitor(const CliArguments& arguments);
 ExitStatus comparison(const CliArguments& arguments);
 ExitStatus report(const CliArguments& arguments);
+ExitStatus doctor(const CliArguments& arguments);
+ExitStatus compatibility(const CliArguments& arguments);
 
 /// They also throw inventory::Error.
 ExitStatus inventoryAdd(const CliArguments& arguments);

@@ -18,17 +18,21 @@ QString storedSource(const Snapshot& shown)
 }
 
 /// Each snapshot's file, or with --redact its place, since a file is often named after its host.
-QStringList sourcesOf(const CliArguments& arguments, const QList<Snapshot>& snapshots, bool startsWithThisMachine)
+QStringList sourcesOf(const QStringList& paths, const QList<Snapshot>& snapshots, bool startsWithThisMachine,
+                      bool isMasked)
 {
     QStringList sources(startsWithThisMachine ? 1 : 0, "this machine");
-    for (const QString& path : arguments.from) {
-        if (arguments.redact && !snapshots[sources.size()].isExample())
+    for (const QString& path : paths) {
+        const Snapshot& snapshot = snapshots[sources.size()];
+        if (path.isEmpty())
+            sources << storedSource(snapshot);
+        else if (isMasked && !snapshot.isExample())
             sources << QString("file %1").arg(sources.size() + 1);
+        else if (paths.count(path) > 1 && snapshot.host.text("host.name"_key))
+            sources << storedSource(snapshot);
         else
             sources << (path == "-" ? QString("standard input") : QFileInfo(path).fileName());
     }
-    while (sources.size() < snapshots.size())
-        sources << storedSource(snapshots[sources.size()]);
     return sources;
 }
 
@@ -52,11 +56,12 @@ QList<Contestant> contestantsOf(const CliArguments& arguments)
     const bool areAllDated = !arguments.devices.isEmpty() && arguments.devices.filter("@") == arguments.devices;
     const bool hasThisMachine
         = arguments.comparing.includesThisMachine || (arguments.readsThisMachine() && !areAllDated);
-    QList<Snapshot> original = arguments.readsThisMachine() ? QList<Snapshot>() : readSnapshots(arguments);
+    QStringList paths;
+    QList<Snapshot> original = arguments.readsThisMachine() ? QList<Snapshot>() : readSnapshots(arguments, paths);
     if (hasThisMachine)
         original.prepend(probeMachine(arguments.probe));
     const QList<Snapshot> shown = forOutput(arguments, original);
-    const QStringList sources = sourcesOf(arguments, shown, hasThisMachine);
+    const QStringList sources = sourcesOf(paths, shown, hasThisMachine, arguments.redact);
 
     QList<Contestant> contestants;
     QList<const Device*> taken;
@@ -95,11 +100,19 @@ ExitStatus comparison(const CliArguments& arguments)
                         + (contestants.size() < 2 ? QString("; add one with --live --from FILE, such as example:h100")
                                                   : QString("; name some of them")));
 
-    const QMap<QString, QByteArray (*)(const Comparison&)> formats{
-        {"markdown", comparisonAsMarkdown}, {"csv", comparisonAsCsv}, {"html", comparisonAsHtml}};
-    const auto format = arguments.json ? comparisonAsJson : formats.value(arguments.format, comparisonAsText);
     const Comparison matching = all->matching(arguments.comparing.filter);
-    deliver(arguments, format(arguments.comparing.showsAll ? matching : matching.differences()));
+    const Comparison shown = arguments.comparing.showsAll ? matching : matching.differences();
+    if (arguments.format == "html") {
+        const auto scope = inventory::Scope::of(shown);
+        ReportContent content
+            = reportOn(scope, arguments.redact ? inventory::Briefing() : briefingFor(arguments, scope.snapshots));
+        content.comparison = shown;
+        deliver(arguments, htmlReport(content));
+        return ExitStatus::Done;
+    }
+    const QMap<QString, QByteArray (*)(const Comparison&)> formats{{"markdown", comparisonAsMarkdown},
+                                                                   {"csv", comparisonAsCsv}};
+    deliver(arguments, (arguments.json ? comparisonAsJson : formats.value(arguments.format, comparisonAsText))(shown));
     return ExitStatus::Done;
 }
 

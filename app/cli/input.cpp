@@ -38,9 +38,23 @@ void tellOfBrokenBackends(const Snapshot& snapshot)
 
 QList<Snapshot> readSnapshots(const CliArguments& arguments)
 {
+    QStringList paths;
+    return readSnapshots(arguments, paths);
+}
+
+QList<Snapshot> readSnapshots(const CliArguments& arguments, QStringList& paths)
+{
+    QList<Snapshot> snapshots;
     if (arguments.readsThisMachine())
-        return {probeMachine(arguments.probe)};
-    return loadFiles(arguments.from) + (arguments.stored ? storedSnapshots(arguments) : QList<Snapshot>());
+        snapshots << probeMachine(arguments.probe);
+    for (const LoadedFile& file : loadFiles(arguments.from)) {
+        snapshots << file.snapshots;
+        paths << QStringList(file.snapshots.size(), file.path);
+    }
+    if (arguments.stored)
+        snapshots << storedSnapshots(arguments);
+    paths.resize(snapshots.size());
+    return snapshots;
 }
 
 Snapshot readOneSnapshot(const CliArguments& arguments)
@@ -49,7 +63,10 @@ Snapshot readOneSnapshot(const CliArguments& arguments)
         throw Fatal(ExitStatus::BadInput, arguments.command + " describes one machine, so it takes one --from");
     const QList<Snapshot> snapshots = readSnapshots(arguments);
     if (snapshots.size() > 1)
-        throw Fatal(ExitStatus::BadInput, arguments.command + " describes one machine, so --inventory needs a HOST");
+        throw Fatal(ExitStatus::BadInput,
+                    arguments.command + " describes one machine, "
+                        + (arguments.stored ? QString("so --inventory needs a HOST")
+                                            : QString("and the report has %1").arg(snapshots.size())));
     return snapshots.first();
 }
 
@@ -67,6 +84,15 @@ QList<ListedDevice> chooseDevices(const QList<Snapshot>& snapshots, const QStrin
             chosen << *match;
     }
     return chosen;
+}
+
+inventory::Scope scopeOf(const CliArguments& arguments, const QList<Snapshot>& snapshots)
+{
+    inventory::Scope scope{.snapshots = snapshots, .isMasked = arguments.redact};
+    for (const ListedDevice& listed :
+         arguments.devices.isEmpty() ? QList<ListedDevice>() : chooseDevices(snapshots, arguments.devices))
+        scope.devices[listed.snapshot - snapshots.constData()] << listed.device->id;
+    return scope;
 }
 
 QList<ListedDevice> counterparts(QList<ListedDevice> devices, const QList<Snapshot>& original,

@@ -6,7 +6,7 @@
 #include "core/inventory/curation.h"
 #include "core/inventory/spreadsheet.h"
 #include "core/inventory/times.h"
-#include "core/report/plain_text.h"
+#include "core/text/plain_text.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

@@ -11,7 +11,7 @@
 #include "core/inventory/times.h"
 #include "core/model/redact.h"
 #include "core/platform/interrupt.h"
-#include "core/report/plain_text.h"
+#include "core/text/plain_text.h"
 
 #include <QFileInfo>
 #include <QJsonArray>

@@ -7,7 +7,7 @@
 #include "core/inventory/masking.h"
 #include "core/inventory/presentation.h"
 #include "core/platform/files.h"
-#include "core/report/plain_text.h"
+#include "core/text/plain_text.h"
 
 namespace dieshot::cli {
 namespace {

@@ -32,6 +32,8 @@ int main(int argc, char** argv)
             {"topology", cli::topology},
             {"monitor", cli::monitor},
             {"compare", cli::comparison},
+            {"doctor", cli::doctor},
+            {"compat", cli::compatibility},
             {"inventory add", cli::inventoryAdd},
             {"inventory collect", cli::inventoryCollect},
             {"inventory list", cli::inventoryList},

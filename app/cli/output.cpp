@@ -4,7 +4,7 @@
 #include "core/model/catalog.h"
 #include "core/model/json.h"
 #include "core/platform/files.h"
-#include "core/report/plain_text.h"
+#include "core/text/plain_text.h"
 
 #include <QJsonDocument>
 

@@ -2,7 +2,7 @@
 
 #include "app/common/arguments.h"
 #include "core/model/selection.h"
-#include "core/report/plain_text.h"
+#include "core/text/plain_text.h"
 
 namespace dieshot::cli {
 

@@ -32,14 +32,26 @@ QList<Snapshot> storedSnapshots(const CliArguments& arguments)
     const auto [host, until] = splitDated(arguments.stored.value_or(QString()));
     Database database(Address::parse(arguments.database), Access::Read);
     const Transaction transaction(database, Access::Read);
-    QList<Snapshot> snapshots;
-    for (const Place& place :
-         host.isEmpty() ? hostsAt(database, until) : QList{placeAt(database, {true, theHost(database, host)}, until)})
-        snapshots << snapshotOf(database, place);
+    QList<Snapshot> snapshots = snapshotsOf(
+        database,
+        host.isEmpty() ? hostsAt(database, until) : QList{placeAt(database, {true, theHost(database, host)}, until)});
     if (snapshots.isEmpty())
         refuse("the inventory " + database.address().shown() + " has no host in service"
                + (until == Span().last ? QString() : " at " + localText(until)));
     return snapshots;
+}
+
+Briefing briefingFor(const CliArguments& arguments, const QList<Snapshot>& snapshots)
+{
+    try {
+        Database database(Address::parse(arguments.database), Access::Read);
+        return briefingOn(database, snapshots);
+    } catch (const Error& error) {
+        if (!arguments.database.isEmpty())
+            throw;
+        tell("going on without the inventory's history and acknowledgements: " + error.message());
+        return {};
+    }
 }
 
 QByteArray readArgumentFile(const QString& path, bool (*mayBeLarge)(const QByteArray&))

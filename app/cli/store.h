@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/common/arguments.h"
-#include "core/inventory/database.h"
+#include "core/inventory/briefing.h"
 
 namespace dieshot::cli {
 
@@ -12,6 +12,9 @@ std::unique_ptr<inventory::Database> openExistingStore(const CliArguments& argum
 
 /// Those that --inventory names.
 QList<Snapshot> storedSnapshots(const CliArguments& arguments);
+
+/// What the store knows of them. Unless it was named, one that cannot be read is only told of.
+inventory::Briefing briefingFor(const CliArguments& arguments, const QList<Snapshot>& snapshots);
 
 /// The whole of a file that an argument names.
 QByteArray readArgumentFile(const QString& path, bool (*mayBeLarge)(const QByteArray&) = nullptr);

@@ -10,19 +10,10 @@ namespace {
 
 using namespace options;
 
-const std::string deviceHelp = "A number from `list`, a UUID or its start, a PCI address, cpu, or rank";
-
 void addLimit(CLI::App& app, const std::string& name, LimitRequests& requests, ContextLimit limit,
               const std::string& help)
 {
-    const auto parse = [&requests, limit, name](const std::string& text) {
-        const auto bytes = parseSize(QString::fromStdString(text));
-        if (!bytes)
-            reject(QString("%1: \"%2\" is not a size such as 4096, 64K or 1.5GiB")
-                       .arg(QString::fromStdString(name), QString::fromStdString(text)));
-        requests.insert(limit, *bytes);
-    };
-    app.add_option_function<std::string>(name, parse, help)->type_name("SIZE");
+    addSize(app, name, [&requests, limit](qint64 bytes) { requests.insert(limit, bytes); }, help);
 }
 
 void addBenchmarkOptions(CLI::App& app, BenchmarkOptions& options)
@@ -43,26 +34,6 @@ void checkBenchmarkOptions(const BenchmarkOptions& options, const ProbeOptions& 
     if (!options.hasOneLoad() || (options.burnInSeconds > 0 && options.isFull))
         reject("--duration holds one load, so it cannot go with --full, and --only must name one memory, cache, "
                "compute or matrix test");
-}
-
-CLI::App& addCommand(CLI::App& app, CliArguments& arguments, const std::string& name, const std::string& summary,
-                     const std::string& example)
-{
-    CLI::App& command = *app.add_subcommand(name, summary);
-    command.footer("Example: dieshot-cli " + example);
-    command.callback([&arguments, name] { arguments.command = QString::fromStdString(name); });
-    addList(command, "--from", arguments.from, "FILE",
-            "Read a snapshot or another tool's output instead of this machine; repeatable; - is standard input");
-    command
-        .add_option_function<std::string>(
-            "--inventory", [&arguments](const std::string& text) { arguments.stored = QString::fromStdString(text); },
-            "Read the inventory instead: one host's snapshot, or every host's; the latest, or that of a date")
-        ->expected(0, 1)
-        ->type_name("[HOST][@DATE]");
-    addDatabase(command, arguments.database);
-    addProbeOptions(command, arguments.probe);
-    addOutputOptions(command, arguments);
-    return command;
 }
 
 void addCompare(CLI::App& app, CliArguments& arguments)
@@ -182,9 +153,12 @@ std::optional<CliArguments> parseCliArguments(std::span<char*> words)
 
     addMonitor(app, arguments);
     addCompare(app, arguments);
+    addAnswerCommands(app, arguments);
     addInventoryCommands(app, arguments);
     CLI::App& report
         = addCommand(app, arguments, "report", "One self-contained HTML file", "report --bench --output ws07.html");
+    addList(report, "DEVICE", arguments.devices, "", deviceHelp + "; by default the whole machine");
+    addText(report, "--recording", arguments.recording, "FILE", "Chart what `monitor` wrote as CSV or JSON lines");
     report.add_flag("--bench", arguments.withBenchmarks, "Run the benchmarks first, and include them");
     addBenchmarkOptions(report, arguments.benchmarks);
 
@@ -207,14 +181,16 @@ std::optional<CliArguments> parseCliArguments(std::span<char*> words)
     checkProbeOptions(arguments.probe);
     checkBenchmarkOptions(arguments.benchmarks, arguments.probe);
     checkComparingAndMonitoring(arguments);
+    checkAnswerCommands(arguments);
     if (arguments.command == "report" && !arguments.withBenchmarks && arguments.benchmarks != BenchmarkOptions())
         reject("report runs benchmarks only with --bench");
     if (!arguments.readsThisMachine() && (arguments.benchmarks.isFull || arguments.benchmarks.burnInSeconds > 0))
-        reject("--from reads a file, so it cannot go with --full or --duration");
+        reject("--full and --duration measure this machine, so they cannot go with --from or --inventory");
     arguments.probe.triesLibraries = arguments.command == "stack";
     arguments.probe.listsSoftware
-        = QStringList{"snapshot", "stack", "report", "inventory add"}.contains(arguments.command)
-        || (arguments.command == "bench" && arguments.json) || arguments.comparing.isOfHosts;
+        = QStringList{"snapshot", "stack", "report", "doctor", "inventory add"}.contains(arguments.command)
+        || (arguments.command == "bench" && arguments.json) || arguments.comparing.isOfHosts
+        || (arguments.command == "compare" && arguments.format == "html");
     if (!arguments.readsThisMachine() && !arguments.comparing.includesThisMachine
         && (!arguments.probe.sysfs.isEmpty() || !arguments.probe.backends.isEmpty() || arguments.withBenchmarks))
         reject("what is read from a file or the inventory cannot go with --sysfs, --backends or --bench");
@@ -226,7 +202,7 @@ std::optional<WindowArguments> parseWindowArguments(std::span<char*> words)
     WindowArguments arguments;
     CLI::App app("Shows this machine's GPUs, and saved snapshots, in a window.", "dieshot");
     app.footer("Example: dieshot ws07.json --select 0 --page properties");
-    addList(app, "FILE", arguments.files, "", "Snapshots to open");
+    addList(app, "FILE", arguments.files, "", "Snapshots, reports and other tools' output to open, or builds to check");
     addText(app, "--page", arguments.page, "NAME", "The page to show: its title in lower case");
     addList(app, "--select", arguments.select, "DEVICE",
             "A number from `dieshot-cli list`, a UUID or its start, a PCI address, cpu, inventory, or the inventory's "

@@ -31,6 +31,25 @@ struct CliArguments
     /// Empty for the command's default.
     QString format;
 
+    /// What `monitor` wrote, for a report.
+    QString recording;
+
+    struct Doctoring
+    {
+        bool showsAll = false;
+        QString acknowledgedRule;
+        QString withdrawnRule;
+        QString reason;
+    } doctoring;
+
+    struct Compat
+    {
+        QString file;
+        QString cuda;
+        QStringList architectures;
+        std::optional<qint64> expansionLimit;
+    } compat;
+
     struct Comparing
     {
         bool showsAll = false;

@@ -2,7 +2,7 @@
 
 #include "core/inventory/address.h"
 #include "core/inventory/records.h"
-#include "core/report/plain_text.h"
+#include "core/text/plain_text.h"
 
 #include <cstdio>
 

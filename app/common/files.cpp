@@ -6,18 +6,18 @@
 
 namespace dieshot {
 
-QList<Snapshot> loadFiles(const QStringList& paths)
+QList<LoadedFile> loadFiles(const QStringList& paths)
 {
-    QList<Snapshot> snapshots;
+    QList<LoadedFile> files;
     for (const QString& path : paths) {
-        auto snapshot = loadSnapshot(path);
-        if (!snapshot)
-            throw Fatal(ExitStatus::BadInput, snapshot.error());
-        if (const QString why = whyCutShort(*snapshot); !why.isEmpty())
+        const Loaded snapshots = loadSnapshots(path);
+        if (!snapshots)
+            throw Fatal(ExitStatus::BadInput, snapshots.error());
+        if (const QString why = whyCutShort(snapshots->first()); !why.isEmpty())
             tell(inputName(path) + ": " + why);
-        snapshots << *std::move(snapshot);
+        files << LoadedFile{path, *snapshots};
     }
-    return snapshots;
+    return files;
 }
 
 } // namespace dieshot

@@ -4,7 +4,14 @@
 
 namespace dieshot {
 
+struct LoadedFile
+{
+    QString path;
+    /// Several for a report on several machines.
+    QList<Snapshot> snapshots;
+};
+
 /// Reads the files that a command line names. Throws Fatal at the first that is no snapshot.
-QList<Snapshot> loadFiles(const QStringList& paths);
+QList<LoadedFile> loadFiles(const QStringList& paths);
 
 } // namespace dieshot

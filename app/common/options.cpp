@@ -79,6 +79,18 @@ void addSeconds(CLI::App& app, const std::string& name, const std::function<void
     app.add_option_function<std::string>(name, parse, help)->type_name("S");
 }
 
+void addSize(CLI::App& app, const std::string& name, const std::function<void(qint64)>& store, const std::string& help)
+{
+    const auto parse = [store, name](const std::string& text) {
+        const auto bytes = parseSize(QString::fromStdString(text));
+        if (!bytes)
+            reject(QString("%1: \"%2\" is not a size such as 4096, 64K or 1.5GiB")
+                       .arg(QString::fromStdString(name), QString::fromStdString(text)));
+        store(*bytes);
+    };
+    app.add_option_function<std::string>(name, parse, help)->type_name("SIZE");
+}
+
 void addProbeOptions(CLI::App& app, ProbeOptions& probe)
 {
     app.add_flag("--deep", probe.deep, "Also the dear readings, those that need a context, and sleeping cards");
@@ -102,6 +114,27 @@ void addOutputOptions(CLI::App& command, CliArguments& arguments)
                      command.get_name() == "report" ? "Not available: a report is HTML" : "Print JSON");
     addText(command, "--output", arguments.output, "FILE", "Write FILE, in one step, instead of standard output");
     command.add_flag("--redact", arguments.redact, "Mask host and user names, serials and UUIDs");
+}
+
+CLI::App& addCommand(CLI::App& app, CliArguments& arguments, const std::string& name, const std::string& summary,
+                     const std::string& example)
+{
+    CLI::App& command = *app.add_subcommand(name, summary);
+    command.footer("Example: dieshot-cli " + example);
+    command.callback([&arguments, name] { arguments.command = QString::fromStdString(name); });
+    addList(
+        command, "--from", arguments.from, "FILE",
+        "Read a snapshot, a report or another tool's output instead of this machine; repeatable; - is standard input");
+    command
+        .add_option_function<std::string>(
+            "--inventory", [&arguments](const std::string& text) { arguments.stored = QString::fromStdString(text); },
+            "Read the inventory instead: one host's snapshot, or every host's; the latest, or that of a date")
+        ->expected(0, 1)
+        ->type_name("[HOST][@DATE]");
+    addDatabase(command, arguments.database);
+    addProbeOptions(command, arguments.probe);
+    addOutputOptions(command, arguments);
+    return command;
 }
 
 } // namespace dieshot::options

@@ -23,11 +23,23 @@ CLI::Option* addChoice(CLI::App& app, const std::string& name, QString& target, 
                        const std::string& help);
 void addSeconds(CLI::App& app, const std::string& name, const std::function<void(double)>& store,
                 const std::string& help);
+void addSize(CLI::App& app, const std::string& name, const std::function<void(qint64)>& store, const std::string& help);
+
 void addProbeOptions(CLI::App& app, ProbeOptions& probe);
 void addDatabase(CLI::App& app, QString& target);
 /// --json, --output and --redact.
 void addOutputOptions(CLI::App& command, CliArguments& arguments);
 
+inline const std::string deviceHelp = "A number from `list`, a UUID or its start, a PCI address, cpu, or rank";
+
+/// A command with the options that all have which read a machine.
+CLI::App& addCommand(CLI::App& app, CliArguments& arguments, const std::string& name, const std::string& summary,
+                     const std::string& example);
+
 void addInventoryCommands(CLI::App& app, CliArguments& arguments);
+
+/// `doctor` and `compat`.
+void addAnswerCommands(CLI::App& app, CliArguments& arguments);
+void checkAnswerCommands(CliArguments& arguments);
 
 } // namespace dieshot::options

@@ -1,6 +1,7 @@
 #include "app/common/console.h"
 #include "app/common/files.h"
 #include "app/window/startup.h"
+#include "core/compat/inspect.h"
 
 #include <QApplication>
 #include <QLibraryInfo>
@@ -19,6 +20,22 @@ void explainFailedStart(QtMsgType type, const QMessageLogContext& /*context*/, c
         return;
     dieshot::tell("the window cannot open: " + firstComplaint + "; dieshot-cli shows the same in a terminal");
     std::_Exit(static_cast<int>(dieshot::ExitStatus::WorkFailed));
+}
+
+/// Reads those of the paths that are programs, libraries or the like, and leaves the others.
+QList<dieshot::compat::Build> takeBuilds(QStringList& paths)
+{
+    using namespace dieshot;
+    QList<compat::Build> builds;
+    for (const QString& path : std::exchange(paths, {})) {
+        if (!compat::looksLikeBuild(path))
+            paths << path;
+        else if (const auto build = compat::inspect(path))
+            builds << *build;
+        else
+            throw Fatal(ExitStatus::BadInput, build.error());
+    }
+    return builds;
 }
 
 /// Qt's own, and ours from the data folders, such as ~/.local/share/dieshot/translations/dieshot_de.qm.
@@ -44,7 +61,9 @@ int main(int argc, char** argv)
         if (!arguments)
             return ExitStatus::Done;
 
-        const QList<Snapshot> opened = loadFiles(arguments->files);
+        QStringList paths = arguments->files;
+        const QList<compat::Build> builds = takeBuilds(paths);
+        const QList<LoadedFile> files = loadFiles(paths);
 
         if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
                                 qEnvironmentVariableIsEmpty)) {
@@ -57,6 +76,6 @@ int main(int argc, char** argv)
         const QApplication application(onlyTheName, argv);
         qInstallMessageHandler(nullptr);
         installTranslations();
-        return runWindow(*arguments, opened);
+        return runWindow(*arguments, files, builds);
     });
 }

@@ -28,7 +28,7 @@ bool runUntil(const MainWindow& window, const std::function<bool()>& isDone)
 Selection findDevice(const Workspace& workspace, const QString& selector, qsizetype files)
 {
     QList<Document> documents = files > 0 ? workspace.documents().mid(1) : workspace.documents().first(1);
-    documents.removeIf([](const Document& document) { return !document.title.isEmpty(); }); // From the inventory.
+    documents.removeIf([](const Document& document) { return document.path.startsWith(scanPrefix); });
     QList<Snapshot> snapshots;
     for (const Document& document : documents)
         snapshots << document.snapshot;
@@ -123,7 +123,8 @@ void saveScreenshot(MainWindow& window, const QString& path)
 
 } // namespace
 
-ExitStatus runWindow(const WindowArguments& arguments, const QList<Snapshot>& opened)
+ExitStatus runWindow(const WindowArguments& arguments, const QList<LoadedFile>& files,
+                     const QList<compat::Build>& builds)
 {
 
     // A picture must not depend on what the user last left, nor change it.
@@ -131,8 +132,10 @@ ExitStatus runWindow(const WindowArguments& arguments, const QList<Snapshot>& op
     Workspace workspace(arguments.probe);
     workspace.lab().open(inventory::Address::parse(arguments.database));
     MainWindow window(workspace, settings);
-    for (qsizetype i = 0; i < opened.size(); ++i)
-        Q_EMIT workspace.opened(workspace.add(arguments.files[i], opened[i]));
+    for (const compat::Build& build : builds)
+        workspace.add(build);
+    for (const LoadedFile& file : files)
+        Q_EMIT workspace.opened(workspace.add(file.path, file.snapshots));
     if (!arguments.theme.isEmpty())
         window.appearance().choose(arguments.theme);
     if (const QStringList pages = window.details().pageNames();

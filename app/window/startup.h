@@ -2,11 +2,13 @@
 
 #include "app/common/arguments.h"
 #include "app/common/exit_status.h"
+#include "app/common/files.h"
+#include "core/compat/build.h"
 
 namespace dieshot {
 
 /// Opens the window as the command line asks, and runs it until it closes or its screenshot is saved.
-/// `opened` holds the snapshot of each FILE.
-ExitStatus runWindow(const WindowArguments& arguments, const QList<Snapshot>& opened);
+ExitStatus runWindow(const WindowArguments& arguments, const QList<LoadedFile>& files,
+                     const QList<compat::Build>& builds);
 
 } // namespace dieshot

@@ -42,10 +42,11 @@ void addLinkPeaks(Device& device)
     // A lane's bits per second once the line code is taken off.
     static const QMap<double, double> lanes{
         {1, 2e9}, {2, 4e9}, {3, 8e9 * 128 / 130}, {4, 16e9 * 128 / 130}, {5, 32e9 * 128 / 130}, {6, 64e9}};
-    const double lane = lanes.value(properties.number("pcie.max_generation"_key).value_or(0));
+    const double lane = lanes.value(linkLimit(properties, "generation").value_or(0));
     if (hasOtherLink || lane == 0)
         return;
-    const Maybe<double> oneWay = product({lane / 8, operand(device, "pcie.max_width"_key)});
+    const auto width = linkLimit(properties, "width");
+    const Maybe<double> oneWay = product({lane / 8, width > 0 ? *width : operand(device, "pcie.max_width"_key)});
     recordDerived(device, "pcie.peak_bandwidth"_key, oneWay, "lanes × the generation's rate");
     recordDerived(device, "pcie.peak_duplex_bandwidth"_key, product({oneWay, 2}), {});
 }
@@ -83,6 +84,15 @@ void explainSilence(Device& device)
 }
 
 } // namespace
+
+std::optional<double> linkLimit(const Properties& properties, const QString& quantity)
+{
+    const auto stated = properties.number("pcie.max_" + quantity);
+    const auto slot = properties.number("pcie.slot_" + quantity);
+    // A virtual machine's made-up port may claim less than the link runs at.
+    const bool isSlotCredible = slot && properties.number("pcie." + quantity) <= slot;
+    return stated && isSlotCredible && quantity == "width" ? std::min(stated, slot) : stated;
+}
 
 void addDerivedProperties(Snapshot& snapshot)
 {

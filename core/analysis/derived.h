@@ -9,4 +9,8 @@ namespace dieshot {
 /// mentioned its reason.
 void addDerivedProperties(Snapshot& snapshot);
 
+/// The most that a card's link can be, where `quantity` is "generation" or "width". NVML's own figure may leave out the
+/// slot.
+std::optional<double> linkLimit(const Properties& properties, const QString& quantity);
+
 } // namespace dieshot

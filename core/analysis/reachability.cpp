@@ -51,6 +51,12 @@ bool isSuspended(const Device& device)
     return device.properties.text("power.runtime_state"_key) == "suspended";
 }
 
+bool isHeldForAGuest(const Device& device)
+{
+    const auto driver = device.properties.text("driver.kernel"_key);
+    return driver == "vfio-pci" || driver == "pci-stub" || driver == "pciback";
+}
+
 std::optional<QString> firstBrokenKernelLayer(const Device& device)
 {
     const Reading* reading = device.properties.find("driver.kernel"_key);
@@ -59,7 +65,7 @@ std::optional<QString> firstBrokenKernelLayer(const Device& device)
     const auto driver = device.properties.text("driver.kernel"_key);
     if (!driver)
         return reading->detail();
-    if (*driver == "vfio-pci" || *driver == "pci-stub" || *driver == "pciback")
+    if (isHeldForAGuest(device))
         return QString("It is bound to %1, which holds it for a virtual machine").arg(*driver);
     if (device.properties.text("vendor"_key) == vendor::nvidia && !driver->startsWith(u"nvidia"))
         return QString("It is bound to %1; NVML and CUDA need NVIDIA's own driver").arg(*driver);

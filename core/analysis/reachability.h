@@ -6,6 +6,9 @@ namespace dieshot {
 
 bool isSuspended(const Device& device);
 
+/// Whether its kernel driver only keeps it for a virtual machine.
+bool isHeldForAGuest(const Device& device);
+
 /// What keeps the vendor's libraries from a card that the bus lists: no kernel driver, or a foreign one.
 std::optional<QString> firstBrokenKernelLayer(const Device& device);
 

@@ -3,6 +3,7 @@
 #include "core/backends/amdgpu/amdgpu_sysfs.h"
 #include "core/backends/intelgpu/intel_card.h"
 #include "core/backends/nvml/nvml_card.h"
+#include "core/backends/pci/pcie_link.h"
 #include "core/model/vendors.h"
 #include "core/platform/processors.h"
 
@@ -28,15 +29,19 @@ Read kernelSensors(const QString& maker, PciAddress address, const SysFolder& sy
     const QList<PciFunction> cards = findGpuFunctions(sysfs);
     const auto card = std::ranges::find(cards, address, &PciFunction::address);
     if (card != cards.end() && maker == vendor::amd) {
-        return [folder = card->folder(), sensors = Hwmon(card->folder())](Device& device) {
-            amdgpu::readState(Recorder(device.properties, "amdgpu"), folder, sensors);
+        return [function = *card, sensors = Hwmon(card->folder())](Device& device) {
+            const Recorder out(device.properties, "amdgpu");
+            amdgpu::readState(out, function.folder(), sensors);
+            out.put("pcie.replays"_key, function.folder().integer("pcie_replay_count"));
+            readPcieLink(Recorder(device.properties, "pci"), function, true);
         };
     }
     if (card != cards.end() && maker == vendor::intel) {
-        return [intel = IntelCard(sysfs, *card)](Device& device) mutable {
+        return [function = *card, intel = IntelCard(sysfs, *card)](Device& device) mutable {
             const Recorder out(device.properties, "intelgpu");
             intel.readState(out);
             intel.readPower(out);
+            readPcieLink(Recorder(device.properties, "pci"), function, true);
         };
     }
     return {};
@@ -56,7 +61,8 @@ std::function<Properties()> openSensors(const Properties& facts, const SysFolder
             read(device);
         Properties conditions;
         for (const Key& key : {"compute.clock"_key, "memory.clock"_key, "power.draw"_key, "temperature.core"_key,
-                               "temperature.hotspot"_key, "throttle.reasons"_key}) {
+                               "temperature.hotspot"_key, "throttle.reasons"_key, "pcie.generation"_key,
+                               "pcie.width"_key, "pcie.replays"_key}) {
             if (const Reading* reading = device.properties.find(key))
                 conditions.set(key, *reading);
         }

@@ -97,6 +97,13 @@ QStringList troubleIn(const QList<TimelinePoint>& timeline)
 
 } // namespace
 
+BenchmarkOptions BenchmarkOptions::forCheckup(bool force)
+{
+    return {.ids = {"memory.read", "memory.write", "memory.copy", "transfer.to_device", "transfer.to_host",
+                    "transfer.peer", "compute.fp32", "matrix.fp16", memoryCheckId},
+            .force = force};
+}
+
 bool BenchmarkOptions::hasOneLoad() const
 {
     const BenchmarkInfo* load = findBenchmark(ids.value(0));
@@ -115,6 +122,8 @@ BenchmarkResult BenchmarkJob::result(const QString& id, const QString& backend, 
     if (const BenchmarkInfo* info = findBenchmark(id)) {
         result.unit = info->unit;
         result.peak = device.properties.number(info->peakKey);
+    } else if (id == memoryCheckId) {
+        result.unit = Unit::Bytes;
     }
     if (!outcome)
         return result;
@@ -126,7 +135,7 @@ BenchmarkResult BenchmarkJob::result(const QString& id, const QString& backend, 
         result.outcome->remarks << "the limit is for " + formatNumber(*seen, Unit::Hertz) + ", at which it ran";
     }
     result.warnings << warnings;
-    if (!outcome->verified)
+    if (!outcome->verified && id != memoryCheckId)
         result.warnings << "The kernel's output was wrong, so the figure means nothing";
     if (result.verdict() == Verdict::AboveLimit)
         result.warnings << "Above the theoretical limit, so the figure or the limit is wrong";

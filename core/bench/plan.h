@@ -18,6 +18,9 @@ struct BenchmarkOptions
     /// Above 0 for a burn-in, whose load is the first of `ids`, or else the heaviest that the device has.
     double burnInSeconds = 0;
 
+    /// The load under which `doctor` looks at a card.
+    static BenchmarkOptions forCheckup(bool force);
+
     /// False for a burn-in whose `ids` are not a single load that can be sustained.
     bool hasOneLoad() const;
 

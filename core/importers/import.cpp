@@ -1,6 +1,7 @@
 #include "core/importers/import.h"
 
 #include "core/importers/tools.h"
+#include "core/model/embedded_snapshots.h"
 #include "core/model/snapshot_format.h"
 #include "core/platform/files.h"
 
@@ -14,7 +15,8 @@ namespace {
 using namespace importers;
 
 const QString knownForms = QStringLiteral(
-    "its format is unknown; dieshot reads its own snapshots, nvidia-smi (-q, -q -x, --query-gpu as CSV with its "
+    "its format is unknown; dieshot reads its own snapshots and reports, nvidia-smi (-q, -q -x, --query-gpu as CSV "
+    "with its "
     "header), deviceQuery, "
     "rocm-smi --json, amd-smi --json, rocminfo, hipInfo, xpu-smi's JSON, ze_info, and clinfo (text or JSON)");
 
@@ -106,8 +108,25 @@ QString cleanedText(const QByteArray& bytes)
         .replace(QChar::Nbsp, u' ');
 }
 
+std::expected<QList<Snapshot>, QString> importSnapshots(const QByteArray& bytes)
+{
+    if (isReport(bytes))
+        return snapshotsInReport(bytes);
+    const auto snapshot = importSnapshot(bytes);
+    return snapshot ? std::expected<QList<Snapshot>, QString>({*snapshot}) : std::unexpected(snapshot.error());
+}
+
 std::expected<Snapshot, QString> importSnapshot(const QByteArray& bytes)
 {
+    // PowerShell's redirection makes a report UTF-16.
+    if (const bool isPlain = isReport(bytes); isPlain || isReport(decodedText(bytes.left(4096)).toUtf8())) {
+        const auto machines = snapshotsInReport(isPlain ? bytes : decodedText(bytes).toUtf8());
+        if (machines && machines->size() == 1)
+            return machines->first();
+        return std::unexpected(
+            machines ? QString("it is a report on %1 machines, and one is needed here").arg(machines->size())
+                     : machines.error());
+    }
     if (const auto fits = platform::checkInputSize(bytes); !fits)
         return std::unexpected(fits.error());
     if (bytes.contains("dieshot.snapshot")) { // Untouched, since cleaning would alter its texts.

@@ -10,6 +10,9 @@ namespace dieshot {
 /// it. `takenAt` is invalid where that tells no time. The error is the cause, without a file's name.
 std::expected<Snapshot, QString> importSnapshot(const QByteArray& bytes);
 
+/// The same, and also each machine of a report on several.
+std::expected<QList<Snapshot>, QString> importSnapshots(const QByteArray& bytes);
+
 /// From UTF-8, UTF-16 with a byte-order mark, or the code page of Western Windows.
 QString decodedText(const QByteArray& bytes);
 /// The same with plain line ends, and without what a terminal, a browser or a forum adds.

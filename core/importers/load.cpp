@@ -3,6 +3,7 @@
 #include "core/importers/examples.h"
 #include "core/importers/import.h"
 #include "core/model/backend_list.h"
+#include "core/model/embedded_snapshots.h"
 #include "core/platform/files.h"
 
 #include <QFileInfo>
@@ -10,32 +11,32 @@
 namespace dieshot {
 namespace {
 
-std::expected<Snapshot, QString> importDated(const QByteArray& bytes, const QString& path)
+Loaded importDated(const QByteArray& bytes, const QString& path)
 {
-    auto snapshot = importSnapshot(bytes);
-    if (snapshot && !snapshot->takenAt.isValid())
-        snapshot->takenAt = inputTime(path);
-    return snapshot;
+    Loaded snapshots = importSnapshots(bytes);
+    if (snapshots && !snapshots->first().takenAt.isValid())
+        snapshots->first().takenAt = inputTime(path);
+    return snapshots;
 }
 
 } // namespace
 
-std::expected<Snapshot, QString> loadPasted(const QByteArray& text)
+Loaded loadPasted(const QByteArray& text)
 {
     return importDated(text, "-");
 }
 
-std::expected<Snapshot, QString> loadSnapshot(const QString& path)
+Loaded loadSnapshots(const QString& path)
 {
     const auto example = readExample(path);
     if (!example && path.startsWith(examplePrefix) && !QFileInfo::exists(path))
         return std::unexpected(
             QString("%1: there is no such example; there are %2").arg(path, examplePaths().join(", ")));
-    const auto bytes = example ? *example : platform::readInput(path);
-    auto snapshot = bytes ? importDated(*bytes, path) : std::unexpected(bytes.error());
-    if (!snapshot)
-        return std::unexpected(inputName(path) + ": " + snapshot.error());
-    return snapshot;
+    const auto bytes = example ? *example : platform::readInput(path, isReport);
+    Loaded snapshots = bytes ? importDated(*bytes, path) : std::unexpected(bytes.error());
+    if (!snapshots)
+        return std::unexpected(inputName(path) + ": " + snapshots.error());
+    return snapshots;
 }
 
 QString inputName(const QString& path)

@@ -4,12 +4,15 @@
 
 namespace dieshot {
 
-/// Reads a snapshot or another tool's output from a file, an example, or standard input for "-". Where that tells no
-/// time, it gets the file's. The error is one line with the file and the cause.
-std::expected<Snapshot, QString> loadSnapshot(const QString& path);
+/// One, or several from a report. The error is one line with the cause.
+using Loaded = std::expected<QList<Snapshot>, QString>;
+
+/// Reads a snapshot, a report or another tool's output from a file, an example, or standard input for "-". Where that
+/// tells no time, it gets the file's. The error names the file.
+Loaded loadSnapshots(const QString& path);
 
 /// The same for text from the clipboard, which gets the present time.
-std::expected<Snapshot, QString> loadPasted(const QByteArray& text);
+Loaded loadPasted(const QByteArray& text);
 
 QString inputName(const QString& path);
 /// The file's time, or for a stream the present.

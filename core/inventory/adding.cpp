@@ -134,10 +134,11 @@ Receipt add(Database& database, const Arrival& arrival)
     }
 
     const ScanId scan = database.newId("scans");
-    database.run("INSERT INTO scans VALUES (?, ?, ?, ?, ?, ?, ?)",
-                 {scan, host, receipt.at, toolsOf(snapshot),
-                  arrival.isPartial ? QString() : listersOf(snapshot).join(u' '), digest,
-                  keepFacts(database, factsOfHost(snapshot))});
+    database.run(
+        "INSERT INTO scans VALUES (?, ?, ?, ?, ?, ?, ?)",
+        {scan, host, receipt.at, toolsOf(snapshot),
+         arrival.isPartial || snapshot.host.contains("host.partial"_key) ? QString() : listersOf(snapshot).join(u' '),
+         digest, keepFacts(database, factsOfHost(snapshot))});
     Archive archive(database);
     archive.keep(scan, snapshot);
     keepResults(database, scan, snapshot);

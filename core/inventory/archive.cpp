@@ -1,6 +1,7 @@
 #include "core/inventory/archive.h"
 
 #include "core/model/snapshot_format.h"
+#include "core/platform/parallel.h"
 
 #include <zstd.h>
 
@@ -68,12 +69,27 @@ Snapshot Archive::snapshot(ScanId scan)
         constexpr qsizetype mostKept = 16;
         if (m_recent.size() >= mostKept)
             m_recent.clear();
-        const auto parsed = parseSnapshot(json(scan, true));
-        if (!parsed)
-            m_database->fail(QString("scan %1: %2").arg(scan).arg(parsed.error()));
-        m_recent.insert(scan, *parsed);
+        m_recent.insert(scan, snapshots({scan}).first());
     }
     return m_recent.value(scan);
+}
+
+QList<Snapshot> Archive::snapshots(const QList<ScanId>& scans)
+{
+    constexpr qsizetype batch = 64; // Their texts are large.
+    QList<Snapshot> all;
+    while (all.size() < scans.size()) {
+        QByteArrayList texts;
+        for (const ScanId scan : scans.mid(all.size(), batch))
+            texts << json(scan, true);
+        for (const auto& parsed :
+             platform::mapInParallel(texts.size(), [&](qsizetype i) { return parseSnapshot(texts.at(i)); })) {
+            if (!parsed)
+                m_database->fail(QString("scan %1: %2").arg(scans[all.size()]).arg(parsed.error()));
+            all << *parsed;
+        }
+    }
+    return all;
 }
 
 QByteArray Archive::json(ScanId scan, bool mayHaveBase)

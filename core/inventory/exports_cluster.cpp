@@ -2,8 +2,8 @@
 #include "core/inventory/exports.h"
 #include "core/inventory/fields.h"
 #include "core/model/vendors.h"
-#include "core/report/exposition.h"
-#include "core/report/plain_text.h"
+#include "core/text/exposition.h"
+#include "core/text/plain_text.h"
 
 #include <QDateTime>
 #include <QRegularExpression>

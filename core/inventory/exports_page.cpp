@@ -15,20 +15,9 @@ Export asHtml(const QList<Card>& cards)
             columns << Field("asset." + name);
     }
 
-    const auto cell = [](const QString& text) { return templates::fields({{"text", text}}); };
     templates::Data page = templates::fields(
         {{"title", "GPU inventory"}, {"count", counted(cards.size(), "card")}, {"written", isoText(now())}});
-    templates::setList(page, "tables", QList{cardTable(cards, columns)} + totalTables(cards),
-                       [&](const TextTable& table) {
-                           templates::Data data = templates::fields({{"caption", table.title}});
-                           templates::setList(data, "header", table.rows.first(), cell);
-                           templates::setList(data, "rows", table.rows.mid(1), [&](const QStringList& cells) {
-                               templates::Data row;
-                               templates::setList(row, "cells", cells, cell);
-                               return row;
-                           });
-                           return data;
-                       });
+    templates::setList(page, "tables", QList{cardTable(cards, columns)} + totalTables(cards), templates::tableData);
     return {templates::render("inventory", page)};
 }
 

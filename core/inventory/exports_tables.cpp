@@ -3,7 +3,7 @@
 #include "core/inventory/fields.h"
 #include "core/inventory/times.h"
 #include "core/model/units.h"
-#include "core/report/csv.h"
+#include "core/text/csv.h"
 
 #include <QDate>
 #include <QSet>

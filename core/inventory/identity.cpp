@@ -151,11 +151,7 @@ Identity identityOf(const Properties& facts)
 QList<const Device*> cardsIn(const Snapshot& snapshot)
 {
     QList<const Device*> cards = snapshot.devicesOf(DeviceKind::Gpu);
-    cards.removeIf([](const Device* device) {
-        const QString maker = device->properties.text("vendor"_key).value_or(QString());
-        return !QStringList{vendor::nvidia, vendor::amd, vendor::intel}.contains(maker)
-            && identityOf(device->properties).sources == QStringList{"pci"};
-    });
+    cards.removeIf([](const Device* device) { return !isComputeCard(*device); });
     return cards;
 }
 

@@ -130,23 +130,40 @@ Snapshot snapshotOf(Database& database, const Place& place)
     return Archive(database).snapshot(place.scan);
 }
 
-std::optional<CardId> recognise(Database& database, const Snapshot& snapshot, const QString& deviceId)
+QList<Snapshot> snapshotsOf(Database& database, const QList<Place>& places)
+{
+    QList<ScanId> scans;
+    for (const Place& place : places)
+        scans << place.scan;
+    return Archive(database).snapshots(scans);
+}
+
+QMap<QString, CardId> recognise(Database& database, const Snapshot& snapshot)
 {
     const Transaction transaction(database, Access::Read);
+    const HostId host = hostNamed(database, snapshot.hostName()).value_or(0);
+    const Time at = snapshot.takenAt.toSecsSinceEpoch();
     const QList<const Device*> cards = cardsIn(snapshot);
+
+    // A snapshot from the store has its answer already.
+    QMap<QString, CardId> known;
+    for (const Row& row :
+         database.run("SELECT g.device, r.card FROM scans s JOIN sightings g ON g.scan = s.id JOIN records r "
+                      "ON r.id = g.record WHERE s.host = ? AND s.taken_at = ?",
+                      {host, at}))
+        known.insert(row.text(0), row.integer(1));
+    if (std::ranges::all_of(cards, [&](const Device* card) { return known.contains(card->id); }))
+        return known;
+
     QList<Identity> identities;
     for (const Properties& facts : factsOfCards(cards))
         identities << identityOf(facts);
-    const HostId host = hostNamed(database, snapshot.hostName()).value_or(0);
-    const Time at = snapshot.takenAt.toSecsSinceEpoch();
-    // A snapshot from the store has its answer already.
-    if (const auto known
-        = database.integer("SELECT r.card FROM scans s JOIN sightings g ON g.scan = s.id JOIN records r "
-                           "ON r.id = g.record WHERE s.host = ? AND s.taken_at = ? AND g.device = ?",
-                           {host, at, deviceId}))
-        return known;
-    const auto match = matchCards(database, host, at, identities).value(cards.indexOf(snapshot.device(deviceId)));
-    return match ? std::optional(match->card) : std::nullopt;
+    const auto matches = matchCards(database, host, at, identities);
+    for (qsizetype i = 0; i < cards.size(); ++i) {
+        if (matches[i] && !known.contains(cards[i]->id))
+            known.insert(cards[i]->id, matches[i]->card);
+    }
+    return known;
 }
 
 } // namespace dieshot::inventory

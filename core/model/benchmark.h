@@ -122,6 +122,9 @@ QStringList benchmarkIds();
 /// A burn-in's id is this and its load's.
 inline const QString burnInPrefix = QStringLiteral("burn_in.");
 
+/// The test of free memory with patterns. It is no benchmark of the suite: its value is the bytes that it tested.
+inline const QString memoryCheckId = QStringLiteral("check.memory");
+
 /// For a burn-in, its load's.
 const BenchmarkInfo* findBenchmark(const QString& id);
 

@@ -61,7 +61,7 @@ QString benchmarkLabel(const QString& id)
 {
     const BenchmarkInfo* info = findBenchmark(id);
     if (!info)
-        return id;
+        return id == memoryCheckId ? Words::tr("Memory tested with patterns") : id;
     const QString label = Words::tr(qUtf8Printable(info->label));
     return id.startsWith(burnInPrefix) ? Words::tr("Burn-in: %1").arg(label) : label;
 }

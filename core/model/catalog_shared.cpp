@@ -36,6 +36,7 @@ Rows host()
     return table({
         {"host.name", "Host name", Text, Fact, Neither, "The name that the machine gives itself."},
         {"host.example", "Example", Flag, Fact, Neither, "Marks a snapshot that comes with dieshot: real hardware, but not yours."},
+        {"host.partial", "Only some of its cards", Flag, Fact, Neither, "Marks the snapshot of a report on chosen devices."},
         {"host.os", "Operating system", Text, Fact, Neither, "The distribution and its release."},
         {"host.kernel", "Kernel", Text, Fact, Neither, "The running kernel's name and release."},
         {"host.architecture", "Processor architecture", Text, Fact, Neither, "The instruction set that the system runs."},
@@ -46,6 +47,7 @@ Rows host()
         {"host.memory", "Memory", Bytes, Fact, Higher, "The main memory that the kernel can use."},
         {"host.numa_nodes", "NUMA nodes", Count, Fact, Neither, "The number of memory nodes."},
         {"host.allowed_cpus", "Processors allowed", Text, Live, Neither, "Those that dieshot was allowed to run on, such as a job's share."},
+        {"host.uptime", "Uptime", Seconds, Live, Neither, "How long ago the machine started."},
     });
 }
 
@@ -57,6 +59,8 @@ Rows driver()
         {"driver.cuda_version", "CUDA level", Text, Fact, Higher, "The newest CUDA that the driver supports; it says nothing of installed toolkits."},
         {"driver.device_node", "Device node", Text, Fact, Neither, "The file through which programs reach the device."},
         {"driver.render_node", "Render node", Text, Fact, Neither, "The file through which graphics and media programs reach the device."},
+        {"driver.access", "Access to device nodes", Text, Fact, Neither, "Whether this user may open the driver's files: granted, denied, withheld or absent."},
+        {"driver.access_group", "Group of the closed node", Text, Fact, Neither, "The group that owns a device node which this user may not open."},
         {"driver.persistence", "Persistence mode", Flag, Fact, Neither, "Whether the driver keeps the device ready while no program uses it."},
         {"driver.virtualization", "Virtualisation", Text, Fact, Neither, "How the device is shared with, or passed to, a virtual machine."},
         {"nvml.gsp_version", "GSP firmware", Text, Fact, Neither, "The version of the firmware on the GPU's system processor."},
@@ -200,6 +204,8 @@ Rows bus()
         {"pci.host_bridge", "Host bridge", Text, Fact, Neither, "The domain and bus of the processor's bridge that the device hangs on."},
         {"pci.bridges", "Bridges", List, Fact, Neither, "The ports between the host bridge and the device, from the top down."},
         {"pci.largest_bar", "Largest BAR", Bytes, Fact, Higher, "The widest window that the host has on the device's memory."},
+        {"pci.iommu", "IOMMU", Text, Fact, Neither, "Whether the device's memory accesses are translated, passed through, or meet no IOMMU (off)."},
+        {"pci.acs_bridges", "Bridges with ACS", List, Fact, Neither, "The ports above it that send traffic between devices up to the processor; only root can tell."},
         {"pcie.generation", "Link generation", Count, Live, Higher, "The link's generation now; an idle link may drop to save power."},
         {"pcie.width", "Link width", Count, Live, Higher, "The lanes in use now; an idle link may narrow."},
         {"pcie.max_generation", "Highest PCIe generation", Count, Fact, Higher, "The most that card and slot both allow."},
@@ -243,6 +249,7 @@ Rows errors()
         {"amd.bad_pages", "Bad pages", Count, Counter, Lower, "Memory pages that the driver has found faulty."},
         {"amd.bad_pages_unretired", "Bad pages still in use", Count, Counter, Lower, "Those that it could not take out of use."},
         {"pcie.replays", "PCIe replays", Count, Counter, Lower, "Packets that the link had to send again."},
+        {"nvidia.xids", "Xid errors", List, Fact, Neither, "The numbers of the errors that NVIDIA's driver has written to the kernel's log."},
     });
 }
 

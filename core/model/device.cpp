@@ -1,5 +1,7 @@
 #include "core/model/device.h"
 
+#include "core/model/vendors.h"
+
 namespace dieshot {
 
 QString Device::displayName() const
@@ -56,6 +58,19 @@ Missing Device::whySilent() const
         break;
     }
     return {Absence::Failed, cause};
+}
+
+bool isComputeCard(const Device& device)
+{
+    if (device.kind != DeviceKind::Gpu)
+        return false;
+    const QString maker = device.properties.text("vendor"_key).value_or(QString());
+    return maker == vendor::nvidia || maker == vendor::amd || maker == vendor::intel
+        || std::ranges::any_of(device.properties.all(), [](const QList<Reading>& readings) {
+               return std::ranges::any_of(readings, [](const Reading& reading) {
+                   return reading.outcome && reading.source != "pci" && reading.source != derivedSource;
+               });
+           });
 }
 
 QString bareUuid(const QString& uuid)

@@ -63,6 +63,9 @@ struct Device
 /// How the reason for a missing runtime index starts where the runtime works and leaves the device out.
 inline const QString hiddenFrom = QStringLiteral("hidden from ");
 
+/// A GPU that programs can be meant for and that a lab can own, which a server's console is not.
+bool isComputeCard(const Device& device);
+
 QString bareUuid(const QString& uuid);
 void recordStatus(const Recorder& out, DeviceStatus status, const QString& cause = {});
 

@@ -38,6 +38,22 @@ QList<BenchmarkResult> Snapshot::benchmarksOf(const QString& deviceId) const
     return results;
 }
 
+Snapshot Snapshot::narrowedTo(const QStringList& deviceIds) const
+{
+    QStringList kept = deviceIds;
+    for (const Device& each : devices) {
+        if (deviceIds.contains(each.id) || deviceIds.contains(each.parent))
+            kept << each.id << each.parent;
+    }
+    Snapshot narrowed = *this;
+    narrowed.devices.removeIf([&](const Device& each) { return !kept.contains(each.id); });
+    narrowed.benchmarks.removeIf([&](const BenchmarkResult& result) { return !kept.contains(result.device); });
+    // Or an inventory would take the other cards for gone.
+    if (narrowed.devicesOf(DeviceKind::Gpu).size() < devicesOf(DeviceKind::Gpu).size())
+        Recorder(narrowed.host, derivedSource).value("host.partial"_key, true);
+    return narrowed;
+}
+
 void Snapshot::setBenchmark(const BenchmarkResult& result)
 {
     const auto earlier

@@ -52,6 +52,9 @@ struct Snapshot
     const BackendStatus* backend(const QString& name) const;
     QList<const Device*> devicesOf(DeviceKind kind) const;
     QList<BenchmarkResult> benchmarksOf(const QString& deviceId) const;
+    /// With only those devices, their cards and their partitions.
+    Snapshot narrowedTo(const QStringList& deviceIds) const;
+
     /// Adds the result, in place of an earlier one for the same device, id and backend.
     void setBenchmark(const BenchmarkResult& result);
 

@@ -97,7 +97,7 @@ Snapshot readVersion1(const JsonNode& root)
 
 } // namespace
 
-QByteArray writeSnapshot(const Snapshot& snapshot)
+QByteArray writeSnapshot(const Snapshot& snapshot, QJsonDocument::JsonFormat layout)
 {
     QJsonObject root = snapshot.otherMembers;
     root.insert("format", formatName);
@@ -110,7 +110,7 @@ QByteArray writeSnapshot(const Snapshot& snapshot)
     root.insert("stack", toJsonArray(snapshot.stack));
     root.insert("environment", toJson(snapshot.environment));
     root.insert("benchmarks", toJsonArray(snapshot.benchmarks));
-    return QJsonDocument(root).toJson();
+    return QJsonDocument(root).toJson(layout);
 }
 
 std::expected<Snapshot, QString> parseSnapshot(const QByteArray& bytes)

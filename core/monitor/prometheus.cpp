@@ -3,7 +3,7 @@
 #include "core/analysis/condition.h"
 #include "core/model/catalog.h"
 #include "core/monitor/sample_formats.h"
-#include "core/report/exposition.h"
+#include "core/text/exposition.h"
 
 #include <QRegularExpression>
 

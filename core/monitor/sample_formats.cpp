@@ -2,7 +2,7 @@
 
 #include "core/model/catalog.h"
 #include "core/model/json.h"
-#include "core/report/csv.h"
+#include "core/text/csv.h"
 
 #include <QJsonDocument>
 

@@ -16,6 +16,7 @@ void confine(QProcess& child, const QList<int>& inherited)
     environment.insert("LC_ALL", "C");
     environment.remove("DIESHOT_DB"); // It may hold a password, and srun hands its environment to the job.
     child.setProcessEnvironment(environment);
+    child.setWorkingDirectory("/"); // An empty or relative entry of a search path would mean the user's folder.
     child.setProcessChannelMode(QProcess::MergedChannels);
     child.setStandardInputFile(QProcess::nullDevice());
     child.setChildProcessModifier([parent = ::getpid(), inherited] {

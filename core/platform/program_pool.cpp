@@ -7,6 +7,7 @@
 #include <QElapsedTimer>
 #include <QFileInfo>
 #include <QScopeGuard>
+#include <QStandardPaths>
 
 #include <list>
 #include <thread>
@@ -23,11 +24,22 @@ struct Running
     QDeadlineTimer deadline;
 };
 
+/// Qt would also search the PATH's relative entries. A program that is not found gets a path that fails to start.
+QString located(const QString& program)
+{
+    if (program.isEmpty() || program.contains(u'/'))
+        return program;
+    QStringList folders = qEnvironmentVariable("PATH").split(u':');
+    folders.removeIf([](const QString& folder) { return !folder.startsWith(u'/'); });
+    const QString found = folders.isEmpty() ? QString() : QStandardPaths::findExecutable(program, folders);
+    return found.isEmpty() ? "/nonexistent/" + program : found;
+}
+
 std::unique_ptr<QProcess> start(const ProgramPool::Command& command)
 {
     auto process = std::make_unique<QProcess>();
     confine(*process);
-    process->setWorkingDirectory("/"); // An empty entry of a search path would mean the user's folder.
+
     if (!command.libraryFolder.isEmpty()) {
         QProcessEnvironment environment = process->processEnvironment();
         const QString others = environment.value("LD_LIBRARY_PATH");
@@ -39,7 +51,7 @@ std::unique_ptr<QProcess> start(const ProgramPool::Command& command)
         process->setStandardInputFile({});
         process->setProcessChannelMode(QProcess::SeparateChannels);
     }
-    process->start(command.program, command.arguments);
+    process->start(located(command.program), command.arguments);
     if (!command.input.isEmpty()) {
         process->write(command.input);
         process->closeWriteChannel();

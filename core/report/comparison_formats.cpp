@@ -1,10 +1,10 @@
 #include "core/report/comparison_formats.h"
 
 #include "core/model/json.h"
-#include "core/report/csv.h"
 #include "core/report/markdown.h"
-#include "core/report/plain_text.h"
 #include "core/report/templates.h"
+#include "core/text/csv.h"
+#include "core/text/plain_text.h"
 
 #include <QJsonDocument>
 
@@ -167,12 +167,10 @@ QByteArray comparisonAsJson(const Comparison& comparison)
     return QJsonDocument(QJsonObject{{"columns", columns}, {"baseline", comparison.baseline}, {"rows", rows}}).toJson();
 }
 
-QByteArray comparisonAsHtml(const Comparison& comparison)
+templates::Data comparisonData(const Comparison& comparison)
 {
     using namespace templates;
-    Data page = fields({{"title", "GPU comparison"},
-                        {"legend", legendOf(comparison)},
-                        {"span", QString::number(comparison.columns.size() + 1)}});
+    Data page = fields({{"legend", legendOf(comparison)}, {"span", QString::number(comparison.columns.size() + 1)}});
     setList(page, "columns", comparison.columns, [](const Contestant& column) {
         return fields({{"name", column.name()},
                        {"origin", column.origin},
@@ -183,7 +181,7 @@ QByteArray comparisonAsHtml(const Comparison& comparison)
         setList(group, "rows", rows, rowData);
         return group;
     });
-    return render("comparison", page);
+    return page;
 }
 
 } // namespace dieshot

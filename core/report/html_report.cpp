@@ -1,153 +1,120 @@
 #include "core/report/html_report.h"
 
-#include "core/analysis/benchmark_rows.h"
-#include "core/analysis/software_rows.h"
 #include "core/analysis/summary.h"
-#include "core/report/svg_charts.h"
+#include "core/health/doctor.h"
+#include "core/model/embedded_snapshots.h"
+#include "core/model/redact.h"
+#include "core/platform/parallel.h"
+#include "core/report/comparison_formats.h"
+#include "core/report/machine_section.h"
 #include "core/report/templates.h"
 
 namespace dieshot {
 namespace {
 
 using namespace templates;
+using namespace health;
 
-Data lineData(const QString& line)
+Data findingData(const FindingGroup& group)
 {
-    return fields({{"text", line}});
+    const Finding& finding = group.finding;
+    return fields({{"severity", nameOf(finding.severity)},
+                   {"word", finding.acknowledgement ? QString("acknowledged") : nameOf(finding.severity)},
+                   {"heading", ruleTitle(finding.rule)},
+                   {"rule", finding.rule},
+                   {"where", group.where},
+                   {"message", group.text()},
+                   {"advice", finding.acknowledgement ? QString() : finding.advice}});
 }
 
-Data rowData(const PropertyRow& row)
+void addFindings(Data& page, const QList<Checkup>& machines, bool isLab)
 {
-    Data data = fields({{"label", row.info.label},
-                        {"key", row.info.key},
-                        {"help", row.info.help},
-                        {"value", row.value},
-                        {"source", row.source},
-                        {"remark", row.remark}});
-    data.set("missing", Data(row.isMissing));
-    return data;
-}
-
-Data groupData(const PropertyGroup& group)
-{
-    Data data = fields({{"title", group.title}});
-    setList(data, "rows", group.rows, rowData);
-    return data;
-}
-
-Data gaugeData(const Gauge& gauge)
-{
-    Data data = fields(
-        {{"label", gauge.label},
-         {"value", gauge.value},
-         {"limit", gauge.limit},
-         {"remark", gauge.detail},
-         {"percent", gauge.share ? QString::number(100 * std::clamp(*gauge.share, 0.0, 1.0), 'f', 1) : QString()}});
-    data.set("missing", Data(gauge.isMissing));
-    return data;
-}
-
-Data benchmarkData(const BenchmarkResult& result)
-{
-    const BenchmarkRow row = benchmarkRow(result);
-    return fields({{"label", row.label},
-                   {"value", row.value},
-                   {"peak", row.peak},
-                   {"share", row.share},
-                   {"spread", row.spread},
-                   {"check", row.check},
-                   {"remark", row.remark},
-                   {"verdict", row.verdict},
-                   {"method", circumstancesOf(result)}});
-}
-
-std::vector<Data> benchmarkPlots(const QList<BenchmarkResult>& results)
-{
-    const QList<ResultSet> sets = resultSets({}, results);
-    std::vector<Data> charts;
-    for (const LinePlot& plot : {ladderPlot(sets), transferPlot(sets), rooflinePlot(sets)}) {
-        if (!plot.curves.isEmpty())
-            charts.push_back(fields({{"title", plot.title}, {"chart", svg::lines(plot, 220)}}));
+    QMap<Severity, QList<FindingGroup>> groups;
+    for (const FindingGroup& group : grouped(machines, isLab ? Severity::Info : Severity::Ok)) {
+        // A lab's notes would bury its warnings.
+        const bool isShown = group.finding.isAlarm() || (group.finding.severity == Severity::Info && !isLab);
+        groups[isShown ? Severity::Warning : Severity::Ok] << group;
     }
-    for (const LinePlot& plot : burnInPlots(sets))
-        charts.push_back(fields({{"title", "Burn-in: " + plot.title.toLower()}, {"chart", svg::lines(plot, 90)}}));
-    return charts;
+    setList(page, "findings", groups[Severity::Warning], findingData);
+    setList(page, "other_findings", groups[Severity::Ok], findingData);
+    page.set("others", isLab ? "Notes" : "Checks that passed or were skipped");
+    page.set("tally", tally(machines).toStdString());
 }
 
-Data processData(const Process& process)
+QString timeText(const QDateTime& time)
 {
-    const ProcessRow row = processRow(process);
+    return time.toUTC().toString("yyyy-MM-dd HH:mm 'UTC'");
+}
+
+Data heading(const ReportContent& content, qsizetype cards)
+{
+    const Snapshot first = content.machines.value(0).snapshot;
+    QDateTime oldest = first.takenAt;
+    QDateTime latest = first.takenAt;
+    for (const Checkup& machine : content.machines) {
+        oldest = std::min(oldest, machine.snapshot.takenAt);
+        latest = std::max(latest, machine.snapshot.takenAt);
+    }
+    QString name = first.hostName();
+    QString about = tagline(first);
+    if (content.comparison) {
+        name = "Side by side";
+        about.clear();
+    } else if (content.machines.size() > 1) {
+        name = QString("%1 machines").arg(content.machines.size());
+        about = QString("GPUs: %1").arg(cards);
+    } else if (first.devices.size() == 1 && !content.machines.first().numbers.isEmpty()) {
+        name = first.devices.first().displayName() + " in " + name;
+    }
     return fields(
-        {{"pid", row.pid}, {"name", row.name}, {"user", row.user}, {"kind", row.kind}, {"memory", row.memory}});
-}
-
-Data deviceData(const Snapshot& snapshot, const Device& device, const History& history, int anchor)
-{
-    const QList<BenchmarkResult> results = snapshot.benchmarksOf(device.id);
-    Data data = fields({{"anchor", QString("device-%1").arg(anchor)},
-                        {"name", device.displayName()},
-                        {"tagline", tagline(device)},
-                        {"benchmark_chart", svg::benchmarkBars(results)},
-                        {"memory_chart", svg::memoryBar(device.properties)},
-                        {"history_chart", svg::memoryHistory(history, device.id)}});
-    setList(data, "notices", noticesOf(device), lineData);
-    setList(data, "gauges", gaugesOf(device), gaugeData);
-    setList(data, "facts", keyFacts(device), groupData);
-    setList(data, "benchmarks", results, benchmarkData);
-    setList(data, "plots", benchmarkPlots(results), std::identity());
-    setList(data, "processes", device.processes, processData);
-    setList(data, "groups", groupedRows(device.properties), groupData);
-    return data;
-}
-
-Data softwareData(SoftwareGroup group)
-{
-    QStringList missing;
-    for (const SoftwareRow& row : std::as_const(group.rows)) {
-        if (!row.isInstalled)
-            missing << row.name;
-    }
-    group.rows.removeIf([](const SoftwareRow& row) { return !row.isInstalled; });
-    Data data = fields({{"title", group.title}, {"absent", missing.join(", ")}});
-    setList(data, "rows", group.rows, [](const SoftwareRow& row) {
-        Data line = fields({{"label", row.name}, {"value", row.version}, {"path", row.path}, {"remark", row.remark}});
-        setList(line, "details", row.details,
-                [](const auto& detail) { return lineData(detail.first + ": " + detail.second); });
-        return line;
-    });
-    return data;
-}
-
-Data backendData(const BackendStatus& backend)
-{
-    return fields({{"name", backend.name}, {"state", nameOf(backend.state)}, {"remark", backend.detail}});
+        {{"title", "GPU report: " + name},
+         {"name", name},
+         {"tagline", about},
+         {"taken", timeText(oldest) + (timeText(oldest) == timeText(latest) ? QString() : " to " + timeText(latest))}});
 }
 
 } // namespace
 
-QByteArray htmlReport(const QList<Snapshot>& snapshots, const History& history)
+QByteArray htmlReport(const ReportContent& content)
 {
-    QStringList names;
-    int anchor = 0;
-    Data report;
-    setList(report, "hosts", snapshots, [&](const Snapshot& snapshot) {
-        Data host = fields({{"name", snapshot.hostName()},
-                            {"tagline", tagline(snapshot)},
-                            {"taken", snapshot.takenAt.toUTC().toString("yyyy-MM-dd HH:mm:ss 'UTC'")}});
-        const History& memory = names.isEmpty() ? history : History();
-        names << snapshot.hostName();
-        setList(host, "absences", machineNotices(snapshot), lineData);
-        setList(host, "devices", snapshot.devices,
-                [&](const Device& device) { return deviceData(snapshot, device, memory, anchor++); });
-        setList(host, "software", softwareGroups(snapshot), softwareData);
-        setList(host, "variables", snapshot.environment.keys(),
-                [&](const QString& name) { return fields({{"label", name}, {"value", snapshot.environment[name]}}); });
-        setList(host, "backends", snapshot.backends, backendData);
-        setList(host, "groups", groupedRows(snapshot.host), groupData);
-        return host;
+    const QList<Checkup>& machines = content.machines;
+    std::vector<Data> cards;
+    for (qsizetype i = 0; i < machines.size(); ++i)
+        std::ranges::move(cardRows(machines[i], i), std::back_inserter(cards));
+    constexpr qsizetype mostCardsInFull = 16;
+    const bool isLab
+        = machines.size() > 1 && (std::ssize(cards) > mostCardsInFull || machines.size() > mostCardsInFull);
+
+    Data page = heading(content, std::ssize(cards));
+    addFindings(page, machines, isLab);
+    setList(page, "cards", cards.size() > 1 ? cards : std::vector<Data>(), std::identity());
+    page.set("several?", Data(machines.size() > 1));
+    page.set("comparison", content.comparison ? comparisonData(*content.comparison) : Data(false));
+    page.set("changes", content.changes.rows.isEmpty() ? Data(false) : tableData(content.changes));
+    const History none;
+    const std::vector<Data> links
+        = machines.size() == 1 ? sectionLinks(machines.first(), content.history) : std::vector<Data>();
+    setList(page, "links", links, std::identity());
+
+    // The template engine copies its data often, so the bulk goes around it.
+    const auto parts = platform::mapInParallel(machines.size(), [&](qsizetype i) {
+        const SectionStyle style{.place = i, .hasHeading = machines.size() > 1, .isFolded = isLab};
+        return std::array{machineSections(machines[i], i == 0 ? content.history : none, style),
+                          machineProperties(machines[i], style), embedded(withoutCommands(machines[i].snapshot))};
     });
-    report.set("title", ("GPU report: " + names.join(", ")).toStdString());
-    return render("report", report);
+    // No text can hold the mark, since a text's "<" is escaped.
+    constexpr QByteArrayView mark("<!-- each machine -->\n");
+    const QByteArray frame = render("report", page);
+    QByteArrayList html;
+    qsizetype done = 0;
+    for (size_t slot = 0; slot < 3; ++slot) {
+        const qsizetype place = frame.indexOf(mark, done);
+        html << frame.mid(done, place - done);
+        for (const auto& machine : parts)
+            html << machine[slot];
+        done = place + mark.size();
+    }
+    return (html << frame.mid(done)).join();
 }
 
 } // namespace dieshot

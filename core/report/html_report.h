@@ -1,10 +1,24 @@
 #pragma once
 
+#include "core/analysis/comparison.h"
+#include "core/health/presentation.h"
+#include "core/model/text_table.h"
 #include "core/monitor/history.h"
 
 namespace dieshot {
 
-/// One HTML file that needs and fetches nothing else. `history` adds charts of the first snapshot's memory.
-QByteArray htmlReport(const QList<Snapshot>& snapshots, const History& history = {});
+struct ReportContent
+{
+    QList<health::Checkup> machines;
+    /// Its rows as they are.
+    std::optional<Comparison> comparison = {};
+    /// Of the first machine.
+    History history = {};
+    /// Without rows where no inventory knows the machines.
+    TextTable changes = {};
+};
+
+/// One HTML file that needs and fetches nothing else, and holds its machines' snapshots.
+QByteArray htmlReport(const ReportContent& content);
 
 } // namespace dieshot

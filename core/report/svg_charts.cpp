@@ -1,6 +1,5 @@
 #include "core/report/svg_charts.h"
 
-#include "core/analysis/benchmark_rows.h"
 #include "core/model/catalog.h"
 
 #include <QPointF>
@@ -69,9 +68,19 @@ private:
     QXmlStreamWriter m_writer;
 };
 
-QString clockTime(double seconds)
+/// Where each curve's entry in the legend starts. A single curve needs none.
+QList<QPointF> legendPlaces(const LinePlot& plot, double left)
 {
-    return QDateTime::fromSecsSinceEpoch(static_cast<qint64>(seconds), Qt::UTC).toString("HH:mm:ss 'UTC'");
+    QList<QPointF> places;
+    QPointF next(left, 10);
+    for (const Curve& curve : plot.curves.size() > 1 ? plot.curves : QList<Curve>()) {
+        const double length = 40 + 6.5 * static_cast<double>(curve.name.size());
+        if (next.x() > left && next.x() + length > width)
+            next = {left, next.y() + 16};
+        places << next;
+        next.rx() += length;
+    }
+    return places;
 }
 
 } // namespace
@@ -80,12 +89,14 @@ QString lines(const LinePlot& plot, double height)
 {
     if (plot.curves.isEmpty())
         return {};
-    constexpr qsizetype colours = 6;
+    constexpr qsizetype colours = 8;
     const auto styleOf = [](const Curve& curve) {
-        return QString("line c%1").arg(curve.colour % colours) + (curve.isDashed ? QString(" dashed") : QString());
+        return QString("line c%1").arg(curve.colour < 0 ? colours : curve.colour % colours)
+            + (curve.isDashed ? QString(" dashed") : QString());
     };
-    const bool hasLegend = plot.curves.size() > 1;
-    const QRectF area(95, hasLegend ? 30 : 10, width - 125, height);
+    constexpr double left = 95;
+    QList<QPointF> legend = legendPlaces(plot, left);
+    const QRectF area(left, legend.isEmpty() ? 10 : legend.last().y() + 20, width - 125, height);
     const AxisScale x = scaleOfX(plot);
     const AxisScale y = scaleOfY(plot);
     const auto share = [](double value, const AxisScale& scale, const PlotAxis& axis) {
@@ -108,7 +119,6 @@ QString lines(const LinePlot& plot, double height)
     if (!plot.x.title.isEmpty())
         canvas.text({area.center().x(), area.bottom() + 38}, "middle", plot.x.title);
 
-    double legendStart = area.left();
     for (const Curve& curve : plot.curves) {
         QString commands;
         bool isJoined = false;
@@ -120,41 +130,14 @@ QString lines(const LinePlot& plot, double height)
             isJoined = isKnown;
         }
         canvas.path(styleOf(curve), commands);
-        if (hasLegend) {
-            canvas.path(styleOf(curve), QString("M%1 10h18").arg(coordinate(legendStart)));
-            canvas.text({legendStart + 23, 14}, "start", curve.name);
-            legendStart += 40 + 6.5 * static_cast<double>(curve.name.size());
+        if (!legend.isEmpty()) {
+            const QPointF at = legend.takeFirst();
+            canvas.path(styleOf(curve), QString("M%1 %2h18").arg(coordinate(at.x()), coordinate(at.y())));
+            canvas.text(at + QPointF(23, 4), "start", curve.name);
         }
     }
     for (const auto& [point, text] : plot.notes)
         canvas.text(place(point) - QPointF(0, 5), "end", text);
-    return canvas.finish();
-}
-
-QString benchmarkBars(const QList<BenchmarkResult>& results)
-{
-    QList<BenchmarkResult> measured = results;
-    measured.removeIf([](const BenchmarkResult& result) { return !result.isTrustworthy() || !result.shareOfPeak(); });
-    if (measured.isEmpty())
-        return {};
-
-    constexpr double rowHeight = 24;
-    constexpr double left = 150;
-    constexpr double span = width - left - 270;
-    Canvas canvas(rowHeight * static_cast<double>(measured.size()), "Measured rates beside their theoretical limits");
-    double top = 0;
-    for (const BenchmarkResult& result : measured) {
-        const BenchmarkRow row = benchmarkRow(result);
-        const auto bar
-            = [&](double share) { return QRectF(left, top + 4, span * std::min(share, 1.0), rowHeight - 8); };
-        canvas.text({left - 10, top + 16}, "end", row.label);
-        canvas.box(bar(1), "track");
-        canvas.box(bar(*result.shareOfPeak()),
-                   result.verdict() == Verdict::Normal ? QString("used") : QString("reserved"));
-        canvas.text({left + span + 10, top + 16}, "start",
-                    QString("%1 · %2 of %3").arg(row.value, row.share, row.peak));
-        top += rowHeight;
-    }
     return canvas.finish();
 }
 
@@ -181,45 +164,6 @@ QString memoryBar(const Properties& properties)
         barEnd += length;
         legendStart += 220;
     }
-    return canvas.finish();
-}
-
-QString memoryHistory(const History& history, const QString& deviceId)
-{
-    constexpr double anHour = 3600;
-    const History::View view{history.latest() - anHour, history.latest(), 0.05};
-    const std::vector<History::Point> samples = history.series(deviceId, "memory.used"_key, view);
-    float ceiling = 0;
-    for (const Key& key : {"memory.used"_key, "memory.total"_key}) {
-        for (const History::Point& point : history.series(deviceId, key, view))
-            ceiling = std::fmax(ceiling, point.high);
-    }
-    if (samples.size() < 2 || ceiling <= 0)
-        return {};
-
-    const QRectF plot(80, 10, width - 81, 150);
-    Canvas canvas(plot.bottom() + 24, "Used memory over time");
-    for (const double share : {0.0, 0.5, 1.0}) {
-        const double y = plot.bottom() - share * plot.height();
-        canvas.box({plot.left(), y, plot.width(), 1}, "track");
-        canvas.text({plot.left() - 8, y + 4}, "end", formatNumber(share * ceiling, Unit::Bytes));
-    }
-    const double start = samples.front().time;
-    const double end = samples.back().time;
-    canvas.text({plot.left(), plot.bottom() + 20}, "start", clockTime(start));
-    canvas.text({plot.right(), plot.bottom() + 20}, "end", clockTime(end));
-
-    QString commands;
-    bool isJoined = false;
-    for (const History::Point& sample : samples) {
-        if (!std::isnan(sample.mean)) {
-            commands += (isJoined ? u'L' : u'M')
-                + coordinate(plot.left() + plot.width() * (sample.time - start) / (end - start)) + u' '
-                + coordinate(plot.bottom() - plot.height() * sample.mean / ceiling);
-        }
-        isJoined = !std::isnan(sample.mean);
-    }
-    canvas.path("line", commands);
     return canvas.finish();
 }
 

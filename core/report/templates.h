@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/text_table.h"
+
 #include <QString>
 
 #include <kainjow/mustache.hpp>
@@ -22,6 +24,9 @@ void setList(Data& object, const std::string& name, const Items& items, Convert 
     object.set(name, list);
     object.set(name + '?', Data(!std::empty(items)));
 }
+
+/// For the partial `table`.
+Data tableData(const TextTable& table);
 
 /// The page of that name. It also gets the version, the style sheet and the partials.
 QByteArray render(const QString& name, Data data);

@@ -1,6 +1,7 @@
 #include "core/inventory/past.h"
 #include "core/model/snapshot_format.h"
 #include "tests/support/fake_machine.h"
+#include "tests/support/findings.h"
 #include "tests/support/lab_scans.h"
 #include "tests/support/stores.h"
 #include "tests/support/testing.h"
@@ -268,6 +269,31 @@ private Q_SLOTS:
         install("ws1/nvidia-smi", "exit 9");
         QCOMPARE(run({"collect", "ws1"}).status, 3);
         QCOMPARE(listed({"list", "state=present"}, "cards").size(), 5);
+    }
+
+    void doctorHoldsTheLabAgainstItsPast()
+    {
+        const QString store = m_address;
+        const auto add = [&](int day, const QList<Device>& cards, double rate) {
+            Snapshot scan = scanOf("ws07", day, cards);
+            scan.benchmarks << BenchmarkResult{.device = cards.first().id,
+                                               .id = "memory.read",
+                                               .via = "cuda",
+                                               .outcome = Measurement{rate, {rate}, true}};
+            return runCli({"inventory", "add", "-", "--db", store}, writeSnapshot(scan)).status;
+        };
+        const auto alarms = [&](const QString& when) {
+            return alarmsIn(runCli({"doctor", "--json", "--db", store, "--inventory", when}));
+        };
+        QCOMPARE(add(1, {nvidiaCard(1, 1, {{"pcie.max_width"_key, 16}}), nvidiaCard(2, 2)}, 900e9), 0);
+        const Device narrower = nvidiaCard(1, 1, {{"pcie.max_width"_key, 4}});
+        QCOMPARE(add(10, {narrower}, 700e9), 0);
+        QCOMPARE(add(200, {narrower}, 700e9), 0);
+        QCOMPARE(alarms("@2026-01-05"), "0:");
+        QCOMPARE(alarms("@2026-01-15"), "1: machine.vanished, past.state 0, past.speed 0");
+        QCOMPARE(alarms("ws07"), "0:");
+        QCOMPARE(runCli({"inventory", "retire", "2", "--db", store}).status, 0);
+        QCOMPARE(alarms("@2026-01-15"), "1: past.state 0, past.speed 0");
     }
 };
 

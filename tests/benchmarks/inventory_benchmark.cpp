@@ -81,7 +81,7 @@ double sizeOf(inventory::Database& store)
 
 void fill(inventory::Database& store, int hosts)
 {
-    const Snapshot example = loadSnapshot("example:h100").value();
+    const Snapshot example = loadSnapshots("example:h100").value().first();
     double firstSize = 0;
     for (int week = 0; week < weeks - 1; ++week) {
         inventory::Transaction wholeWeek(store, inventory::Access::Write);

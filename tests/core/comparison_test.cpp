@@ -1,6 +1,7 @@
 #include "core/analysis/condition.h"
 #include "core/importers/examples.h"
 #include "core/importers/load.h"
+#include "core/inventory/briefing.h"
 #include "core/model/redact.h"
 #include "core/report/comparison_formats.h"
 #include "tests/support/fake_machine.h"
@@ -18,7 +19,7 @@ class ComparisonTest : public QObject
 
     static Contestant example(const QString& name)
     {
-        const Snapshot snapshot = loadSnapshot("example:" + name).value();
+        const Snapshot snapshot = loadSnapshots("example:" + name).value().first();
         return contestantFor(snapshot, snapshot.devices.first().id, name);
     }
 
@@ -47,12 +48,12 @@ private Q_SLOTS:
     {
         QCOMPARE(examplePaths(), QStringList({"example:h100", "example:h200"}));
         for (const QString& path : examplePaths()) {
-            const Snapshot snapshot = loadSnapshot(path).value();
+            const Snapshot snapshot = loadSnapshots(path).value().first();
             QVERIFY(snapshot.isExample() && redacted(snapshot) == snapshot);
             QCOMPARE(std::ranges::count_if(snapshot.benchmarks, &BenchmarkResult::isTrustworthy),
                      benchmarkIds().size() - 1); // No peer.
         }
-        VERIFY_CONTAINS(loadSnapshot("example:a100").error(), "there are example:h100, example:h200");
+        VERIFY_CONTAINS(loadSnapshots("example:a100").error(), "there are example:h100, example:h200");
     }
 
     void numbersGetRatiosAndADirection()
@@ -144,10 +145,12 @@ private Q_SLOTS:
         const QString csv = QString::fromUtf8(comparisonAsCsv(shown));
         VERIFY_CONTAINS(csv, "NVIDIA H100 80GB HBM3,\"'=cmd|");
         VERIFY_CONTAINS(csv, "Memory,memory.total,Total memory,B,true,85520809984,150754820096\n");
-        const QByteArray html = comparisonAsHtml(shown);
+        const QByteArray html
+            = htmlReport({.machines = checkupsOf(inventory::Scope::of(shown), {}), .comparison = shown});
         QVERIFY(!html.contains("<img") && html.contains("&lt;img src=x&gt;") && html.contains("class=\"meter\""));
-        const Outcome tidy = runProgram("tidy", {"-quiet", "-errors", "-utf8"},
-                                        comparisonAsHtml(compare({example("h100"), example("h200")}).value()));
+        const Outcome tidy = runProgram(
+            "tidy", {"-quiet", "-errors", "-utf8"},
+            runCli({"compare", "--from", "example:h100", "--from", "example:h200", "--format", "html"}).bytes);
         QVERIFY2(tidy.status == 0, qPrintable(tidy.err));
     }
 

@@ -207,7 +207,7 @@ private Q_SLOTS:
 
     void everySnapshotComesBackWhole()
     {
-        Snapshot first = loadSnapshot(sourcePath("tests/data/snapshot-v1.json")).value();
+        Snapshot first = loadSnapshots(sourcePath("tests/data/snapshot-v1.json")).value().first();
         first.otherMembers.insert("later", QString("a'b\\\"; DROP TABLE scans; --") + QChar());
         Recorder(first.host, "host").value("host.name"_key, QString("ws1"));
         Snapshot second = first;
@@ -303,9 +303,10 @@ private Q_SLOTS:
         int files = 0;
         for (QDirIterator each(sharedPath("corpus"), QDir::Files, QDirIterator::Subdirectories); each.hasNext();) {
             const QString path = each.next();
-            auto snapshot = path.contains(u"/sysfs/") ? std::unexpected(QString()) : loadSnapshot(path);
-            if (!snapshot)
+            Loaded loaded = path.contains(u"/sysfs/") ? std::unexpected(QString()) : loadSnapshots(path);
+            if (!loaded)
                 continue;
+            Snapshot* snapshot = &loaded->first();
             for (const int day : {1, 2}) {
                 snapshot->takenAt = dayOf(day);
                 const Receipt receipt = add(*m_store, {.snapshot = *snapshot, .host = path.section(u'/', -2)});

@@ -1,6 +1,13 @@
+#include "core/importers/import.h"
+#include "core/inventory/briefing.h"
+#include "core/model/redact.h"
 #include "core/model/snapshot_format.h"
+#include "core/monitor/recording.h"
 #include "core/report/html_report.h"
+#include "core/report/monitor_plots.h"
 #include "core/report/svg_charts.h"
+#include "tests/support/fake_machine.h"
+#include "tests/support/lab_scans.h"
 #include "tests/support/program.h"
 #include "tests/support/testing.h"
 
@@ -15,29 +22,109 @@ class ReportTest : public QObject
 
     static Snapshot sample() { return parseSnapshot(readFile(sourcePath("tests/data/snapshot-v1.json"))).value(); }
 
+    static QByteArray reportOn(const QList<Snapshot>& snapshots)
+    {
+        return htmlReport(inventory::reportOn({snapshots}, {}));
+    }
+
+    static QString complaintsOfTidy(const QByteArray& html)
+    {
+        return runProgram("tidy", {"-quiet", "-errors", "-utf8"}, html).err;
+    }
+
+    static QList<Snapshot> lab()
+    {
+        QList<Snapshot> hosts;
+        for (int host = 0; host < 9; ++host)
+            hosts << scanOf(
+                QString("ws%1").arg(host), 1,
+                {nvidiaCard(2 * host, 1), nvidiaCard(2 * host + 1, 2, {{"ecc.uncorrected"_key, host / 8}})});
+        return hosts;
+    }
+
 private Q_SLOTS:
     void holdsTheFiguresAndChartsAndFetchesNothing()
     {
-        const QString html = QString::fromUtf8(htmlReport({sample()}));
+        const QString html = QString::fromUtf8(reportOn({sample()}));
         for (const char* part : {"NVIDIA H100 80GB HBM3", "3352 GB/s", "64 KiB", "1.98 GHz", "Memory triad",
                                  "NVML_ERROR_NOT_SUPPORTED", "<svg", "default-src 'none'"})
             QVERIFY2(html.contains(QLatin1StringView(part)), part);
         const auto fetch
-            = QRegularExpression("https?:|src=|href=\"[^#]|url\\(|@import|<script|<link|\\{\\{").match(html);
+            = QRegularExpression(
+                  "https?:|src=|href=\"[^#]|url\\(|@import|<script(?! type=.application/json)|<link|\\{\\{")
+                  .match(html);
         QVERIFY2(!fetch.hasMatch(), qPrintable(fetch.captured()));
     }
 
     void isValidHtml()
     {
-        for (const Snapshot& snapshot : {sample(), Snapshot()}) {
-            const Outcome tidy = runProgram("tidy", {"-quiet", "-errors", "-utf8"}, htmlReport({snapshot}));
-            QVERIFY2(tidy.status == 0, qPrintable(tidy.err));
+        for (const QList<Snapshot>& machines : {QList{sample()}, QList{Snapshot()}, QList{sample(), sample()}, lab()}) {
+            const QString html = QString::fromUtf8(reportOn(machines));
+            QCOMPARE(complaintsOfTidy(html.toUtf8()), QString());
+            for (const auto& link : QRegularExpression("href=\"#([^\"]*)\"").globalMatch(html))
+                QCOMPARE(html.count("id=\"" + link.captured(1) + u'"'), 1);
         }
+    }
+
+    void opensAgainWhole()
+    {
+        QCOMPARE(importSnapshot(reportOn({sample()})).value(), sample());
+        QCOMPARE(importSnapshots(reportOn(lab())).value(), lab());
+        VERIFY_CONTAINS(importSnapshot(reportOn(lab())).error(), "a report on 9 machines");
+        VERIFY_CONTAINS(importSnapshots(reportOn(lab()).chopped(3000)).error(), "cut off");
+        QCOMPARE(runCli({"list", "--from", "-"}, reportOn(lab())).out.count("RTX 4090"), 18);
+    }
+
+    void putsFindingsFirst()
+    {
+        const QByteArray html = reportOn(lab());
+        QVERIFY(html.indexOf("ws8 GPU 1") > 0 && html.indexOf("ws8 GPU 1") < html.indexOf("id=\"cards\""));
+        QVERIFY(html.contains("1 failure; checks passed"));
+    }
+
+    void aDevicesReportIsMaskedAndHoldsNoOtherCard()
+    {
+        const FakeMachine machine(2);
+        const QByteArray html = machine.cli({"report", "GPU-a1", "--redact"}).bytes;
+        const Snapshot held = importSnapshot(html).value();
+        QCOMPARE(held.devices.size(), 1);
+        QVERIFY(html.contains("GPU 1: NVIDIA H200") && !html.contains("GPU 0"));
+        for (const QByteArray& secret :
+             {QSysInfo::machineHostName().toUtf8() + '"', QByteArray("a1000200"), QByteArray("1650000000201")})
+            QVERIFY2(!html.contains(secret), secret.constData());
+
+        const QString store = machine.path("store");
+        QCOMPARE(machine.cli({"inventory", "add", "--db", store, "--at", "1d"}).status, 0);
+        const QByteArray partial = machine.cli({"report", "1", "--db", store}).bytes;
+        QVERIFY(partial.contains("id=\"changes\""));
+        QCOMPARE(runCli({"inventory", "add", "-", "--db", store}, partial).status, 0);
+        QVERIFY(!runCli({"inventory", "changes", "--db", store}).out.contains(u"removed", Qt::CaseInsensitive));
+    }
+
+    void chartsWhatTheMonitorRecorded()
+    {
+        const FakeMachine machine(2);
+        for (const QString& format : QStringList{"csv", "jsonl"}) {
+            const QString path = machine.path("recorded");
+            QCOMPARE(machine.cli({"monitor", "--count", "3", "--interval", "0.1", "--format", format, "--output", path})
+                         .status,
+                     0);
+            const QByteArray html = machine.cli({"report", "--recording", path}).bytes;
+            QVERIFY(html.contains("<h2>Monitoring") && html.contains("aria-label=\"Temperature\""));
+            QCOMPARE(complaintsOfTidy(html), QString());
+            VERIFY_CONTAINS(runCli({"report", "--from", "example:h100", "--recording", path}).err,
+                            "no sample of a device");
+        }
+        const QString head = "time,device,memory.used\n2026-01-01T00:00:00.000Z,a,";
+        Snapshot one;
+        one.devices << Device{.id = "a"};
+        QCOMPARE(readRecording(head + "much\n", one).error(), "line 2: memory.used is \"much\", which is no number");
+        QVERIFY(readRecording(head + "1\n2026-01-01T00:00:01.0", one));
     }
 
     void textStaysText()
     {
-        const QString hostile = "</title></svg>\"'><img src=x onerror=alert(1)>{{style}}";
+        const QString hostile = "</script></title></svg><!--\"'><img src=x onerror=alert(1)>{{style}}";
         Snapshot snapshot = sample();
         Device& card = snapshot.devices[0];
         Recorder(snapshot.host, "host").value("host.name"_key, hostile);
@@ -50,24 +137,23 @@ private Q_SLOTS:
         snapshot.benchmarks[0].id = hostile;
         snapshot.benchmarks[0].outcome->method = hostile;
 
-        const QByteArray html = htmlReport({snapshot});
-        QVERIFY(!html.contains("<img"));
+        const QByteArray html = reportOn({snapshot});
+        QVERIFY(!html.contains("<img") && html.count("</script") == 1);
+        QCOMPARE(importSnapshot(html).value(), snapshot);
         QVERIFY(html.count("&lt;img src=x onerror=alert(1)&gt;{{style}}") >= 10);
     }
 
     void barsAreToScaleAndLeaveOutWrongResults()
     {
-        const auto result = [](double value, bool verified) {
-            return BenchmarkResult{.device = "a",
-                                   .id = "memory.read",
-                                   .via = "cuda",
-                                   .outcome = Measurement{value, {value}, verified},
-                                   .peak = 1000e9};
-        };
-        const QString chart = svg::benchmarkBars({result(250e9, true), result(900e9, false)});
-        VERIFY_CONTAINS(chart, R"(class="track" x="150.0" y="4.0" width="340.0")");
-        VERIFY_CONTAINS(chart, R"(class="reserved" x="150.0" y="4.0" width="85.0")");
-        QVERIFY(!chart.contains("900"));
+        Snapshot snapshot = scanOf("ws07", 1, {nvidiaCard(1, 1)});
+        for (const double value : {250e9, 900e9})
+            snapshot.benchmarks << BenchmarkResult{.device = snapshot.devices[0].id,
+                                                   .id = "memory.read",
+                                                   .via = "cuda",
+                                                   .outcome = Measurement{value, {value}, value < 500e9},
+                                                   .peak = 1000e9};
+        const QByteArray html = reportOn({snapshot});
+        QVERIFY(html.contains("width: 25.0%") && html.contains(">wrong output<") && !html.contains("width: 90.0%"));
     }
 
     void aCurveKeepsItsGapsAndItsLogarithmicScale()
@@ -85,15 +171,15 @@ private Q_SLOTS:
     {
         History history;
         double time = 1000;
+        Snapshot snapshot;
         for (const int used : {1, 2, 0, 2, 4}) {
-            Snapshot snapshot;
-            snapshot.devices << Device{.id = "a"};
+            snapshot.devices = {Device{.id = "a"}};
             if (used > 0)
                 Recorder(snapshot.devices[0].properties, "nvml").value("memory.used"_key, used);
             history.record(snapshot, ++time);
         }
-        const QString chart = svg::memoryHistory(history, "a");
-        QVERIFY2(chart.contains(QRegularExpression(R"(d="M[^ML]+L[^ML]+M[^ML]+L759.0 10.0")")), qPrintable(chart));
+        const QString chart = svg::lines(monitorPlots(history, snapshot).plots.value(0), 100);
+        QVERIFY2(chart.contains(QRegularExpression(R"(d="M[^ML]+L[^ML]+M[^ML]+L[^ML]+")")), qPrintable(chart));
     }
 };
 

@@ -71,6 +71,8 @@ int runHostKernel(const char* kernel, uint groups, uint threads, void** argument
     RUN(memory_copy, 1, POINTER(0), POINTER(1))
     RUN(memory_triad, 1, POINTER(0), POINTER(1), POINTER(2), *(float*)arguments[3])
     RUN(mark_difference, 1, POINTER(0), POINTER(1), POINTER(2))
+    RUN(test_write, 1, POINTER(0), NUMBER(1), NUMBER(2), NUMBER(3))
+    RUN(test_read, 1, POINTER(0), POINTER(1), NUMBER(2), NUMBER(3), NUMBER(4))
     RUN(cache_l2, 1, POINTER(0), POINTER(1), NUMBER(2), NUMBER(3))
     // In place of the barrier: the first time through fills the tile.
     RUN(cache_shared, 2, POINTER(0), NUMBER(1), NUMBER(2), NUMBER(3))

@@ -133,7 +133,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(session.visibleText(), "The ladder needs a full run");
 
         const Snapshot saved = parseSnapshot(readFile(sourcePath("tests/data/snapshot-v1.json"))).value();
-        session.workspace().add("old.json", saved);
+        session.workspace().add("old.json", {saved});
         session.tick("Overlay", {"0: NVIDIA H100 80GB HBM3 (old.json)"});
         QTRY_COMPARE(curves("Samples"), 6);
     }

@@ -4,6 +4,8 @@
 
 #include "core/analysis/condition.h"
 #include "core/analysis/summary.h"
+#include "core/health/doctor.h"
+#include "core/health/presentation.h"
 
 namespace dieshot {
 namespace {
@@ -17,35 +19,48 @@ QString briefState(const Device& device)
         : QString();
 }
 
-TreeRow deviceRow(const Snapshot& snapshot, const Device& device, const QString& number)
+/// Adds the warnings and failures of a device, or of the whole machine, and marks the row with the worst.
+void showAlarms(TreeRow::Content& row, const health::Findings& findings, const std::optional<QString>& deviceId)
+{
+    QStringList lines{row.toolTip};
+    for (const health::Finding& finding : findings) {
+        if (finding.isAlarm() && (!deviceId || finding.deviceId == deviceId) && !row.toolTip.contains(finding.message))
+            lines << (deviceId ? finding.message : health::ruleTitle(finding.rule));
+    }
+    lines.removeDuplicates();
+    row.toolTip = lines.join(u'\n');
+    if (const health::Severity worst = worstOf(findings, deviceId); worst >= health::Severity::Warning)
+        row.icon = nameOf(worst);
+}
+
+TreeRow deviceRow(const Document& document, const Device& device, const QString& number)
 {
     QStringList toolTip{device.displayName(), tagline(device)};
-    bool isTroubled = false;
-    for (const Badge& badge : badgesOf(device)) {
+    for (const Badge& badge : badgesOf(device))
         toolTip << badge.text;
-        isTroubled = isTroubled || badge.concern == Concern::Serious;
-    }
     TreeRow row{device.id,
                 {.cells = {number + device.displayName(), briefState(device)},
                  .toolTip = (toolTip + noticesOf(device)).join(u'\n'),
-                 .icon = isTroubled ? QString("warning") : nameOf(device.kind),
+                 .icon = nameOf(device.kind),
                  .dimColumns = 0b10,
                  .hiddenText = tagline(device) + u'\n' + device.properties.text("uuid"_key).value_or(QString())}};
-    for (const Device& other : snapshot.devices) {
+    showAlarms(row.content, document.findings, device.id);
+    for (const Device& other : device.parent.isEmpty() ? document.snapshot.devices : QList<Device>()) {
         if (other.parent == device.id)
-            row.children.push_back(deviceRow(snapshot, other, {}));
+            row.children.push_back(deviceRow(document, other, {}));
     }
     return row;
 }
 
-std::vector<TreeRow> deviceRows(const Snapshot& snapshot)
+std::vector<TreeRow> deviceRows(const Document& document)
 {
+    const Snapshot& snapshot = document.snapshot;
     const bool hasSeveral = snapshot.devicesOf(DeviceKind::Gpu).size() > 1;
     std::vector<TreeRow> rows;
     for (const Device& device : snapshot.devices) {
         const bool isNumbered = hasSeveral && device.kind == DeviceKind::Gpu;
         if (device.parent.isEmpty())
-            rows.push_back(deviceRow(snapshot, device, isNumbered ? QString("%1: ").arg(rows.size()) : QString()));
+            rows.push_back(deviceRow(document, device, isNumbered ? QString("%1: ").arg(rows.size()) : QString()));
     }
     return rows;
 }
@@ -68,7 +83,9 @@ TreeRow inventoryRow(const Lab& lab)
                              .arg(host.name, QString::number(host.cards), inventory::ageText(host.lastSeen)),
               .icon = "host",
               .dimColumns = host.isRetired ? 0b11U : 0b10U},
-             document ? deviceRows(document->snapshot) : std::vector<TreeRow>()});
+             document ? deviceRows(*document) : std::vector<TreeRow>()});
+        if (document)
+            showAlarms(row.children.back().content, document->findings, {});
     }
     return row;
 }
@@ -89,11 +106,14 @@ void DeviceTreeModel::setDocuments(const QList<Document>& documents, const Lab* 
         const Snapshot& snapshot = document.snapshot;
         TreeRow row{document.path,
                     {.cells = {document.name()},
-                     .toolTip = document.isFile() ? document.path : snapshot.hostName(),
+                     .toolTip = document.isFile() || document.build
+                         ? document.path.mid(document.build ? buildPrefix.size() : 0)
+                         : snapshot.hostName(),
                      .icon = document.isLive() ? QString("host") : QString("file"),
                      .isHeading = true,
                      .hiddenText = snapshot.hostName()},
-                    deviceRows(snapshot)};
+                    deviceRows(document)};
+        showAlarms(row.content, document.findings, {});
         rows.push_back(std::move(row));
     }
     if (lab && lab->isOpen())

@@ -4,6 +4,7 @@
 #include "core/report/comparison_formats.h"
 #include "ui/charts/benchmark_chart.h"
 #include "ui/models/comparison_model.h"
+#include "ui/report_export.h"
 #include "ui/saving.h"
 #include "ui/theme.h"
 #include "ui/widgets/banner.h"
@@ -49,7 +50,7 @@ QList<ResultSet> resultSetsOf(const Comparison& comparison)
 
 } // namespace
 
-ComparePage::ComparePage(const Workspace& workspace)
+ComparePage::ComparePage(Workspace& workspace)
     : Page("compare", tr("Compare"), Scope::Several),
       m_workspace(&workspace),
       m_views(new QTabBar),
@@ -213,11 +214,13 @@ void ComparePage::exportRows()
 {
     if (!m_all)
         return;
-    const auto as = [rows = m_model->comparison()](QByteArray (*write)(const Comparison&)) {
-        return [=]() -> MakeBytes { return [=] { return write(rows); }; };
-    };
-    askAndSave(this, tr("Export comparison"), "comparison",
-               {{tr("Web pages"), "html", as(comparisonAsHtml)}, {tr("Tables"), "csv", as(comparisonAsCsv)}});
+    askForFileToWrite(this, tr("Export comparison"), "comparison", {{tr("Web pages"), "html"}, {tr("Tables"), "csv"}},
+                      [this, rows = m_model->comparison()](const QString& path, const FileForm& form) {
+                          if (form.suffix == "html")
+                              saveReport(this, *m_workspace, path, rows);
+                          else
+                              saveInBackground(this, path, [rows] { return comparisonAsCsv(rows); });
+                      });
 }
 
 } // namespace dieshot

@@ -20,7 +20,7 @@ class ComparePage : public Page
     Q_OBJECT
 
 public:
-    explicit ComparePage(const Workspace& workspace);
+    explicit ComparePage(Workspace& workspace);
 
     void present(const Subject& subject) override;
     bool search(const QString& text, WithoutMatch otherwise) override;
@@ -34,7 +34,7 @@ private:
     void updateView();
     void exportRows();
 
-    const Workspace* m_workspace;
+    Workspace* m_workspace;
     QList<Selection> m_selections;
     std::expected<Comparison, QString> m_all;
     QString m_searched;

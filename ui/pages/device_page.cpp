@@ -1,11 +1,13 @@
 #include "ui/pages/device_page.h"
 
 #include "core/analysis/benchmark_rows.h"
+#include "core/health/doctor.h"
 #include "ui/charts/time_chart.h"
 #include "ui/widgets/badge_row.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/facts_panel.h"
 #include "ui/widgets/gauge_row.h"
+#include "ui/widgets/verdict_list.h"
 
 #include <QBoxLayout>
 
@@ -24,6 +26,7 @@ DevicePage::DevicePage(const History& history)
     : Page("overview", tr("Overview"), Scope::Device),
       m_history(&history),
       m_badges(new BadgeRow),
+      m_findings(new VerdictList),
       m_notices(new Banner(Panel::Tone::Caution)),
       m_state(new GaugeRow),
       m_factRow(new QHBoxLayout),
@@ -32,6 +35,7 @@ DevicePage::DevicePage(const History& history)
 {
     QVBoxLayout* column = makeScrollingColumn();
     column->addWidget(m_badges);
+    column->addWidget(m_findings);
     column->addWidget(m_notices);
     column->addWidget(m_state->onPanel());
     column->addLayout(m_factRow);
@@ -44,7 +48,11 @@ void DevicePage::present(const Subject& subject)
 {
     const Device& device = *subject.device;
     m_badges->setBadges(badgesOf(device));
-    m_notices->setMessages(noticesOf(device));
+    const Snapshot& snapshot = subject.document.snapshot;
+    health::Findings findings = findingsOf(subject.document.findings, snapshot, {device.id});
+    findings.removeIf([](const health::Finding& finding) { return finding.deviceId.isEmpty(); });
+    m_findings->setAlarms({snapshot, findings});
+    m_notices->setMessages(noticesBeside(findings, device));
     showGauges(m_state, gaugesOf(device));
 
     const QList<PropertyGroup> groups = keyFacts(device);

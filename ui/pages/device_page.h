@@ -11,6 +11,7 @@ class FactsPanel;
 class GaugeRow;
 class BadgeRow;
 class TimeChart;
+class VerdictList;
 
 /// A device's overview: its state, its data sheet, its measured speed and its memory.
 class DevicePage : public Page
@@ -25,6 +26,7 @@ public:
 private:
     const History* m_history;
     BadgeRow* m_badges;
+    VerdictList* m_findings;
     Banner* m_notices;
     GaugeRow* m_state;
     QHBoxLayout* m_factRow;

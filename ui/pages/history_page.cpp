@@ -27,8 +27,9 @@ Chronicle chronicleFor(inventory::Database& database, const Snapshot& snapshot, 
 {
     const Device* device = snapshot.device(deviceId);
     if (device && device->kind != DeviceKind::Cpu) {
-        const auto card = recognise(database, snapshot, device->parent.isEmpty() ? deviceId : device->parent);
-        return card ? chronicleOf(database, {false, *card}) : Chronicle();
+        const inventory::CardId card
+            = recognise(database, snapshot).value(device->parent.isEmpty() ? deviceId : device->parent);
+        return card != 0 ? chronicleOf(database, {false, card}) : Chronicle();
     }
     const auto host = hostNamed(database, snapshot.hostName());
     return host ? chronicleOf(database, {true, *host}) : Chronicle();

@@ -6,6 +6,7 @@
 #include "ui/widgets/banner.h"
 #include "ui/widgets/device_card.h"
 #include "ui/widgets/facts_panel.h"
+#include "ui/widgets/verdict_list.h"
 
 #include <QBoxLayout>
 #include <QPushButton>
@@ -14,6 +15,7 @@ namespace dieshot {
 
 MachinePage::MachinePage()
     : Page("overview", tr("Overview"), Scope::Machine),
+      m_findings(new VerdictList),
       m_notices(new Banner(Panel::Tone::Information)),
       m_examples(new QPushButton(theme::icon("gpu"), tr("E&xplore example cards"))),
       m_cardColumn(new QVBoxLayout),
@@ -21,6 +23,7 @@ MachinePage::MachinePage()
       m_backends(new FactsPanel)
 {
     QVBoxLayout* column = makeScrollingColumn();
+    column->addWidget(m_findings);
     column->addWidget(m_notices);
     column->addWidget(m_examples, 0, Qt::AlignLeft);
     connect(m_examples, &QPushButton::clicked, this, &MachinePage::examplesWanted, Qt::QueuedConnection);
@@ -36,6 +39,7 @@ MachinePage::MachinePage()
 void MachinePage::present(const Subject& subject)
 {
     const Snapshot& snapshot = subject.document.snapshot;
+    m_findings->setAlarms({snapshot, subject.document.findings});
     m_notices->setMessages(machineNotices(snapshot));
     QList<Device> devices = snapshot.devices;
     devices.removeIf([](const Device& device) { return device.kind == DeviceKind::Partition; });
@@ -48,11 +52,12 @@ void MachinePage::present(const Subject& subject)
     const qsizetype gpus = snapshot.devicesOf(DeviceKind::Gpu).size();
     for (qsizetype i = 0; i < m_cards.size(); ++i)
         m_cards[i]->setDevice(devices[i],
-                              (gpus > 1 && i < gpus ? QString("%1: ").arg(i) : QString()) + devices[i].displayName());
+                              (gpus > 1 && i < gpus ? QString("%1: ").arg(i) : QString()) + devices[i].displayName(),
+                              noticesBeside(subject.document.findings, devices[i]));
     m_examples->setVisible(subject.document.isLive() && !whyVendorsWereNotFound(snapshot).isEmpty());
 
     PropertyGroup machine = groupedRows(snapshot.host).value(0);
-    machine.rows.removeIf([](const PropertyRow& row) { return row.isMissing; });
+    machine.rows.removeIf([](const PropertyRow& row) { return row.isMissing || row.info.key == "host.uptime"_key; });
     m_machine->setFacts(machine);
     m_machine->setHidden(machine.rows.isEmpty());
 

@@ -9,6 +9,7 @@ namespace dieshot {
 class Banner;
 class DeviceCard;
 class FactsPanel;
+class VerdictList;
 
 /// A machine's overview: what is in it, whether it is busy, and what was not found.
 class MachinePage : public Page
@@ -25,6 +26,7 @@ Q_SIGNALS:
     void examplesWanted();
 
 private:
+    VerdictList* m_findings;
     Banner* m_notices;
     QPushButton* m_examples;
     QVBoxLayout* m_cardColumn;

@@ -20,6 +20,8 @@ bool Page::suits(const QList<Selection>& selections) const
 {
     if (selections.size() > 1 || m_scope == Scope::Several)
         return selections.size() > 1 && m_scope == Scope::Several;
+    if (selections.first().isBuild())
+        return false;
     if (selections.first().isInventory() || m_scope == Scope::Inventory)
         return selections.first().isInventory() && m_scope == Scope::Inventory;
     return m_scope != (selections.first().deviceId.isEmpty() ? Scope::Device : Scope::Machine);

@@ -1,6 +1,6 @@
 #include "ui/widgets/card_table.h"
 
-#include "core/report/csv.h"
+#include "core/text/csv.h"
 
 #include <QClipboard>
 #include <QGuiApplication>

@@ -35,14 +35,14 @@ DeviceCard::DeviceCard()
     layout->addWidget(m_gauges);
 }
 
-void DeviceCard::setDevice(const Device& device, const QString& title)
+void DeviceCard::setDevice(const Device& device, const QString& title, const QStringList& notices)
 {
     m_deviceId = device.id;
     setAccessibleName(title);
     m_name->setText(title);
     m_badges->setBadges(badgesOf(device));
     m_tagline->setText(tagline(device));
-    m_notices->setMessages(noticesOf(device));
+    m_notices->setMessages(notices);
     const QList<Gauge> gauges = gaugesOf(device);
     m_gauges->setGauges(gauges);
     m_gauges->setHidden(std::ranges::all_of(gauges, &Gauge::isMissing));

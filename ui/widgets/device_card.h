@@ -20,7 +20,7 @@ public:
     DeviceCard();
 
     /// `title` is its name, with its number where the machine has several.
-    void setDevice(const Device& device, const QString& title);
+    void setDevice(const Device& device, const QString& title, const QStringList& notices);
 
 Q_SIGNALS:
     void clicked(const QString& deviceId);

@@ -95,6 +95,9 @@ public:
         if (const QString allowed = procFolder().fields("self/status", u':').value("Cpus_allowed_list");
             !allowed.isEmpty() && m_sysfs.path() == BackendOptions().sysfs)
             host.value("host.allowed_cpus"_key, allowed);
+        if (const double uptime = procFolder().text("uptime").value_or(QString()).section(u' ', 0, 0).toDouble();
+            uptime > 0 && m_sysfs.path() == BackendOptions().sysfs)
+            host.value("host.uptime"_key, std::round(uptime));
         readMemory(cpu, host);
         readLoad(cpu);
         send(report);

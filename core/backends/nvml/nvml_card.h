@@ -30,7 +30,7 @@ public:
     void readState() const;
     /// Error counters and the like, which take 2 ms together.
     void readSlowState() const;
-    /// Clocks, heat and the power of this very moment.
+    /// Clocks, heat, the link and the power of this very moment.
     void readConditions() const;
     /// Half a millisecond, even where there is none.
     void readFan() const;
@@ -68,6 +68,7 @@ private:
     void readPciIdentity() const;
     void readLimits() const;
 
+    void readLinkState() const;
     void readActivity() const;
     void readClocks() const;
     void readThermalState() const;

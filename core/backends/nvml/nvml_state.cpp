@@ -122,10 +122,15 @@ void Card::readSlowState() const
     readErrorCounters();
 }
 
-void Card::readState() const
+void Card::readLinkState() const
 {
     m_out.put("pcie.generation"_key, m_api->nvmlDeviceGetCurrPcieLinkGeneration.get(m_handle), positive);
     m_out.put("pcie.width"_key, m_api->nvmlDeviceGetCurrPcieLinkWidth.get(m_handle), positive);
+}
+
+void Card::readState() const
+{
+    readLinkState();
     readActivity();
     readClocks();
     readThermalState();
@@ -135,6 +140,8 @@ void Card::readConditions() const
 {
     readClocks();
     readThermalState();
+    readLinkState();
+    m_out.put("pcie.replays"_key, m_api->nvmlDeviceGetPcieReplayCounter.get(m_handle));
     // The usual figure is a mean over the last second, which is longer than a benchmark.
     if (const Maybe<double> milliwatts = field(instantPowerField))
         m_out.value("power.draw"_key, units::fromMilli(*milliwatts));

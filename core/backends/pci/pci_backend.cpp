@@ -1,5 +1,6 @@
 #include "core/backends/pci/pci_backend.h"
 
+#include "core/backends/pci/pci_health.h"
 #include "core/backends/pci/pci_names.h"
 #include "core/backends/pci/pcie_link.h"
 #include "core/model/vendors.h"
@@ -93,7 +94,11 @@ public:
             readNames(out, gpu);
             readPlace(out, gpu);
             send({{device}});
+            readNodeAccess(out, gpu, SysFolder(m_options.sysfs));
+            readIsolation(out, gpu, SysFolder(m_options.sysfs));
         }
+        if ((isFirstTime || request.extras.slow) && vendor::withPciId(gpu.vendorId().value_or(0)) == vendor::nvidia)
+            out.put("nvidia.xids"_key, m_xids.xidsOf(gpu.address()));
         if (const auto state = gpu.folder().text("power/runtime_status"))
             out.value("power.runtime_state"_key, gpu.isSuspended() ? QString("suspended") : *state);
         readPcieLink(out, gpu, m_options.deep);
@@ -111,13 +116,15 @@ private:
             out.value("vendor"_key, m_names.vendor(*vendorId).value_or("PCI vendor " + pciIdText(*vendorId)));
         const auto name = m_names.device(*vendorId, *deviceId);
         out.put("pci.name"_key,
-                name ? Maybe<QString>(*name) : unsupported("This machine's pci.ids does not list the chip"));
+                name ? Maybe<QString>(*name)
+                     : unsupported("This machine's pci.ids does not list the chip, or libpci is not installed"));
     }
 
     BackendOptions m_options;
     QList<PciFunction> m_gpus;
     QSet<int> m_described;
     PciNames m_names;
+    XidLog m_xids{SysFolder(m_options.sysfs)};
 };
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "core/backends/pci/pci_names.h"
 
+#include "core/platform/shared_library.h"
+
 #include <array>
 
 extern "C" {
@@ -9,30 +11,44 @@ extern "C" {
 namespace dieshot {
 namespace {
 
+/// The system's own libpci knows where its pci.ids is, which differs between distributions.
+template<class Function>
+Function* fromLibpci(const char* name)
+{
+    static const auto library = platform::SharedLibrary::load("libpci.so.3");
+    return library ? reinterpret_cast<Function*>(library->symbol(name)) : nullptr;
+}
+
+#define LIBPCI(function) fromLibpci<decltype(function)>(#function)
+
 template<class... Ids>
 std::optional<QString> lookUp(pci_access* access, int what, Ids... ids)
 {
     std::array<char, 256> buffer{};
-    const char* name
-        = pci_lookup_name(access, buffer.data(), buffer.size(), what | PCI_LOOKUP_NO_NUMBERS, static_cast<int>(ids)...);
+    const char* name = access ? LIBPCI(pci_lookup_name)(access, buffer.data(), buffer.size(),
+                                                        what | PCI_LOOKUP_NO_NUMBERS, static_cast<int>(ids)...)
+                              : nullptr;
     return name ? std::optional(QString::fromUtf8(name)) : std::nullopt;
 }
 
 } // namespace
 
-PciNames::PciNames() : m_access(pci_alloc())
+PciNames::PciNames() : m_access(LIBPCI(pci_alloc) ? LIBPCI(pci_alloc)() : nullptr)
 {
+    if (!m_access)
+        return;
     // The one access method that touches no device; looking names up needs none, but pci_init picks one.
     m_access->method = PCI_ACCESS_DUMP;
     std::array parameter = std::to_array("dump.name");
     std::array nothing = std::to_array("/dev/null");
-    pci_set_param(m_access, parameter.data(), nothing.data());
-    pci_init(m_access);
+    LIBPCI(pci_set_param)(m_access, parameter.data(), nothing.data());
+    LIBPCI(pci_init)(m_access);
 }
 
 PciNames::~PciNames()
 {
-    pci_cleanup(m_access);
+    if (m_access)
+        LIBPCI(pci_cleanup)(m_access);
 }
 
 std::optional<QString> PciNames::vendor(quint32 vendorId) const

@@ -45,3 +45,26 @@ __kernel void mark_difference(__global const uint* restrict words, __global cons
     if (words[GLOBAL_ID] != reference[GLOBAL_ID])
         *differs = 1;
 }
+
+// The memory test. A word's `random` bits depend on its address, and then its `flipped` bits are inverted.
+#define TEST_WORD(lane) ((randomWord(GLOBAL_ID, lane, seed) & random) ^ flipped)
+
+__kernel void test_write(__global uint4* restrict out, uint seed, uint random, uint flipped)
+{
+    uint4 words;
+    words.x = TEST_WORD(0);
+    words.y = TEST_WORD(1);
+    words.z = TEST_WORD(2);
+    words.w = TEST_WORD(3);
+    out[GLOBAL_ID] = words;
+}
+
+// Where several elements are wrong, `fault` gets the wrong bits of one of them.
+__kernel void test_read(__global const uint4* restrict in, __global uint* restrict fault, uint seed, uint random,
+                        uint flipped)
+{
+    const uint4 words = in[GLOBAL_ID];
+    const uint wrong = (words.x ^ TEST_WORD(0)) | (words.y ^ TEST_WORD(1)) | (words.z ^ TEST_WORD(2)) | (words.w ^ TEST_WORD(3));
+    if (wrong != 0)
+        *fault = wrong;
+}

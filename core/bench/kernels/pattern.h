@@ -32,17 +32,22 @@ enum {
     matrixRows = 256,
 };
 
-/// Word `lane` (0 to 3) of 16-byte element `element`: a float with a random sign and mantissa and a
-/// magnitude from 1 to 2. Hardware cannot compress it, and arithmetic on it stays finite.
-static inline unsigned patternWord(unsigned element, unsigned lane, unsigned seed)
+/// Word `lane` (0 to 3) of 16-byte element `element`, with every bit random.
+static inline unsigned randomWord(unsigned element, unsigned lane, unsigned seed)
 {
     unsigned mixed = (element ^ seed) * 0x9e3779b1U;
     mixed ^= mixed >> 15U;
     mixed *= 0x85ebca6bU;
     mixed ^= mixed >> 13U;
     mixed *= 0xc2b2ae35U + lane * 0x27d4eb2eU;
-    mixed ^= mixed >> 16U;
-    return (mixed & 0x807fffffU) | 0x3f800000U;
+    return mixed ^ mixed >> 16U;
+}
+
+/// The same as a float with a random sign and mantissa and a magnitude from 1 to 2. Hardware cannot compress it, and
+/// arithmetic on it stays finite.
+static inline unsigned patternWord(unsigned element, unsigned lane, unsigned seed)
+{
+    return (randomWord(element, lane, seed) & 0x807fffffU) | 0x3f800000U;
 }
 
 /// The line that a chase through `lines` lines visits at `step`: a shuffle, so each comes once in a lap.

@@ -3,6 +3,7 @@
 #include "core/bench/cpu/cpu_workloads.h"
 #include "core/bench/kernels/pattern.h"
 #include "core/bench/suite/burn_in.h"
+#include "core/bench/suite/memory_check.h"
 #include "core/bench/suite/sampler.h"
 #include "core/bench/suite/workloads.h"
 
@@ -57,10 +58,12 @@ Suite::~Suite() = default;
 
 Measurement Suite::run(const protocol::Measure& request, const Report& report)
 {
+    const ReportProgress progress = [&](double fraction) { report({fraction}); };
+    if (request.benchmark == memoryCheckId && m_testbed)
+        return checkMemory(*m_testbed, progress);
     const BenchmarkInfo* info = findBenchmark(request.benchmark);
     if (!info)
         throw ComputeError({Absence::Unsupported, "This dieshot-cli has no benchmark " + request.benchmark});
-    const ReportProgress progress = [&](double fraction) { report({fraction}); };
     if (request.benchmark.startsWith(burnInPrefix))
         return burnIn(*workloadFor(info->id), request.seconds, m_readSensors, report);
     if (info->id == "latency.ladder")

@@ -1,4 +1,4 @@
-#include "core/report/csv.h"
+#include "core/text/csv.h"
 
 #include <QLocale>
 

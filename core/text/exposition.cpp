@@ -1,6 +1,6 @@
-#include "core/report/exposition.h"
+#include "core/text/exposition.h"
 
-#include "core/report/csv.h"
+#include "core/text/csv.h"
 
 namespace dieshot {
 

@@ -1,4 +1,4 @@
-#include "core/report/plain_text.h"
+#include "core/text/plain_text.h"
 
 namespace dieshot {
 

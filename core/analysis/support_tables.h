@@ -1,0 +1,79 @@
+#pragma once
+
+#include "core/model/device.h"
+
+#include <QVersionNumber>
+
+namespace dieshot {
+
+using Version = QVersionNumber;
+
+/// The first two numbers, which are what CUDA's compatibility goes by. Null for a text that starts with no number.
+Version majorAndMinor(const QString& text);
+
+struct CudaRelease
+{
+    Version cuda;
+    /// The newest PTX that its driver compiles.
+    Version ptx;
+    /// The Linux driver that came with it.
+    QString driver;
+};
+
+struct NvidiaChip
+{
+    Version capability;
+    Version firstCuda;
+    /// Null while toolkits still build for it.
+    Version lastCuda;
+    bool isTegra = false;
+
+    bool isBuiltBy(const Version& cuda) const { return cuda >= firstCuda && (lastCuda.isNull() || cuda <= lastCuda); }
+};
+
+struct RocmRelease
+{
+    Version from;
+    /// With all releases that start so.
+    Version to;
+    QStringList targets;
+    QStringList deprecated;
+};
+
+/// Which toolkits, drivers and chips go together. A lookup gives null for what the tables do not have.
+struct SupportTables
+{
+    QString asOf;
+    /// Oldest first.
+    QList<CudaRelease> cudaReleases;
+    QMap<int, QString> driverFloors;
+    QList<NvidiaChip> nvidiaChips;
+    QList<RocmRelease> rocmReleases;
+    QMap<QString, QStringList> genericTargets;
+    /// By their number in a code object's ELF flags.
+    QMap<int, QString> amdTargets;
+
+    bool isBeyond(const Version& cuda) const { return cuda > cudaReleases.last().cuda; }
+    /// The last that is no newer.
+    const CudaRelease* releaseUpTo(const Version& cuda) const;
+    const CudaRelease* firstToCompile(const Version& ptx) const;
+    const NvidiaChip* chip(const Version& capability) const;
+    const RocmRelease* rocm(const Version& release) const;
+
+    /// The newest CUDA that the card's driver supports, as it says or else as its own number tells.
+    Version cudaLevelOf(const Device& card) const;
+    /// The oldest driver that runs programs of that CUDA; empty if the tables do not tell.
+    QString driverFloorOf(const Version& cuda) const;
+    /// Such as "the tables of 2026-12-25".
+    QString title() const { return "the tables of " + asOf; }
+};
+
+/// From CUDA 11 on, a driver runs the programs of its whole major release.
+bool driverRuns(const Version& cudaLevel, const Version& toolkit);
+
+std::expected<SupportTables, QString> parseSupportTables(const QByteArray& json);
+
+/// The built-in ones, or later ones from dieshot/compatibility.json in a data folder.
+const SupportTables& supportTables();
+
+} // namespace dieshot

@@ -1,0 +1,103 @@
+#include "core/compat/build.h"
+
+#include <QRegularExpression>
+
+namespace dieshot::compat {
+namespace {
+
+/// Empty for a word that names none.
+QList<Target> targetsNamed(const QString& word)
+{
+    static const QRegularExpression asInPyTorch(R"(^(\d\d?)\.?(\d[af]?)(\+ptx)?$)");
+    const auto parts = asInPyTorch.match(word);
+    const QString number = parts.captured(1) + parts.captured(2);
+    QList<Target> targets;
+    for (const QString& name :
+         {parts.hasMatch() ? "sm_" + number : word, parts.captured(3).isEmpty() ? QString() : "compute_" + number}) {
+        if (const auto target = Target::parse(name))
+            targets << *target;
+    }
+    return targets;
+}
+
+QList<Target> allBuiltBy(const Version& cuda)
+{
+    QList<Target> targets;
+    for (const NvidiaChip& chip : supportTables().nvidiaChips) {
+        if (chip.isBuiltBy(cuda))
+            targets << Target{Target::Kind::Cubin, chip.capability};
+    }
+    if (!targets.isEmpty())
+        targets << Target{Target::Kind::Ptx, targets.last().capability};
+    return targets;
+}
+
+} // namespace
+
+QList<Target> Binary::targets() const
+{
+    QList<Target> all;
+    for (const Module& module : modules) {
+        if (module.hasKernels)
+            all << module.targets;
+    }
+    return all;
+}
+
+QStringList Build::targetNames(Module::Role role) const
+{
+    QList<Target> registered;
+    QList<Target> data;
+    for (const Binary& binary : binaries) {
+        for (const Module& module : binary.modules)
+            (module.role == Module::Role::Data ? data : registered) << module.targets;
+    }
+    const QStringList known = namesOf(registered);
+    QStringList others = namesOf(data);
+    others.removeIf([&](const QString& each) { return known.contains(each); });
+    return role == Module::Role::Data ? others : known;
+}
+
+Version Build::toolkit() const
+{
+    Version newest;
+    for (const Binary& binary : binaries)
+        newest = std::max(newest, binary.toolkit);
+    return newest;
+}
+
+std::expected<Build, QString> describedBuild(const QString& cuda, const QStringList& architectures)
+{
+    const SupportTables& tables = supportTables();
+    if (!cuda.isEmpty() && !cuda.contains(QRegularExpression(R"(^[1-9]\d?(\.\d{1,3}){0,2}$)")))
+        return std::unexpected(QString("--cuda: \"%1\" is no release such as 12.8").arg(cuda));
+    const Version toolkit = majorAndMinor(cuda);
+
+    Module module;
+    const QStringList words = architectures.join(u',').split(QRegularExpression("[,; ]"), Qt::SkipEmptyParts);
+    for (const QString& word : words) {
+        const QList<Target> named = targetsNamed(word.toLower());
+        if (named.isEmpty())
+            return std::unexpected(
+                QString("--arch: \"%1\" is no target such as sm_80, compute_80, 8.6+PTX or gfx942").arg(word));
+        const NvidiaChip* chip = tables.chip(named.first().capability);
+        if (chip && !toolkit.isNull() && !chip->isBuiltBy(toolkit))
+            return std::unexpected(
+                QString("CUDA %1 cannot build for %2, which needs CUDA %3 %4")
+                    .arg(cuda, word, chip->firstCuda.toString(),
+                         chip->lastCuda.isNull() ? QString("or later") : "to " + chip->lastCuda.toString()));
+        module.targets << named;
+    }
+    if (words.isEmpty())
+        module.targets = allBuiltBy(toolkit);
+    if (module.targets.isEmpty())
+        return std::unexpected(QString("--arch names no target"));
+
+    const CudaRelease* release = tables.isBeyond(toolkit) ? nullptr : tables.releaseUpTo(toolkit);
+    for (Target& target : module.targets)
+        target.isa = release && target.kind == Target::Kind::Ptx ? release->ptx : Version();
+    const QString name = cuda.isEmpty() ? QString("A build") : "A build with CUDA " + cuda;
+    return Build{name, {{name, {module}, toolkit}}};
+}
+
+} // namespace dieshot::compat

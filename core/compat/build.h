@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/compat/target.h"
+
+/// What GPU code a program, library, wheel or folder holds, and whether a card can run it.
+namespace dieshot::compat {
+
+/// Kernels that come in several forms, of which the driver takes the best. Usually those of one source file.
+struct Module
+{
+    enum class Role {
+        /// The runtime loads it when the program starts.
+        Registered,
+        /// It lies among the program's data, which may or may not load it.
+        Data,
+        /// An input of device linking, whose PTX serves where the linked code does not.
+        Relocatable,
+    };
+
+    QList<Target> targets = {};
+    Role role = Role::Registered;
+    /// nvcc adds an empty module to what it links, for whatever target the linking was given.
+    bool hasKernels = true;
+    bool needsZstd = false;
+    /// Of modules that are alike in all of the above.
+    qint64 count = 1;
+};
+
+struct Binary
+{
+    /// Within the folder or archive, if there is one.
+    QString name;
+    QList<Module> modules = {};
+    /// The CUDA that built it, or at least its major release; null where nothing tells.
+    Version toolkit = {};
+    /// GPU code alone, such as a .cubin, and no program for the host.
+    bool isBare = false;
+
+    QList<Target> targets() const;
+};
+
+struct Build
+{
+    QString name;
+    /// Those that hold GPU code.
+    QList<Binary> binaries = {};
+    /// Such as files of a folder that could not be read.
+    QStringList remarks = {};
+
+    /// Those that the runtime knows of, or those among the data and nowhere else.
+    QStringList targetNames(Module::Role role) const;
+    Version toolkit() const;
+};
+
+/// The build that a toolkit and `sm_80`, `compute_80`, `8.6`, `8.6+PTX` or `gfx942` describe. Without architectures it
+/// has all that the toolkit builds for. Either may be empty.
+std::expected<Build, QString> describedBuild(const QString& cuda, const QStringList& architectures);
+
+} // namespace dieshot::compat

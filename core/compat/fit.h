@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/compat/build.h"
+#include "core/model/names.h"
+
+namespace dieshot::compat {
+
+/// The best first.
+enum class Fit { Native, Jit, Unknown, No };
+
+struct Answer
+{
+    Fit fit = Fit::Unknown;
+    QString reason = {};
+    /// What would make it run, or run natively; empty if it does.
+    QString advice = {};
+
+    bool runs() const { return fit == Fit::Native || fit == Fit::Jit; }
+};
+
+/// One vendor's rules, for one card.
+class Judge
+{
+public:
+    virtual ~Judge() = default;
+
+    /// The card's own target, such as "sm_90"; empty where that is unknown.
+    virtual QString target() const = 0;
+    /// The compiler's flag that builds for the card.
+    virtual QString flag() const = 0;
+    /// The module has targets of this vendor. The reason is empty where none of them is for the card.
+    virtual Answer judge(const Module& module) const = 0;
+    /// What stands against the file whatever its targets are, such as a driver that is too old.
+    virtual std::optional<Answer> obstacle(const Binary& /*binary*/) const { return std::nullopt; }
+    /// What else to say, and to advise, once the verdict stands.
+    virtual void complete(const Binary& /*binary*/, Answer& /*answer*/) const {}
+};
+
+std::unique_ptr<Judge> nvidiaJudge(const Device& card);
+std::unique_ptr<Judge> amdJudge(const Device& card);
+
+Answer answerFor(const Build& build, const Device& card);
+
+} // namespace dieshot::compat
+
+template<>
+struct dieshot::Names<dieshot::compat::Fit>
+{
+    static constexpr std::array all{"native", "jit", "unknown", "no"};
+};

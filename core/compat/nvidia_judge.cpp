@@ -1,0 +1,159 @@
+#include "core/compat/fit.h"
+
+namespace dieshot::compat {
+namespace {
+
+using Kind = Target::Kind;
+using Reach = Target::Reach;
+
+class NvidiaJudge final : public Judge
+{
+public:
+    explicit NvidiaJudge(const Device& card)
+        : m_capability(majorAndMinor(card.properties.text("compute.capability"_key).value_or(QString()))),
+          m_chip(m_tables.chip(m_capability)),
+          m_level(m_tables.cudaLevelOf(card))
+    {
+    }
+
+    QString target() const override
+    {
+        return m_capability.isNull() ? QString() : Target{Kind::Cubin, m_capability}.name();
+    }
+
+    QString flag() const override { return QString("-gencode arch=compute_%1,code=sm_%1").arg(target().mid(3)); }
+
+    Answer judge(const Module& module) const override
+    {
+        Answer best{Fit::No};
+        Version nearest;
+        for (const Target& each : module.targets) {
+            const Answer answer = reaches(each) ? judgeReaching(each) : Answer{Fit::No};
+            if (!answer.reason.isEmpty()
+                && (answer.fit < best.fit || (answer.fit == best.fit && each.capability > nearest))) {
+                best = answer;
+                nearest = each.capability;
+            }
+        }
+        return best;
+    }
+
+    std::optional<Answer> obstacle(const Binary& binary) const override
+    {
+        const QString toolkit = binary.toolkit.toString();
+        if (!m_level.isNull() && m_level < binary.toolkit && m_tables.isBeyond(binary.toolkit)
+            && !driverRuns(m_level, binary.toolkit))
+            return Answer{Fit::Unknown,
+                          QString("CUDA %1 is newer than %2, and the driver supports CUDA %3")
+                              .arg(toolkit, m_tables.title(), m_level.toString()),
+                          "A new major release has always needed a new driver"};
+        if (!m_level.isNull() && !driverRuns(m_level, binary.toolkit))
+            return Answer{Fit::No,
+                          QString("It needs the runtime of CUDA %1, and the driver supports only CUDA %2")
+                              .arg(toolkit, m_level.toString()),
+                          m_chip && !m_chip->lastCuda.isNull() && m_chip->lastCuda < binary.toolkit
+                              ? rebuildWithToolkit()
+                              : QString("Update the driver to %1 or later, or rebuild with CUDA %2")
+                                    .arg(m_tables.driverFloorOf(binary.toolkit), m_level.toString())};
+
+        const Version firstWithZstd(12, 4);
+        if (!m_level.isNull() && m_level < firstWithZstd && std::ranges::any_of(binary.modules, &Module::needsZstd))
+            return Answer{Fit::No,
+                          "Its code is compressed in a way that drivers read only from CUDA 12.4 on, and this one "
+                          "supports CUDA "
+                              + m_level.toString(),
+                          updateTo(firstWithZstd) + ", or rebuild without --compress-mode"};
+        return std::nullopt;
+    }
+
+    void complete(const Binary& binary, Answer& answer) const override
+    {
+        if (answer.fit == Fit::Native && m_level.isNull())
+            answer.reason += "; the driver's version is not known, so it is not checked";
+        if (answer.fit != Fit::Native && m_chip && !binary.toolkit.isNull() && !m_chip->isBuiltBy(binary.toolkit)
+            && answer.advice.startsWith(u"Rebuild"))
+            answer.advice = rebuildWithToolkit();
+    }
+
+private:
+    bool reaches(const Target& code) const
+    {
+        if (code.capability.isNull() || code.capability > m_capability)
+            return false;
+        if (code.reach == Reach::ThisChip)
+            return code.capability == m_capability;
+        return (code.kind != Kind::Cubin && code.reach == Reach::Later)
+            || code.capability.majorVersion() == m_capability.majorVersion();
+    }
+
+    Answer judgeReaching(const Target& code) const
+    {
+        if (code.kind == Kind::Cubin && code.capability == m_capability)
+            return {Fit::Native, "It has code for " + code.name()};
+        if (!m_chip)
+            return {Fit::Unknown,
+                    QString("It has %1, but %2 is newer than %3").arg(code.name(), target(), m_tables.title())};
+        if (code.kind == Kind::LtoIr)
+            return {Fit::Unknown, QString("It has %1, which runs only if it is linked for this card").arg(code.name())};
+        if (code.kind == Kind::Ptx)
+            return judgePtx(code);
+        const NvidiaChip* other = m_tables.chip(code.capability);
+        if (m_chip->isTegra || (other && other->isTegra))
+            return {Fit::Unknown,
+                    QString("It has code for %1, but NVIDIA promises nothing between a Tegra and other chips")
+                        .arg(code.name())};
+        return {Fit::Native, QString("Its code for %1 also runs on %2").arg(code.name(), target())};
+    }
+
+    Answer judgePtx(const Target& code) const
+    {
+        const QString what = QString("Its PTX for %1").arg(code.name());
+        if (m_level.isNull())
+            return {Fit::Unknown, what + " suits the card, but the driver's version is not known"};
+        const CudaRelease* first = code.isa.isNull() ? nullptr : m_tables.firstToCompile(code.isa);
+        if (code.isa.isNull())
+            return {Fit::Unknown,
+                    what + " suits the card, but needs a driver as new as its toolkit, of which " + m_tables.title()
+                        + " tell nothing",
+                    "Name a toolkit that they know, with --cuda"};
+        if (!first)
+            return {Fit::Unknown,
+                    QString("%1 is of version %2, which is newer than %3")
+                        .arg(what, code.isa.toString(), m_tables.title())};
+        // The tables' first row stands for all that came before it too.
+        if (first->cuda > m_level && code.isa >= m_tables.cudaReleases.first().ptx)
+            return {Fit::No,
+                    QString("%1 is of version %2, which needs a driver for CUDA %3, and this one supports CUDA %4")
+                        .arg(what, code.isa.toString(), first->cuda.toString(), m_level.toString()),
+                    updateTo(first->cuda) + ", or rebuild with " + flag()};
+        return {Fit::Jit, what + " is compiled by the driver when it is first run"};
+    }
+
+    QString updateTo(const Version& cuda) const
+    {
+        const CudaRelease* release = m_tables.releaseUpTo(cuda);
+        return release ? QString("Update the driver to %1 or later").arg(release->driver)
+                       : QString("Update the driver");
+    }
+
+    QString rebuildWithToolkit() const
+    {
+        return QString("Rebuild with CUDA %1 %2, and %3")
+            .arg(m_chip->firstCuda.toString(),
+                 m_chip->lastCuda.isNull() ? QString("or later") : "to " + m_chip->lastCuda.toString(), flag());
+    }
+
+    const SupportTables& m_tables = supportTables();
+    Version m_capability;
+    const NvidiaChip* m_chip;
+    Version m_level;
+};
+
+} // namespace
+
+std::unique_ptr<Judge> nvidiaJudge(const Device& card)
+{
+    return std::make_unique<NvidiaJudge>(card);
+}
+
+} // namespace dieshot::compat

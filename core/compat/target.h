@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/analysis/support_tables.h"
+
+namespace dieshot::compat {
+
+/// What one piece of GPU code was compiled for.
+struct Target
+{
+    enum class Kind {
+        Cubin,
+        Ptx,
+        /// For NVIDIA's linker. No driver runs it.
+        LtoIr,
+        Gfx,
+        /// What ROCm compiles when the program starts.
+        AmdSpirV,
+        SpirV,
+    };
+
+    /// NVIDIA's suffixes: none, `a` and `f`.
+    enum class Reach { Later, ThisChip, Family };
+
+    Kind kind = Kind::Cubin;
+    Version capability = {};
+    Reach reach = Reach::Later;
+    /// Of PTX; null where it is not known.
+    Version isa = {};
+    /// Such as "gfx90a", and such as "xnack+".
+    QString processor = {};
+    QStringList features = {};
+
+    static Target nvidia(Kind kind, int architecture, Reach reach = Reach::Later);
+    /// Takes `sm_90a`, `compute_80` or `gfx90a:xnack-`.
+    static std::optional<Target> parse(const QString& name);
+
+    QString name() const;
+    QString vendor() const;
+
+    bool operator==(const Target&) const = default;
+};
+
+/// Each once, by kind and then by chip.
+QStringList namesOf(QList<Target> targets);
+
+} // namespace dieshot::compat

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/model/snapshot.h"
+
+namespace dieshot::health {
+
+/// Whether the result can be held against another run or card: checked, of a rate, and not measured beside a user.
+bool isComparable(const BenchmarkResult& result);
+
+/// Cards of one model, and what is usual among them.
+class Cohort
+{
+public:
+    /// Equal for cards of one model; empty where that is not known.
+    static QString modelOf(const Device& card);
+
+    /// A card that is given twice counts once.
+    void add(const Snapshot& snapshot, const Device& card);
+
+    struct Usual
+    {
+        double value;
+        qsizetype cards;
+    };
+
+    /// The median, or of two the larger. Unset unless two cards have a value.
+    std::optional<Usual> usual(const QString& trait) const;
+    /// Among the cards of that one's board: the most frequent, or of equals the latest.
+    std::optional<std::pair<QString, qsizetype>> usualVbios(const Device& card) const;
+
+    static QString traitOf(const BenchmarkResult& result) { return result.id + u' ' + result.via; }
+
+private:
+    QSet<QString> m_uuids;
+    /// Sorted.
+    QHash<QString, QList<double>> m_numbers;
+    QHash<QString, QMap<QString, qsizetype>> m_vbiosesByBoard;
+};
+
+} // namespace dieshot::health

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/health/record.h"
+#include "core/model/snapshot.h"
+
+namespace dieshot::health {
+
+/// Each machine's findings, card by card in the rules' order. The machines are each other's lab. `records` are in the
+/// order of `machines`, and may be lacking.
+QList<Findings> examine(const QList<Snapshot>& machines, const QList<MachineRecord>& records = {});
+
+QStringList ruleIds();
+QString ruleTitle(const QString& id);
+
+/// Those of the machine itself, and of those devices. A partition has its card's.
+Findings findingsOf(const Findings& all, const Snapshot& snapshot, const QStringList& deviceIds);
+
+} // namespace dieshot::health

@@ -1,0 +1,188 @@
+// What the card and its driver have counted and logged.
+#include "core/health/rule.h"
+#include "core/model/vendors.h"
+
+namespace dieshot::health {
+namespace {
+
+using enum Severity;
+
+const QString claim = QStringLiteral("Stop using the card, and send the maker a report of it");
+const QString reset
+    = QStringLiteral("Reset the card or reboot when it is free; until then the bad memory stays in use");
+
+Judgement eccErrors(const Patient& patient)
+{
+    const auto count = std::max(patient.number("ecc.uncorrected"_key), patient.number("amd.ras_uncorrected"_key));
+    if (count > 0)
+        return Outcome{
+            Failure,
+            QString("Uncorrectable errors since the driver was loaded: %1").arg(formatNumber(*count, Unit::Count)),
+            "Distrust what ran since then, and reset the card or reboot. If they come back, replace it"};
+    if (patient.facts().flag("ecc.enabled"_key) == false)
+        return skipped("ECC is off, so errors are not counted", "`doctor --load` tests the memory itself");
+    if (!count)
+        return unknown(patient, "ecc.uncorrected"_key);
+    QStringList history;
+    if (patient.number("ecc.uncorrected_lifetime"_key) > 0)
+        history << "uncorrectable in its lifetime: " + patient.shown("ecc.uncorrected_lifetime"_key);
+    if (patient.number("ecc.corrected"_key) > 0)
+        history << "corrected: " + patient.shown("ecc.corrected"_key);
+    const QString none = "No uncorrectable error since the driver was loaded";
+    return history.isEmpty()
+        ? ok(none)
+        : Outcome{Info, none + "; " + history.join(", "), "Only a count that keeps rising is a concern"};
+}
+
+Judgement retiredPages(const Patient& patient)
+{
+    if (!patient.isOf(vendor::nvidia))
+        return std::nullopt;
+    const auto single = patient.number("retired_pages.corrected"_key);
+    const auto twice = patient.number("retired_pages.uncorrected"_key);
+    const double total = single.value_or(0) + twice.value_or(0);
+    const QString evidence
+        = QString("Retired memory pages: %1, of which %2 after double-bit errors").arg(total).arg(twice.value_or(0));
+    constexpr double most = 63;
+    constexpr double mostDoubleBit = 15;
+    if (total >= most)
+        return Outcome{Failure, evidence + QString("; the card can retire %1").arg(most), claim};
+    if (twice > mostDoubleBit) {
+        const auto states = patient.record ? patient.record->states : decltype(CardRecord::states)();
+        const bool isGrowing = std::ranges::any_of(states, [&](const auto& state) {
+            return state.first.daysTo(patient.snapshot.takenAt) <= 7
+                && *twice - state.second.number("retired_pages.uncorrected"_key).value_or(*twice) > 1;
+        });
+        return isGrowing ? Outcome{Failure, evidence + "; several are from the last week", claim}
+                         : Outcome{Warning, evidence, "Replace the card if more than one a week is added"};
+    }
+    if (patient.facts().flag("retired_pages.pending"_key) == true)
+        return Outcome{Warning, "A bad memory page waits to be retired", reset};
+    if (!single && !twice)
+        return unknown(patient, "retired_pages.uncorrected"_key);
+    return total > 0 ? Outcome{Info, evidence, "A few are normal over a card's life"}
+                     : ok("No memory page has been retired");
+}
+
+Judgement remappedRows(const Patient& patient)
+{
+    if (!patient.isOf(vendor::nvidia))
+        return std::nullopt;
+    constexpr double most = 512;
+    const auto uncorrected = patient.number("remapped_rows.uncorrected"_key);
+    if (patient.facts().flag("remapped_rows.failed"_key) == true)
+        return Outcome{Failure, "A bad memory row could not be replaced by a spare",
+                       "Stop using the card; NVIDIA takes it back once its field diagnostic confirms this"};
+    if (uncorrected >= most)
+        return Outcome{
+            Failure, QString("%1 memory rows have been replaced after uncorrectable errors").arg(*uncorrected), claim};
+    if (patient.facts().flag("remapped_rows.pending"_key) == true)
+        return Outcome{Warning, "A bad memory row waits to be replaced by a spare", reset};
+    if (!uncorrected)
+        return unknown(patient, "remapped_rows.uncorrected"_key);
+    const double total = *uncorrected + patient.number("remapped_rows.corrected"_key).value_or(0);
+    return total > 0
+        ? Outcome{Info, QString("Memory rows replaced by spares: %1").arg(total), "A few are normal over a card's life"}
+        : ok("No memory row has been replaced");
+}
+
+Judgement badPages(const Patient& patient)
+{
+    if (!patient.isOf(vendor::amd))
+        return std::nullopt;
+    const auto pages = patient.number("amd.bad_pages"_key);
+    if (!pages)
+        return unknown(patient, "amd.bad_pages"_key);
+    QString evidence = "Bad memory pages: " + patient.shown("amd.bad_pages"_key);
+    const double most = std::floor(patient.number("memory.total"_key).value_or(0) / (100 * units::mebi));
+    if (most > 0)
+        evidence += QString(", of %1 that the driver allows").arg(most);
+    if (patient.number("amd.bad_pages_unretired"_key) > 0)
+        return Outcome{Failure, evidence + "; some could not be taken out of use", claim};
+    if (most > 0 && *pages >= most)
+        return Outcome{Failure, evidence, claim};
+    if (patient.facts().flag("retired_pages.pending"_key) == true)
+        return Outcome{Warning, evidence + "; one waits to be retired", reset};
+    return *pages > 0 ? Outcome{Info, evidence, "A few are normal over a card's life"} : ok("No bad memory page");
+}
+
+struct Xid
+{
+    Severity severity;
+    QString meaning;
+};
+
+Xid xidNumbered(const QString& number)
+{
+    static const QMap<int, Xid> known{
+        {13, {Info, "a kernel's exception"}},
+        {31, {Info, "a bad address"}},
+        {43, {Info, "a program was stopped"}},
+        {45, {Info, "a program was killed"}},
+        {48, {Failure, "a double-bit error"}},
+        {63, {Warning, "bad memory is being taken out of use"}},
+        {64, {Failure, "bad memory could not be taken out of use"}},
+        {74, {Failure, "an NVLink error"}},
+        {79, {Failure, "it fell off the bus"}},
+        {94, {Warning, "a memory error in one program"}},
+        {95, {Failure, "a memory error that was not contained"}},
+        {119, {Failure, "its firmware did not answer"}},
+        {120, {Failure, "an error in its firmware"}},
+        {140, {Failure, "an ECC error that it could not recover from"}},
+    };
+    return known.value(number.toInt(), {Warning, {}});
+}
+
+Judgement xids(const Patient& patient)
+{
+    if (!patient.isOf(vendor::nvidia))
+        return std::nullopt;
+    const auto numbers = patient.facts().texts("nvidia.xids"_key);
+    if (!numbers)
+        return unknown(patient, "nvidia.xids"_key);
+    if (numbers->isEmpty())
+        return ok("The kernel's log, as far as it goes back, has no Xid for it");
+    Severity worst = Info;
+    QStringList entries;
+    for (const QString& number : *numbers) {
+        const Xid xid = xidNumbered(number);
+        worst = std::max(worst, xid.severity);
+        entries << number + (xid.meaning.isEmpty() ? QString() : " (" + xid.meaning + u')');
+    }
+    return Outcome{worst, "The kernel's log has Xid " + entries.join(", "),
+                   worst == Info
+                       ? QString("These usually come from a program's own bug")
+                       : QString("`sudo dmesg -T | grep Xid` shows when. Reboot; if it comes back, send the maker "
+                                 "the output of nvidia-bug-report.sh")};
+}
+
+Judgement memoryTest(const Patient& patient)
+{
+    const QList<BenchmarkResult> results = patient.results();
+    const auto test = std::ranges::find(results, memoryCheckId, &BenchmarkResult::id);
+    if (test == results.end())
+        return skipped("The memory has not been tested", "`doctor --load` does that");
+    if (!test->outcome)
+        return skipped(test->outcome.error().detail);
+    if (test->outcome->verified)
+        return ok(test->outcome->method + ", all right");
+    return Outcome{Failure, "The memory does not keep what is written: " + test->outcome->remarks.join("; "),
+                   "Undo any overclocking and test again. If it stays, replace the card"};
+}
+
+} // namespace
+
+std::span<const Rule> errorRules()
+{
+    static constexpr std::array all{
+        Rule{"memory.ecc", "ECC errors", eccErrors},
+        Rule{"memory.retired_pages", "Retired pages", retiredPages},
+        Rule{"memory.remapped_rows", "Remapped rows", remappedRows},
+        Rule{"memory.bad_pages", "Bad pages", badPages},
+        Rule{"memory.patterns", "Memory test", memoryTest},
+        Rule{"driver.xid", "Xid errors", xids},
+    };
+    return all;
+}
+
+} // namespace dieshot::health

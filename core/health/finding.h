@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/model/names.h"
+
+#include <QList>
+
+/// Whether something is wrong with a machine. docs/doctor.md gives each rule's source.
+namespace dieshot::health {
+
+enum class Severity { Ok, Skipped, Info, Warning, Failure };
+
+struct Acknowledgement
+{
+    QString reason;
+    /// The worst that it covers. A warning that turns into a failure is news again.
+    Severity severity = Severity::Warning;
+
+    bool operator==(const Acknowledgement&) const = default;
+};
+
+struct Finding
+{
+    QString rule;
+    /// Info where it has been acknowledged.
+    Severity severity = Severity::Ok;
+    /// Empty for the machine itself.
+    QString deviceId = {};
+    /// The evidence, or why there is none.
+    QString message = {};
+    QString advice = {};
+    /// With the severity that the finding would have had.
+    std::optional<Acknowledgement> acknowledgement = {};
+
+    bool isAlarm() const { return severity >= Severity::Warning; }
+    bool operator==(const Finding&) const = default;
+};
+
+using Findings = QList<Finding>;
+
+} // namespace dieshot::health
+
+template<>
+struct dieshot::Names<dieshot::health::Severity>
+{
+    static constexpr std::array all{"ok", "skipped", "info", "warning", "failure"};
+};

@@ -1,0 +1,258 @@
+// The layers between a card and a program. A backend's complaint names the vendor's error, and is known by that.
+#include "core/analysis/reachability.h"
+#include "core/health/rule.h"
+#include "core/model/backend_list.h"
+#include "core/model/vendors.h"
+#include "core/probe/route.h"
+
+namespace dieshot::health {
+namespace {
+
+using enum Severity;
+
+/// The vendor's libraries that were asked.
+QList<BackendStatus> librariesOf(const Patient& patient)
+{
+    QList<BackendStatus> statuses = patient.snapshot.backends;
+    statuses.removeIf([&](const BackendStatus& status) {
+        const BackendInfo* info = findBackend(status.name);
+        return !info || !info->loadsVendorLibrary || info->vendor.isEmpty() || !patient.isOf(info->vendor);
+    });
+    return statuses;
+}
+
+/// The first that holds one of the words, about the card itself or from its libraries.
+std::optional<QString> complaint(const Patient& patient, const QStringList& words)
+{
+    QStringList details;
+    for (const Reading& status : patient.facts().readings("status"_key))
+        details << status.detail();
+    for (const BackendStatus& library : librariesOf(patient))
+        details << library.detail;
+    const auto found = std::ranges::find_if(details, [&](const QString& detail) {
+        return std::ranges::any_of(words, [&](const QString& word) { return detail.contains(word); });
+    });
+    return found == details.end() ? std::nullopt : std::optional(*found);
+}
+
+bool hasStatus(const Patient& patient, DeviceStatus status)
+{
+    return std::ranges::any_of(patient.facts().readings("status"_key),
+                               [&](const Reading& reading) { return reading.outcome == Value(nameOf(status)); });
+}
+
+bool isInstalled(const BackendStatus& library)
+{
+    return !library.detail.endsWith(u"not installed");
+}
+
+const BackendStatus* runtimeOf(const Patient& patient)
+{
+    return patient.snapshot.backend(nativeBackendOf(patient.card));
+}
+
+bool runtimeListsIt(const Patient& patient)
+{
+    const Key index = nativeBackendOf(patient.card) + ".index";
+    return std::ranges::any_of(patient.snapshot.devices, [&](const Device& device) {
+        return (device.id == patient.card.id || device.parent == patient.card.id) && device.properties.number(index);
+    });
+}
+
+Outcome notAsked()
+{
+    return skipped("The vendor's libraries were not asked", "Run `dieshot-cli doctor` on the machine itself");
+}
+
+Judgement bus(const Patient& patient)
+{
+    if (const auto cable = complaint(patient, {"NVML_ERROR_INSUFFICIENT_POWER"});
+        cable && patient.card.status() != DeviceStatus::Ok)
+        return Outcome{Failure, *cable, "Turn the machine off, and plug in all of the card's power cables"};
+    if (hasStatus(patient, DeviceStatus::Lost))
+        return Outcome{Failure, "The card no longer answers: " + patient.card.whySilent().detail,
+                       "Turn the machine off and on. If it happens again, reseat the card and its power cables, and "
+                       "check its cooling and the power supply"};
+    if (patient.card.id.isEmpty())
+        return std::nullopt;
+    const auto address = patient.card.pciAddress();
+    return address ? ok("It is at " + address->toString()) : unknown(patient, "pci.address"_key);
+}
+
+Judgement kernelDriver(const Patient& patient)
+{
+    const QString driver = patient.text("driver.kernel"_key);
+    const auto broken = firstBrokenKernelLayer(patient.card);
+    if (broken && isHeldForAGuest(patient.card))
+        return Outcome{Info, *broken, "To use it here, unbind it from " + driver, true};
+    if (broken && !driver.isEmpty())
+        return Outcome{Failure, *broken,
+                       QString("Install NVIDIA's driver, blacklist %1, rebuild the initramfs and reboot").arg(driver)};
+    if (broken
+        && (patient.isIntegrated()
+            || (patient.isOf(vendor::intel) && patient.card.pciAddress().value_or(PciAddress()).bus == 0)))
+        return Outcome{Info, *broken, "That matters only if you mean to use the integrated GPU", true};
+    if (broken)
+        return Outcome{
+            Failure, *broken,
+            patient.isOf(vendor::nvidia)
+                ? QString("Install NVIDIA's driver. If it is installed, `sudo modprobe nvidia` and `dkms status` "
+                          "show whether it was built for this kernel, and signed for Secure Boot")
+                : QString("`sudo dmesg` says why the driver gave up; a new card needs a newer kernel and "
+                          "firmware, and `nomodeset` keeps the driver off")};
+    if (driver == "radeon")
+        return Outcome{Info, "It is bound to radeon; ROCm needs amdgpu", {}, true};
+    if (!driver.isEmpty())
+        return ok("It is bound to " + driver);
+    if (patient.number("nvml.index"_key))
+        return ok("NVIDIA's driver answers for it");
+    return patient.card.id.isEmpty() ? Judgement() : unknown(patient, "driver.kernel"_key);
+}
+
+Judgement deviceNode(const Patient& patient)
+{
+    if (runtimeListsIt(patient))
+        return ok("Its runtime has opened it");
+    const QString access = patient.text("driver.access"_key);
+    const auto refusal = complaint(patient, {"NVML_ERROR_NO_PERMISSION", "CUDA_ERROR_NOT_PERMITTED"});
+    if (refusal && access != "denied")
+        return Outcome{Failure, *refusal, "`ls -l /dev/nvidia*` shows the group to join; then log in again"};
+    if (access.isEmpty())
+        return patient.card.id.isEmpty() ? Judgement() : unknown(patient, "driver.access"_key);
+    const QString node = patient.facts().find("driver.access"_key)->detail();
+    if (access == "granted")
+        return ok("This user may open " + node);
+    if (access == "withheld")
+        return Outcome{Info, "A container or a job scheduler withholds " + node,
+                       "Ask for the card when you start the job", true};
+
+    // A card that only drives a screen needs no access for this user.
+    const BackendStatus* runtime = runtimeOf(patient);
+    const bool isForComputing
+        = patient.isOf(vendor::nvidia) || (runtime && isInstalled(*runtime) && !patient.isIntegrated());
+    const Severity severity = isForComputing ? Failure : Info;
+    const QString group = patient.text("driver.access_group"_key);
+    if (access == "denied")
+        return Outcome{severity, QString("This user may not open %1, which belongs to the group %2").arg(node, group),
+                       group == "root"
+                           ? QString("Give it a group such as render with a udev rule, and join that")
+                           : QString("Join the group with `sudo usermod -aG %1 $USER`, and log in again").arg(group),
+                       true};
+    if (patient.number("nvml.index"_key))
+        return ok("NVML has opened it");
+    if (complaint(patient, {"not installed", "stub", "mismatch"}) && patient.isOf(vendor::nvidia))
+        return skipped(node + " does not exist; NVIDIA's libraries make it when they start");
+    return Outcome{
+        severity, node + " does not exist",
+        patient.isOf(vendor::nvidia)
+            ? QString("Run `sudo nvidia-modprobe -u -c 0`; a container needs `--gpus all`")
+            : QString("A container needs `--device %1`; otherwise the kernel's driver has not started").arg(node),
+        true};
+}
+
+Judgement library(const Patient& patient)
+{
+    if (const auto stub = complaint(patient, {"Toolkit's stub"}))
+        return Outcome{
+            patient.card.id.isEmpty() ? Warning : Failure, *stub,
+            "Take the stubs folder off LD_LIBRARY_PATH and out of /etc/ld.so.conf.d; it is only for linking"};
+    if (const auto broken = complaint(patient, {" does not load: "}))
+        return Outcome{Failure, *broken, "Install it again, with the libraries that it needs"};
+    const QList<BackendStatus> libraries = librariesOf(patient);
+    const auto absent = std::ranges::find_if_not(libraries, isInstalled);
+    if (libraries.isEmpty())
+        return notAsked();
+    if (absent == libraries.end() || patient.card.id.isEmpty())
+        return ok("The vendor's libraries load");
+    if (!patient.isOf(vendor::nvidia))
+        return Outcome{Info, absent->detail, "Install it to compute on the card; graphics work without it", true};
+    if (runtimeListsIt(patient)) // As on a Jetson.
+        return Outcome{Info, absent->detail, "CUDA works without it, but nothing can be monitored"};
+    return Outcome{std::ranges::any_of(libraries, isInstalled) ? Warning : Failure, absent->detail,
+                   "Install the libraries of NVIDIA's driver; a container needs `--gpus all`, with the capabilities "
+                   "compute and utility"};
+}
+
+Judgement driverMatch(const Patient& patient)
+{
+    if (!patient.isOf(vendor::nvidia))
+        return std::nullopt;
+    if (const auto mismatch = complaint(patient, {"LIB_RM_VERSION_MISMATCH", "SYSTEM_DRIVER_MISMATCH"}))
+        return Outcome{Failure, *mismatch,
+                       "Reboot. If it stays, two drivers are installed: `dieshot-cli stack` shows every copy"};
+    if (const auto package = complaint(patient, {"COMPAT_NOT_SUPPORTED_ON_DEVICE"}))
+        return Outcome{
+            Failure, *package,
+            "Take cuda-compat off the library path, since it serves only data-centre cards, and update the driver"};
+    const QList<BackendStatus> libraries = librariesOf(patient);
+    if (std::ranges::count(libraries, BackendState::Ok, &BackendStatus::state) == 0
+        || patient.card.status() == DeviceStatus::Asleep)
+        return libraries.isEmpty() ? notAsked() : skipped("No library of the driver has started");
+    return ok("The kernel's module accepts the libraries");
+}
+
+Judgement fabricManager(const Patient& patient)
+{
+    if (const auto refusal = complaint(patient, {"CUDA_ERROR_SYSTEM_NOT_READY"}))
+        return Outcome{
+            Failure, *refusal,
+            "Install the fabric manager of exactly the driver's version, and run `sudo systemctl enable --now "
+            "nvidia-fabricmanager`"};
+    if (!patient.facts().texts("nvlink.peers"_key).value_or(QStringList()).contains("switch"))
+        return std::nullopt;
+    return runtimeListsIt(patient) ? ok("CUDA starts, so the NVSwitch fabric is up")
+                                   : skipped("CUDA has not answered for it");
+}
+
+Judgement runtime(const Patient& patient)
+{
+    if (hasStatus(patient, DeviceStatus::Unresponsive))
+        return Outcome{Failure, patient.card.whySilent().detail,
+                       "`sudo dmesg` may say why. Stop what uses the card, and reboot if it stays so"};
+    const QList<BackendStatus> libraries = librariesOf(patient);
+    for (const BackendStatus& each : libraries) {
+        // A hang or crash on another card leaves this one whole.
+        const bool isOfAnother = each.state != BackendState::Failed && patient.number(each.name + ".index");
+        if (each.state != BackendState::Ok && each.state != BackendState::Absent && !isOfAnother)
+            return Outcome{Failure, each.name + ": " + each.detail,
+                           each.detail.contains(u"CUDA_ERROR_UNKNOWN")
+                               ? QString("After a suspend, `sudo rmmod nvidia_uvm && sudo modprobe nvidia_uvm` helps; "
+                                         "otherwise reboot")
+                               : QString("`sudo dmesg` may say why; reboot, and install the driver again if it stays")};
+    }
+    if (runtimeListsIt(patient))
+        return ok("Its runtime lists it");
+    const Reading* index = patient.facts().find(nativeBackendOf(patient.card) + ".index");
+    if (!index)
+        return patient.card.id.isEmpty() ? Judgement() : notAsked();
+    if (!index->outcome && index->outcome.error().reason == Absence::Asleep)
+        return skipped(index->detail(), "--deep wakes it");
+    if (index->detail().contains(u"withholding") || index->detail().contains(u"NVML_ERROR_OPERATING_SYSTEM"))
+        return Outcome{Info, index->detail(), "Ask for the card when you start the job or the container"};
+    if (index->detail().startsWith(hiddenFrom) && index->detail().contains(u'='))
+        return skipped("It is " + index->detail());
+    if (patient.facts().flag("mig.enabled"_key) == true)
+        return Outcome{Info, "It is in MIG mode, and CUDA sees no slice of it",
+                       "`nvidia-smi mig -lgi` lists the slices"};
+    const bool isExpected = patient.isOf(vendor::nvidia) || (patient.isOf(vendor::amd) && !patient.isIntegrated());
+    return Outcome{isExpected ? Warning : Info, "Its runtime does not list it: " + index->detail(),
+                   "`dieshot-cli stack` shows what is installed; the runtime may be too old or too new for the card"};
+}
+
+} // namespace
+
+std::span<const Rule> layerRules()
+{
+    static constexpr std::array all{
+        Rule{"setup.bus", "On the bus", bus},
+        Rule{"setup.kernel_driver", "Kernel driver", kernelDriver},
+        Rule{"setup.device_node", "Device nodes", deviceNode},
+        Rule{"setup.library", "Vendor's libraries", library},
+        Rule{"setup.driver_mismatch", "Driver and libraries match", driverMatch},
+        Rule{"setup.fabric_manager", "Fabric manager", fabricManager},
+        Rule{"setup.runtime", "Compute runtime", runtime},
+    };
+    return all;
+}
+
+} // namespace dieshot::health

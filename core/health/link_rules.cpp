@@ -1,0 +1,231 @@
+// The card's way to the host and to other cards.
+#include "core/analysis/derived.h"
+#include "core/health/rule.h"
+#include "core/model/vendors.h"
+
+namespace dieshot::health {
+namespace {
+
+using enum Severity;
+
+const QString reseat = QStringLiteral("Reseat the card and any riser, and look at the slot's settings in the firmware");
+
+QString linkText(double generation, double width)
+{
+    return QString("PCIe %1 ×%2").arg(generation).arg(width);
+}
+
+/// The readings from while the link was needed. A desktop can keep a card busy in a frugal state, so that does not
+/// count.
+std::optional<Properties> busyLook(const Patient& patient)
+{
+    for (const BenchmarkResult& result : patient.results()) {
+        if (result.id.startsWith(u"transfer.") && result.outcome && result.outcome->conditions.number("pcie.width"_key))
+            return result.outcome->conditions;
+    }
+    constexpr double busyLoad = 0.5;
+    const bool isAtFullSpeed = QStringList{"P0", "P1", "P2"}.contains(patient.text("performance.state"_key));
+    return isAtFullSpeed && patient.number("load.core"_key) >= busyLoad ? std::optional(patient.facts()) : std::nullopt;
+}
+
+Judgement link(const Patient& patient)
+{
+    if (patient.isIntegrated())
+        return std::nullopt;
+    const auto mostGeneration = linkLimit(patient.facts(), "generation");
+    const auto mostWidth = linkLimit(patient.facts(), "width");
+    if (!mostGeneration || !mostWidth)
+        return unknown(patient, mostWidth ? "pcie.max_generation"_key : "pcie.max_width"_key);
+    const auto busy = busyLook(patient);
+    const Properties& look = busy ? *busy : patient.facts();
+    const auto generation = look.number("pcie.generation"_key);
+    const auto width = look.number("pcie.width"_key);
+    if (!generation || !width)
+        return unknown(patient, width ? "pcie.generation"_key : "pcie.width"_key);
+
+    const QString now = linkText(*generation, *width);
+    const QString most = linkText(*mostGeneration, *mostWidth);
+    if (generation >= mostGeneration && width >= mostWidth)
+        return ok("The link runs at " + now + ", the most that card and slot allow");
+    if (!busy)
+        return skipped(QString("The link rests at %1 of %2, which an idle link may do").arg(now, most),
+                       "`doctor --load` judges it while it is busy");
+    return Outcome{Warning, QString("Under load the link runs at %1, where %2 is possible").arg(now, most),
+                   reseat + ". A long slot may be wired for fewer lanes; then acknowledge this"};
+}
+
+Judgement slot(const Patient& patient)
+{
+    if (patient.isIntegrated())
+        return std::nullopt;
+    QStringList shortfalls;
+    bool isKnown = false;
+    for (const auto& [quantity, form] : {std::pair<QString, QString>{"generation", "PCIe %1"}, {"width", "%1 lanes"}}) {
+        const auto card = patient.number("pcie.card_" + quantity);
+        const auto allowed = linkLimit(patient.facts(), quantity);
+        isKnown = isKnown || (card && allowed && (patient.number("pcie.slot_" + quantity) || allowed < card));
+        if (card && allowed && allowed < card)
+            shortfalls << QString("%1 where the card has %2").arg(form.arg(*allowed), form.arg(*card));
+    }
+    if (!shortfalls.isEmpty())
+        return Outcome{Info, "The slot allows " + shortfalls.join(", and "),
+                       "Only transfers are slower; another slot may allow more"};
+    return isKnown ? ok("The slot does not hold the card back") : unknown(patient, "pcie.slot_generation"_key);
+}
+
+Judgement replays(const Patient& patient)
+{
+    if (patient.isIntegrated())
+        return std::nullopt;
+    QList<double> counts;
+    for (const Properties& look : patient.looks()) {
+        if (const auto count = look.number("pcie.replays"_key))
+            counts << *count;
+    }
+    if (counts.isEmpty())
+        return unknown(patient, "pcie.replays"_key);
+    const auto [fewest, most] = std::ranges::minmax(counts);
+    constexpr double allowedInATest = 80;
+    if (most - fewest > allowedInATest)
+        return Outcome{
+            Warning,
+            QString("The link had to resend %1 packets during the test").arg(formatNumber(most - fewest, Unit::Count)),
+            reseat};
+    if (most == 0)
+        return ok("The link has resent no packet");
+
+    // One bit in 10^12 may be wrong.
+    const QString evidence = QString("The link has resent %1 packets").arg(formatNumber(most, Unit::Count));
+    const auto generation = linkLimit(patient.facts(), "generation");
+    const auto lanes = linkLimit(patient.facts(), "width");
+    const auto uptime = patient.snapshot.host.number("host.uptime"_key);
+    if (!generation || !lanes || uptime <= 0)
+        return Outcome{Info, evidence + ", over a time that is not known",
+                       "`doctor --load` shows whether it still does"};
+    const double gigabits = *generation < 3 ? 2.5 * *generation : std::exp2(*generation);
+    const double allowed = std::ceil(*lanes * gigabits * 0.06);
+    const double perMinute = most / (*uptime / 60);
+    const QString rate
+        = QString(", %1 a minute, where %2 are allowed").arg(formatNumber(perMinute, Unit::Count)).arg(allowed);
+    return perMinute > allowed && most > allowedInATest ? Outcome{Warning, evidence + rate, reseat}
+                                                        : ok(evidence + rate);
+}
+
+Judgement smallBar(const Patient& patient)
+{
+    const bool isIntels = patient.isOf(vendor::intel);
+    // Intel's integrated GPUs are on the first bus, and not all of them say what they are.
+    if (patient.isIntegrated() || (isIntels && patient.card.pciAddress().value_or(PciAddress()).bus == 0)
+        || patient.text("driver.virtualization"_key) == "vGPU guest")
+        return std::nullopt;
+    const Key key = patient.number("memory.bar1_total"_key) ? "memory.bar1_total"_key : "pci.largest_bar"_key;
+    const auto window = patient.number(key);
+    if (!window)
+        return unknown(patient, key);
+    const QString evidence = "The host sees " + patient.shown(key) + " of its memory at once";
+    constexpr double classicWindow = 256 * units::mebi;
+    if (*window > classicWindow && *window >= 0.9 * patient.number("memory.total"_key).value_or(0))
+        return ok(evidence);
+    const QString advice = "Turn on Above 4G Decoding and Resizable BAR in the firmware";
+    if (isIntels && patient.text("driver.kernel"_key) == "xe")
+        return Outcome{Failure, evidence + ", so Level Zero leaves the card out", advice};
+    return isIntels
+        ? Outcome{Warning, evidence + ", which slows Intel's cards greatly", advice}
+        : Outcome{Info, evidence, advice + ", if card and board have them; it helps peer and network transfers"};
+}
+
+/// The other cards that it may exchange data with directly.
+QList<const Device*> fellowsOf(const Patient& patient)
+{
+    QList<const Device*> cards = patient.snapshot.devicesOf(DeviceKind::Gpu);
+    cards.removeIf([&](const Device* other) {
+        return other == &patient.card || patient.isIntegrated() || other->properties.flag("integrated"_key) == true
+            || other->properties.text("vendor"_key) != patient.facts().text("vendor"_key);
+    });
+    return cards;
+}
+
+bool isInAGuest(const Patient& patient)
+{
+    return QStringList{"pass-through", "vGPU guest"}.contains(patient.text("driver.virtualization"_key));
+}
+
+/// Cards without peer access, and those with links of their own, do not go through PCIe to reach each other.
+Severity harmToPeerTraffic(const Patient& patient)
+{
+    const auto isEmpty = [&](const Key& key) { return patient.facts().texts(key) == QStringList(); };
+    const auto hasSome = [&](const Key& key) { return !patient.facts().texts(key).value_or(QStringList()).isEmpty(); };
+    const QStringList linked = patient.facts().texts("nvlink.peers"_key).value_or(QStringList());
+    const bool linksToAll = linked.contains("switch") || hasSome("xgmi.peers"_key)
+        || std::ranges::all_of(fellowsOf(patient), [&](const Device* other) {
+                                return other->pciAddress() && linked.contains(other->pciAddress()->toString());
+                            });
+    return isEmpty("cuda.peers"_key) || isEmpty("hip.peers"_key) || linksToAll || patient.isOf(vendor::intel) ? Info
+                                                                                                              : Warning;
+}
+
+Judgement iommu(const Patient& patient)
+{
+    if (fellowsOf(patient).isEmpty())
+        return std::nullopt;
+    if (isInAGuest(patient))
+        return skipped("In a virtual machine the host's setting is not visible");
+    const QString mode = patient.text("pci.iommu"_key);
+    if (mode.isEmpty())
+        return unknown(patient, "pci.iommu"_key);
+    if (mode != "translated")
+        return ok("The IOMMU does not translate its accesses: " + mode);
+    const bool isAmds = patient.isOf(vendor::amd);
+    return Outcome{isAmds ? Warning : harmToPeerTraffic(patient),
+                   QString("The IOMMU translates its accesses, so ")
+                       + (isAmds ? QString("work on several cards may hang")
+                                 : QString("transfers between cards over PCIe may hang or corrupt data")),
+                   "Add iommu=pt to the kernel's command line, or turn the IOMMU off"};
+}
+
+Judgement accessControl(const Patient& patient)
+{
+    const QList<const Device*> fellows = fellowsOf(patient);
+    if (fellows.isEmpty())
+        return std::nullopt;
+    if (isInAGuest(patient))
+        return skipped("In a virtual machine the host's setting is not visible");
+    const auto bridges = patient.facts().texts("pci.bridges"_key);
+    if (!bridges)
+        return unknown(patient, "pci.bridges"_key);
+    // Only the ports from the fork down matter: below separate root ports, traffic passes the processor anyway.
+    qsizetype fork = 0;
+    for (const Device* other : fellows) {
+        const QStringList others = other->properties.texts("pci.bridges"_key).value_or(QStringList());
+        fork = std::max(fork, std::ranges::mismatch(*bridges, others).in1 - bridges->begin());
+    }
+    if (fork == 0)
+        return ok("It shares no PCIe switch with another card");
+    const auto redirecting = patient.facts().texts("pci.acs_bridges"_key);
+    if (!redirecting)
+        return unknown(patient, "pci.acs_bridges"_key);
+    QStringList ports = bridges->mid(fork);
+    ports.removeIf([&](const QString& port) { return !redirecting->contains(port); });
+    if (ports.isEmpty())
+        return ok("Its switch passes traffic between cards directly");
+    return Outcome{harmToPeerTraffic(patient),
+                   "ACS on " + ports.join(", ") + " sends traffic between cards through the processor",
+                   "Unless virtual machines get these cards, turn ACS off in the firmware"};
+}
+
+} // namespace
+
+std::span<const Rule> linkRules()
+{
+    static constexpr std::array all{
+        Rule{"pcie.link", "PCIe link", link},
+        Rule{"pcie.slot", "PCIe slot", slot},
+        Rule{"pcie.replays", "PCIe replays", replays},
+        Rule{"pcie.small_bar", "Resizable BAR", smallBar},
+        Rule{"pcie.iommu", "IOMMU", iommu},
+        Rule{"pcie.acs", "ACS", accessControl},
+    };
+    return all;
+}
+
+} // namespace dieshot::health

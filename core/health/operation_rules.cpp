@@ -1,0 +1,151 @@
+// Heat, power and speed.
+#include "core/analysis/benchmark_rows.h"
+#include "core/analysis/condition.h"
+#include "core/health/rule.h"
+
+namespace dieshot::health {
+namespace {
+
+using enum Severity;
+
+const QString cool = QStringLiteral("Check its fans, the dust on its cooler, and the air that reaches it");
+
+struct Headroom
+{
+    double degrees;
+    QString evidence;
+};
+
+/// For each sensor, how far it is from a warning.
+QList<Headroom> headroomsIn(const Properties& look, const Properties& limits)
+{
+    constexpr double margin = 5;
+    constexpr double usualLimit = 85;
+    const auto celsius = [](double degrees) { return formatNumber(degrees, Unit::Celsius); };
+    QList<Headroom> all;
+    const auto hold = [&](const QString& part, const Key& key, std::optional<double> limit, double allowance) {
+        if (const auto now = look.number(key); now && limit)
+            all << Headroom{*limit - allowance - *now,
+                            QString("%1 is at %2, and the card slows at %3").arg(part, celsius(*now), celsius(*limit))};
+    };
+    auto slowdown = limits.number("temperature.slowdown"_key);
+    const auto core = limits.number("temperature.core"_key);
+    // Recent cards state no limit, only how far they are from it.
+    if (const auto left = limits.number("temperature.margin"_key); !slowdown && core && left)
+        slowdown = *core + *left - limits.number("temperature.slowdown_margin"_key).value_or(0);
+    hold("The chip", "temperature.core"_key, slowdown, margin);
+    hold("The hot spot", "temperature.hotspot"_key, limits.number("temperature.hotspot_max"_key), margin);
+    hold("The memory", "temperature.memory"_key, limits.number("temperature.memory_max"_key), 0);
+    if (const auto now = look.number("temperature.core"_key); now && !slowdown)
+        all << Headroom{usualLimit - *now,
+                        QString("The chip is at %1; its own limit is not known, so %2 stands in")
+                            .arg(celsius(*now), celsius(usualLimit))};
+    return all;
+}
+
+Judgement heat(const Patient& patient)
+{
+    QList<Headroom> all;
+    for (const Properties& look : patient.looks())
+        all << headroomsIn(look, patient.facts());
+    if (all.isEmpty())
+        return unknown(patient, "temperature.core"_key);
+    const Headroom least = std::ranges::min(all, {}, &Headroom::degrees);
+    return least.degrees <= 0 ? Outcome{Warning, least.evidence, cool} : ok(least.evidence);
+}
+
+Judgement slowdown(const Patient& patient)
+{
+    QStringList alarms;
+    bool isKnown = false;
+    for (const Properties& look : patient.looks()) {
+        isKnown = isKnown || look.texts("throttle.reasons"_key);
+        std::ranges::copy_if(throttlesIn(look), std::back_inserter(alarms), isAlarming);
+    }
+    if (!isKnown)
+        return unknown(patient, "throttle.reasons"_key);
+    if (alarms.isEmpty())
+        return ok("Neither heat nor a fault holds its clocks back");
+
+    // NVIDIA raises the bare flag for a moment whenever the clocks change.
+    const bool isByHardware = alarms.contains("hardware thermal slowdown") || alarms.contains("power brake")
+        || alarms.count("hardware slowdown") > 1;
+    alarms.removeDuplicates();
+    const QString evidence = "Its clocks are held back by: " + alarms.join(", ");
+    constexpr double coolChip = 60;
+    const bool isCoolAndIdle = patient.results().isEmpty() && patient.number("load.core"_key) == 0
+        && patient.number("temperature.core"_key).value_or(coolChip) < coolChip;
+    if (alarms == QStringList{"software thermal slowdown"} && isCoolAndIdle)
+        return Outcome{Info, evidence + ", though it is cool and idle",
+                       "Laptops report this at rest; `doctor --load` tells more"};
+    const bool mayBePower = alarms.contains("power brake") || alarms == QStringList{"hardware slowdown"};
+    return Outcome{isByHardware ? Failure : Warning, evidence,
+                   mayBePower ? QString("Check the power supply and the card's power cables, and then its cooling")
+                              : cool};
+}
+
+Judgement powerLimit(const Patient& patient)
+{
+    const auto limit = patient.number("power.limit"_key);
+    const auto usual = patient.number("power.default_limit"_key);
+    if (!limit || !usual)
+        return unknown(patient, limit ? "power.default_limit"_key : "power.limit"_key);
+    const QString evidence = QString("Its power limit is %1, and the default is %2")
+                                 .arg(patient.shown("power.limit"_key), patient.shown("power.default_limit"_key));
+    constexpr double rounding = 0.98;
+    if (*limit >= *usual * rounding)
+        return ok(evidence);
+    static const QRegularExpression sharesItsBudget(R"(Laptop|Mobile|with Max-Q|\bG[HB][23]00\b)");
+    if (patient.isIntegrated() || patient.card.displayName().contains(sharesItsBudget))
+        return Outcome{Info, evidence, "It shares its power with the processor, and the firmware moves the limit"};
+    return Outcome{Warning, evidence, "Raise it again with the vendor's tool, or acknowledge this if it is deliberate"};
+}
+
+Judgement speed(const Patient& patient)
+{
+    QList<BenchmarkResult> results = patient.results();
+    if (results.isEmpty())
+        return skipped("Its speed has not been measured", "`doctor --load` does that");
+    QStringList broken;
+    QStringList low;
+    qsizetype judged = 0;
+    for (const BenchmarkResult& result : std::as_const(results)) {
+        const BenchmarkRow row = benchmarkRow(result);
+        const bool hasFailed = !result.outcome && result.outcome.error().reason == Absence::Failed;
+        if (hasFailed && patient.card.status() == DeviceStatus::Ok
+            && !row.remark.contains(u"little memory", Qt::CaseInsensitive))
+            broken << row.label + ": " + result.outcome.error().detail;
+        else if (result.outcome && !result.outcome->verified && result.id != memoryCheckId)
+            broken << row.label + " gave a wrong result";
+        if (!result.verdict() || !result.warnings.filter("in use").isEmpty() || result.verdict() == Verdict::AboveLimit)
+            continue;
+        ++judged;
+        if (result.verdict() == Verdict::Low)
+            low << QString("%1 reaches %2, which is %3 of its limit").arg(row.label, row.value, row.share);
+    }
+    if (!broken.isEmpty())
+        return Outcome{Failure, broken.mid(0, 3).join("; "),
+                       "Undo any overclocking and test again. If it stays, `sudo dmesg` may say why"};
+    if (!low.isEmpty())
+        return Outcome{Warning, low.join("; "),
+                       "Look at its link, heat and power limit; `dieshot-cli bench` gives the circumstances"};
+    if (judged > 0)
+        return ok(QString("Tests that reach their usual share of the limit: %1 of %1").arg(judged));
+    return skipped(results.first().outcome ? QString("Its limits are not known, or it was in use")
+                                           : results.first().outcome.error().detail);
+}
+
+} // namespace
+
+std::span<const Rule> operationRules()
+{
+    static constexpr std::array all{
+        Rule{"heat.temperature", "Temperature", heat},
+        Rule{"heat.slowdown", "Slowdown", slowdown},
+        Rule{"power.limit", "Power limit", powerLimit},
+        Rule{"speed.peak", "Speed against its limits", speed},
+    };
+    return all;
+}
+
+} // namespace dieshot::health

@@ -1,0 +1,213 @@
+// A card beside others of its model, and beside its own past.
+#include "core/analysis/derived.h"
+#include "core/health/rule.h"
+
+namespace dieshot::health {
+namespace {
+
+using enum Severity;
+
+/// Chips of one model differ by a few percent at their power limit, and runs on a busy host by more.
+constexpr double notableLoss = 0.15;
+
+using Comparison = std::function<Judgement(const Cohort& twins, const QString& where)>;
+
+/// Twins in one machine were bought and set up together. Across a lab they differ for many good reasons.
+Judgement amongTwins(const Patient& patient, Severity acrossTheLab, const Comparison& compare)
+{
+    Judgement near = compare(patient.inHost, "in this machine");
+    Judgement far = compare(patient.inLab, "in the lab");
+    if (far)
+        far->severity = std::min(far->severity, acrossTheLab);
+    if (near && (!far || near->severity >= far->severity))
+        return near;
+    return far.value_or(skipped("It has no twin with such a reading"));
+}
+
+Judgement twinVbios(const Patient& patient)
+{
+    const QString own = patient.text("vbios.version"_key);
+    if (own.isEmpty())
+        return unknown(patient, "vbios.version"_key);
+    return amongTwins(patient, Info, [&](const Cohort& twins, const QString& where) -> Judgement {
+        const auto usual = twins.usualVbios(patient.card);
+        if (!usual)
+            return std::nullopt;
+        if (usual->first == own.toUpper())
+            return ok(QString("Its VBIOS is the usual one %1").arg(where));
+        return Outcome{
+            Warning,
+            QString("Its VBIOS is %1; like boards %2 with %3: %4").arg(own, where, usual->first).arg(usual->second),
+            "Ask the maker for one version on all, or acknowledge this for a replacement board"};
+    });
+}
+
+Judgement twinLink(const Patient& patient)
+{
+    if (patient.isIntegrated())
+        return std::nullopt;
+    const auto generation = linkLimit(patient.facts(), "generation");
+    const auto width = linkLimit(patient.facts(), "width");
+    if (!generation || !width)
+        return unknown(patient, width ? "pcie.max_generation"_key : "pcie.max_width"_key);
+    return amongTwins(patient, Info, [&](const Cohort& twins, const QString& where) -> Judgement {
+        const auto usualGeneration = twins.usual("generation");
+        const auto usualWidth = twins.usual("width");
+        if (!usualGeneration || !usualWidth)
+            return std::nullopt;
+        if (*generation >= usualGeneration->value && *width >= usualWidth->value)
+            return ok("Its link can do what its twins' can " + where);
+        return Outcome{Warning,
+                       QString("Its link allows PCIe %1 ×%2, and its twins' %5 PCIe %3 ×%4")
+                           .arg(*generation)
+                           .arg(*width)
+                           .arg(usualGeneration->value)
+                           .arg(usualWidth->value)
+                           .arg(where),
+                       "Work that spans cards waits for the slowest. Try another slot or riser, or acknowledge this"};
+    });
+}
+
+Judgement twinPower(const Patient& patient)
+{
+    const auto own = patient.number("power.limit"_key);
+    if (!own)
+        return unknown(patient, "power.limit"_key);
+    return amongTwins(patient, Info, [&](const Cohort& twins, const QString& where) -> Judgement {
+        const auto usual = twins.usual("power.limit"_key);
+        if (!usual)
+            return std::nullopt;
+        const QString evidence
+            = QString("Its power limit is %1, and its twins' %2 is %3")
+                  .arg(patient.shown("power.limit"_key), where, formatNumber(usual->value, Unit::Watts));
+        constexpr double rounding = 0.02;
+        if (std::abs(*own - usual->value) <= rounding * usual->value)
+            return ok(evidence);
+        // Boards of one model come with different defaults.
+        const auto ownDefault = patient.number("power.default_limit"_key);
+        const bool isLowered = *own < usual->value && (!ownDefault || *own < *ownDefault * (1 - rounding));
+        return Outcome{isLowered ? Warning : Info, evidence, "Give them one limit, if they share work"};
+    });
+}
+
+/// `usualOf` gives the rate that a result is held against.
+Judgement slowerThan(const Patient& patient, const QString& whom,
+                     const std::function<std::optional<double>(const BenchmarkResult&)>& usualOf)
+{
+    QStringList losses;
+    qsizetype compared = 0;
+    for (const BenchmarkResult& result : patient.results()) {
+        const auto usual = isComparable(result) ? usualOf(result) : std::nullopt;
+        compared += usual ? 1 : 0;
+        if (usual && result.outcome->value < *usual * (1 - notableLoss))
+            losses << QString("%1 reaches %2 against %3")
+                          .arg(benchmarkLabel(result.id), formatNumber(result.outcome->value, result.unit),
+                               formatNumber(*usual, result.unit));
+    }
+    if (!losses.isEmpty())
+        return Outcome{Warning, QString("It is slower than %1: %2").arg(whom, losses.join("; ")),
+                       "Look at its link, heat and power limit; `dieshot-cli compare` shows what differs"};
+    return compared > 0 ? Judgement(ok("It is as fast as " + whom)) : std::nullopt;
+}
+
+Judgement twinSpeed(const Patient& patient)
+{
+    return amongTwins(patient, Warning, [&](const Cohort& twins, const QString& where) {
+        return slowerThan(patient, "its twins " + where, [&](const BenchmarkResult& result) {
+            const bool dependsOnTheHost = result.id.startsWith(u"transfer.") && &twins == &patient.inLab;
+            const auto usual = dependsOnTheHost ? std::nullopt : twins.usual(Cohort::traitOf(result));
+            return usual ? std::optional(usual->value) : std::nullopt;
+        });
+    });
+}
+
+Outcome noPast(const Patient& patient, const QString& what)
+{
+    return patient.record
+        ? skipped(QString("The inventory has no %1 of it from the %2 days before").arg(what).arg(recalledDays))
+        : skipped("The inventory does not have this card", "`dieshot-cli inventory add` stores it");
+}
+
+Judgement pastSpeed(const Patient& patient)
+{
+    if (!patient.record || patient.record->speeds.isEmpty())
+        return noPast(patient, "benchmark");
+    return slowerThan(patient, "it used to be",
+                      [&](const BenchmarkResult& result) {
+                          const QList<double> earlier = patient.record->speeds.value({result.id, result.via});
+                          return earlier.isEmpty() ? std::nullopt : std::optional(median(earlier));
+                      })
+        .value_or(skipped("Its speed has not been measured this time", "`doctor --load` does that"));
+}
+
+/// Sources differ in what they count, so only one source's readings are compared.
+std::optional<std::pair<Value, Value>> thenAndNow(const Properties& then, const Properties& now, const Key& key)
+{
+    for (const Reading& reading : now.readings(key)) {
+        const Reading* earlier = then.find(key, reading.source);
+        if (reading.outcome && earlier && earlier->outcome && *earlier->outcome != *reading.outcome)
+            return std::pair(*earlier->outcome, *reading.outcome);
+    }
+    return std::nullopt;
+}
+
+Severity severityOfChange(const Key& key, const Value& then, const Value& now)
+{
+    const PropertyInfo info = describe(key);
+    if (!then.number() || !now.number())
+        return Info;
+    if (info.nature == Nature::Counter)
+        return now.number() > then.number() ? Warning : Ok;
+    if (key == "power.limit"_key) // Its own rule warns.
+        return Info;
+    // ECC takes up to an eighth of the memory.
+    const double tolerated = key == "memory.total"_key ? 0.85 : 1;
+    return *now.number() < *then.number() * tolerated ? Warning : Ok;
+}
+
+Judgement pastState(const Patient& patient)
+{
+    if (!patient.record || patient.record->states.isEmpty())
+        return noPast(patient, "scan");
+    Severity worst = Ok;
+    QStringList changes;
+    for (const Key& key :
+         {"pcie.max_generation"_key, "pcie.max_width"_key, "memory.total"_key, "compute.units"_key,
+          "ecc.uncorrected_lifetime"_key, "retired_pages.uncorrected"_key, "remapped_rows.uncorrected"_key,
+          "amd.bad_pages"_key, "power.limit"_key, "vbios.version"_key, "ecc.enabled"_key}) {
+        for (const auto& [time, facts] : patient.record->states) {
+            const auto values = thenAndNow(facts, patient.facts(), key);
+            const Severity severity = values ? severityOfChange(key, values->first, values->second) : Ok;
+            if (severity == Ok)
+                continue;
+            const PropertyInfo info = describe(key);
+            changes << QString("%1 was %2 on %3, and is %4")
+                           .arg(info.label, formatValue(values->first, info.unit),
+                                time.toLocalTime().date().toString(Qt::ISODate),
+                                formatValue(values->second, info.unit));
+            worst = std::max(worst, severity);
+            break;
+        }
+    }
+    if (changes.isEmpty())
+        return ok("Its link, memory, errors and settings are no worse than before");
+    return Outcome{worst, changes.join("; "),
+                   QString("`dieshot-cli inventory history %1` shows what else changed").arg(patient.record->id)};
+}
+
+} // namespace
+
+std::span<const Rule> peerRules()
+{
+    static constexpr std::array all{
+        Rule{"twins.vbios", "VBIOS among twins", twinVbios},
+        Rule{"twins.link", "Link among twins", twinLink},
+        Rule{"twins.power_limit", "Power limit among twins", twinPower},
+        Rule{"twins.speed", "Speed among twins", twinSpeed},
+        Rule{"past.state", "Against its past", pastState},
+        Rule{"past.speed", "Speed against its past", pastSpeed},
+    };
+    return all;
+}
+
+} // namespace dieshot::health

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/health/finding.h"
+#include "core/model/properties.h"
+
+#include <QDateTime>
+
+namespace dieshot::health {
+
+/// How far back a card is held against itself. A lasting change becomes the norm after that.
+constexpr int recalledDays = 90;
+
+/// What the inventory knows of a card from before a snapshot.
+struct CardRecord
+{
+    qint64 id = 0;
+    /// By rule.
+    QMap<QString, Acknowledgement> acknowledgements = {};
+    /// Each state that it was in, with when it last was; the latest first.
+    QList<std::pair<QDateTime, Properties>> states = {};
+    /// By benchmark and backend.
+    QMap<std::pair<QString, QString>, QList<double>> speeds = {};
+};
+
+struct MachineRecord
+{
+    /// By the card's place among the snapshot's devices, which masking leaves as it is.
+    QMap<qsizetype, CardRecord> cards = {};
+    bool isKnownHost = false;
+    /// The cards that the host had, and that are now in none, in words.
+    QStringList vanished = {};
+};
+
+/// People's reasons may name anyone.
+inline MachineRecord redacted(MachineRecord record)
+{
+    for (CardRecord& card : record.cards) {
+        for (Acknowledgement& each : card.acknowledgements)
+            each.reason = "redacted";
+    }
+    return record;
+}
+
+} // namespace dieshot::health

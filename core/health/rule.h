@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/health/cohort.h"
+#include "core/health/record.h"
+#include "core/model/catalog.h"
+#include "core/model/snapshot.h"
+
+namespace dieshot::health {
+
+/// A card with all that the rules may know of it.
+struct Patient
+{
+    const Snapshot& snapshot;
+    /// Without an id where only a vendor's library complains, and no card of that vendor is seen.
+    const Device& card;
+    /// Null where the inventory does not have it.
+    const CardRecord* record;
+    /// The cards of its model, with itself.
+    const Cohort& inHost;
+    const Cohort& inLab;
+
+    const Properties& facts() const { return card.properties; }
+    std::optional<double> number(const Key& key) const { return facts().number(key); }
+    QString text(const Key& key) const { return facts().text(key).value_or(QString()); }
+    QString shown(const Key& key) const { return formatProperty(facts(), key); }
+    bool isOf(const QString& vendor) const { return text("vendor"_key) == vendor; }
+    bool isIntegrated() const { return facts().flag("integrated"_key) == true; }
+    QList<BenchmarkResult> results() const { return snapshot.benchmarksOf(card.id); }
+    /// The snapshot's readings, and those that were taken under load.
+    QList<Properties> looks() const;
+};
+
+struct Outcome
+{
+    Severity severity;
+    QString message;
+    QString advice = {};
+    /// Of a layer of the set-up: those above it cannot be judged, though this one is no fault.
+    bool isTheEnd = false;
+};
+
+/// Unset where the rule does not concern such a card.
+using Judgement = std::optional<Outcome>;
+
+inline Outcome ok(QString evidence)
+{
+    return {Severity::Ok, std::move(evidence)};
+}
+
+inline Outcome skipped(QString why, QString advice = {})
+{
+    return {Severity::Skipped, std::move(why), std::move(advice)};
+}
+
+/// Skipped for want of that reading, with its reason.
+Outcome unknown(const Patient& patient, const Key& key);
+
+struct Rule
+{
+    /// Stable, since scripts and acknowledgements name it.
+    const char* id;
+    const char* title;
+    Judgement (*judge)(const Patient&);
+};
+
+/// From the bus up to the runtime. Only the first that is broken is a finding.
+std::span<const Rule> layerRules();
+std::span<const Rule> softwareRules();
+std::span<const Rule> errorRules();
+std::span<const Rule> operationRules();
+std::span<const Rule> linkRules();
+std::span<const Rule> peerRules();
+
+} // namespace dieshot::health

@@ -1,0 +1,251 @@
+// Whether the installed software and the environment suit the card.
+#include "core/analysis/support_tables.h"
+#include "core/health/rule.h"
+#include "core/model/vendors.h"
+#include "core/probe/route.h"
+
+namespace dieshot::health {
+namespace {
+
+using enum Severity;
+
+QList<Installation> copiesOf(const Snapshot& snapshot, const QString& name)
+{
+    QList<Installation> copies;
+    for (const Software& software : snapshot.stack) {
+        if (software.name == name)
+            copies << software.copies;
+    }
+    return copies;
+}
+
+/// The CUDA driver's version is its CUDA level, which many releases share.
+QString releaseOf(const Installation& copy)
+{
+    return copy.properties.text("software.release"_key).value_or(copy.version.value_or(QString()));
+}
+
+Judgement shadowedLibrary(const Patient& patient)
+{
+    if (patient.snapshot.stack.isEmpty())
+        return skipped("The software was not listed");
+    Judgement found;
+    for (const Software& software : patient.snapshot.stack) {
+        const bool isNvidias = software.name.startsWith(u"cu", Qt::CaseInsensitive) || software.name.startsWith(u'N');
+        const auto hidden = std::ranges::find(software.copies, Precedence::Shadowed, &Installation::precedence);
+        if (hidden == software.copies.end() || software.kind == SoftwareKind::Compiler
+            || isNvidias != patient.isOf(vendor::nvidia))
+            continue;
+        const auto used = std::ranges::find_if(software.copies, [&](const Installation& copy) {
+            return copy.precedence == Precedence::Default
+                && copy.properties.text("software.soname"_key) == hidden->properties.text("software.soname"_key);
+        });
+        if (used == software.copies.end() || releaseOf(*used) == releaseOf(*hidden))
+            continue;
+        // The forward-compatibility package is meant to come first.
+        const QString driver = patient.text("driver.version"_key);
+        const bool hidesTheDrivers
+            = !driver.isEmpty() && releaseOf(*hidden).endsWith(driver) && !used->path.contains(u"/compat");
+        if (!found || hidesTheDrivers)
+            found = {hidesTheDrivers ? Warning : Info,
+                     QString("Programs get %1 from %2, which hides %3").arg(software.name, used->path, hidden->path),
+                     "If that is not meant, take its folder off LD_LIBRARY_PATH or out of /etc/ld.so.conf.d"};
+    }
+    return found.value_or(ok("No library hides another release of itself"));
+}
+
+struct Toolkit
+{
+    Version version;
+    QString path;
+    /// Its compiler is the one on the PATH, or none is.
+    bool isDefault;
+};
+
+QList<Toolkit> cudaToolkits(const Snapshot& snapshot)
+{
+    const QList<Installation> compilers = copiesOf(snapshot, "nvcc");
+    const auto onPath = std::ranges::find(compilers, Precedence::Default, &Installation::precedence);
+    QList<Toolkit> toolkits;
+    if (onPath != compilers.end() && onPath->version)
+        toolkits << Toolkit{majorAndMinor(*onPath->version), onPath->path, true};
+    for (const Installation& copy : copiesOf(snapshot, "CUDA Toolkit")) {
+        if (copy.version)
+            toolkits << Toolkit{majorAndMinor(*copy.version), copy.path, false};
+    }
+    return toolkits;
+}
+
+/// A toolkit that does not suit is a warning if it is the one that builds get, or if none suits.
+Outcome overToolkits(const Patient& patient, const std::function<Outcome(const Version&, const QString&)>& judge)
+{
+    const QList<Toolkit> toolkits = cudaToolkits(patient.snapshot);
+    if (toolkits.isEmpty())
+        return skipped(patient.snapshot.stack.isEmpty() ? QString("The software was not listed")
+                                                        : QString("No CUDA toolkit is installed"));
+    QList<Outcome> outcomes;
+    for (const Toolkit& toolkit : toolkits)
+        outcomes << judge(toolkit.version, QString("CUDA %1 (%2)").arg(toolkit.version.toString(), toolkit.path));
+    const bool noneSuits = std::ranges::count(outcomes, Warning, &Outcome::severity) == outcomes.size();
+    for (qsizetype i = 0; i < outcomes.size(); ++i) {
+        if (!toolkits[i].isDefault && !noneSuits)
+            outcomes[i].severity = std::min(outcomes[i].severity, Info);
+    }
+    return *std::ranges::max_element(outcomes, {}, &Outcome::severity);
+}
+
+Outcome beyondTheTables(const QString& what)
+{
+    return skipped(QString("%1 is not in %2").arg(what, supportTables().title()), "Update dieshot");
+}
+
+Judgement toolkitAndDriver(const Patient& patient)
+{
+    if (!patient.isOf(vendor::nvidia))
+        return std::nullopt;
+    const SupportTables& tables = supportTables();
+    const Version level = tables.cudaLevelOf(patient.card);
+    if (level.isNull())
+        return unknown(patient, "driver.cuda_version"_key);
+    return overToolkits(patient, [&](const Version& cuda, const QString& name) -> Outcome {
+        const QString evidence
+            = QString("%1 is newer than the driver, which supports CUDA %2").arg(name, level.toString());
+        if (cuda <= level)
+            return ok("The driver supports " + name);
+        if (driverRuns(level, cuda))
+            return {Info, evidence + "; its programs run, but their PTX cannot be compiled",
+                    "Build for the card's own target, or update the driver"};
+        if (tables.isBeyond(cuda))
+            return beyondTheTables(name);
+        return {Warning, evidence + "; its programs will not start",
+                QString("Update the driver to %1 or later, or use CUDA %2")
+                    .arg(tables.driverFloorOf(cuda), level.toString())};
+    });
+}
+
+Judgement toolkitAndCard(const Patient& patient)
+{
+    if (!patient.isOf(vendor::nvidia))
+        return std::nullopt;
+    const QString capability = patient.text("compute.capability"_key);
+    const NvidiaChip* chip = supportTables().chip(majorAndMinor(capability));
+    if (!chip)
+        return capability.isEmpty() ? unknown(patient, "compute.capability"_key)
+                                    : beyondTheTables("Compute capability " + capability);
+    return overToolkits(patient, [&](const Version& cuda, const QString& name) -> Outcome {
+        if (cuda < chip->firstCuda)
+            return {Info,
+                    QString("%1 is older than this card, so it can build for it only as PTX or for an earlier chip")
+                        .arg(name),
+                    QString("Use CUDA %1 or later").arg(chip->firstCuda.toString())};
+        if (!chip->isBuiltBy(cuda))
+            return {Warning, QString("%1 no longer builds for compute capability %2").arg(name, capability),
+                    QString("Use CUDA %1 or earlier").arg(chip->lastCuda.toString())};
+        return supportTables().isBeyond(cuda) ? beyondTheTables(name) : ok(name + " builds for it");
+    });
+}
+
+Judgement rocmSupport(const Patient& patient)
+{
+    if (!patient.isOf(vendor::amd))
+        return std::nullopt;
+    const QString target = patient.text("compute.target"_key);
+    if (target.isEmpty())
+        return unknown(patient, "compute.target"_key);
+    // HIP's third number is a build's, so it stands in only with its first two.
+    const Version hip = majorAndMinor(patient.text("hip.version"_key));
+    QList<Installation> copies = copiesOf(patient.snapshot, "ROCm");
+    copies.removeIf([&](const Installation& copy) {
+        return !copy.version || (!hip.isNull() && majorAndMinor(*copy.version) != hip);
+    });
+    const Version rocm = copies.isEmpty() ? hip : Version::fromString(*copies.first().version);
+    if (rocm.isNull())
+        return skipped("No ROCm is known to be installed");
+    const RocmRelease* release = supportTables().rocm(rocm);
+    const RocmRelease* lastOfItsSeries = supportTables().rocm(Version(rocm.majorVersion(), rocm.minorVersion(), 99));
+    const QString name = "ROCm " + rocm.toString();
+    if (!release)
+        return beyondTheTables(name);
+    if (release->targets.contains(target))
+        return ok(QString("%1 supports %2").arg(name, target));
+    if (rocm.segmentCount() < 3 && lastOfItsSeries && lastOfItsSeries->targets.contains(target))
+        return skipped(
+            QString("Only some releases of %1 support %2, and which this is, is not known").arg(name, target));
+    if (release->deprecated.contains(target))
+        return Outcome{Info, QString("%1 is deprecated in %2").arg(target, name),
+                       "Stay with a release that runs your programs"};
+    // Distributions build for more chips than AMD lists.
+    const bool isMeant = patient.isIntegrated() || patient.snapshot.environment.contains("HSA_OVERRIDE_GFX_VERSION")
+        || (!copies.isEmpty() && copies.first().properties.contains("software.package"_key));
+    return Outcome{
+        isMeant ? Info : Warning,
+        QString("AMD does not list %1 for %2, so its libraries may lack code for it").arg(target, name),
+        "`dieshot-cli compat` on ROCm's lib folder shows whether they do"
+            + (target.startsWith(u"gfx103") ? QString("; HSA_OVERRIDE_GFX_VERSION=10.3.0 often helps") : QString())};
+}
+
+QString whyHidden(const Device& card)
+{
+    const Reading* index = card.properties.find(nativeBackendOf(card) + ".index");
+    return index && index->detail().startsWith(hiddenFrom) && index->detail().contains(u'=') ? index->detail()
+                                                                                             : QString();
+}
+
+Judgement hidden(const Patient& patient)
+{
+    const Key indexKey = nativeBackendOf(patient.card) + ".index";
+    if (const QString why = whyHidden(patient.card); !why.isEmpty()) {
+        const bool seesAnother = std::ranges::any_of(patient.snapshot.devices, [&](const Device& other) {
+            return other.properties.number(indexKey).has_value();
+        });
+        return Outcome{seesAnother ? Info : Warning,
+                       "It is " + why + (seesAnother ? QString() : QString(", and so is every other card")),
+                       "Unset the variable, unless a job scheduler has set it"};
+    }
+    const auto index = patient.number(indexKey);
+    if (!index)
+        return skipped("Its runtime has not answered for it");
+    const auto managed = patient.number("nvml.index"_key);
+    if (managed && managed != index)
+        return Outcome{Info,
+                       QString("It is device %1 in CUDA programs, and %2 in nvidia-smi").arg(*index).arg(*managed),
+                       "Choose cards by UUID, or set CUDA_DEVICE_ORDER=PCI_BUS_ID"};
+    return ok("No variable hides it");
+}
+
+Judgement disguised(const Patient& patient)
+{
+    if (!patient.isOf(vendor::amd))
+        return std::nullopt;
+    const QString wanted = patient.snapshot.environment.value("HSA_OVERRIDE_GFX_VERSION");
+    if (wanted.isEmpty())
+        return patient.snapshot.backend("host") ? ok("HSA_OVERRIDE_GFX_VERSION is not set")
+                                                : skipped("The environment was not recorded");
+    const Version as = Version::fromString(wanted);
+    const QString family = QString("gfx%1%2").arg(as.majorVersion()).arg(as.minorVersion(), 0, 16);
+    const QString claimed = family + QString::number(as.microVersion(), 16);
+    const QString real = patient.text("compute.target"_key);
+    const QString setting = "HSA_OVERRIDE_GFX_VERSION=" + wanted;
+    if (real.isEmpty() || real == claimed)
+        return Outcome{Info, setting + (real.isEmpty() ? QString(" is set") : QString(" names the card's own target"))};
+    return Outcome{real.chopped(1) == family ? Info : Warning,
+                   QString("%1 makes this %2 pass for a %3").arg(setting, real, claimed),
+                   "Code for a chip of another family can hang or give wrong results; prefer a build for " + real};
+}
+
+} // namespace
+
+std::span<const Rule> softwareRules()
+{
+    static constexpr std::array all{
+        Rule{"software.shadowed_library", "Shadowed libraries", shadowedLibrary},
+        Rule{"software.toolkit_driver", "Toolkit and driver", toolkitAndDriver},
+        Rule{"software.toolkit_card", "Toolkit and card", toolkitAndCard},
+        Rule{"software.rocm_support", "ROCm's support", rocmSupport},
+        Rule{"environment.hidden", "Variables that hide it", hidden},
+        Rule{"environment.disguised", "Variables that disguise it", disguised},
+    };
+    return all;
+}
+
+} // namespace dieshot::health

@@ -1,0 +1,127 @@
+#include "core/inventory/briefing.h"
+
+#include "core/health/doctor.h"
+#include "core/inventory/health_records.h"
+#include "core/inventory/masking.h"
+#include "core/inventory/past.h"
+#include "core/inventory/presentation.h"
+#include "core/model/redact.h"
+#include "core/model/selection.h"
+#include "core/platform/parallel.h"
+
+namespace dieshot::inventory {
+namespace {
+
+using namespace health;
+
+/// Masking changes some ids, but no device's place.
+Checkup cutDown(const Checkup& whole, const Snapshot& unmasked, const QStringList& deviceIds)
+{
+    QStringList ids;
+    QMap<QString, QString> numbers;
+    const QList<Snapshot> machine{whole.snapshot};
+    for (const auto& [snapshot, device, number] : listDevices(machine)) {
+        numbers.insert(device->id, number);
+        if (deviceIds.contains(unmasked.devices[device - snapshot->devices.constData()].id))
+            ids << device->id;
+    }
+    return {whole.snapshot.narrowedTo(ids), findingsOf(whole.findings, whole.snapshot, ids), numbers};
+}
+
+TextTable changesWithin(const Scope& scope, const Briefing& briefing)
+{
+    QSet<CardId> chosen;
+    for (const auto& [place, ids] : scope.devices.asKeyValueRange()) {
+        for (const auto& [index, card] : briefing.records[place].cards.asKeyValueRange()) {
+            if (ids.contains(scope.snapshots[place].devices[index].id))
+                chosen << card.id;
+        }
+    }
+    QList<Change> changes = *briefing.changes;
+    changes.removeIf([&](const Change& change) {
+        return !scope.devices.isEmpty() && change.card && !chosen.contains(*change.card);
+    });
+    std::ranges::reverse(changes);
+    constexpr qsizetype mostListed = 200;
+    QList<Change> listed = changes.mid(0, mostListed);
+    if (scope.isMasked)
+        mask(listed);
+    TextTable table = changeTable(listed);
+    table.note
+        = QString("Changes that the inventory has seen in the last %1 days: %2").arg(recalledDays).arg(changes.size());
+    if (changes.size() > mostListed)
+        table.note += QString(", of which these are the latest %1").arg(mostListed);
+    return table;
+}
+
+} // namespace
+
+Briefing briefingOn(Database& database, const QList<Snapshot>& snapshots)
+{
+    const Transaction transaction(database, Access::Read);
+    Briefing briefing{recordsOf(database, snapshots)};
+    QMap<HostId, QDateTime> hosts;
+    for (const Snapshot& snapshot : snapshots) {
+        if (const auto host = hostNamed(database, snapshot.hostName()))
+            hosts[*host] = std::max(hosts.value(*host, snapshot.takenAt), snapshot.takenAt);
+    }
+    if (hosts.isEmpty())
+        return briefing;
+
+    QList<Change>& changes = briefing.changes.emplace();
+    QSet<std::pair<CardId, Time>> moves; // Both of its hosts tell of one.
+    for (const auto& [host, at] : hosts.asKeyValueRange()) {
+        const Span recalled{at.addDays(-recalledDays).toSecsSinceEpoch(), at.toSecsSinceEpoch()};
+        for (const Change& change : changesIn(database, recalled, Subject{true, host})) {
+            const std::pair move(change.card.value_or(0), change.at);
+            if (change.key != "host" || !moves.contains(move))
+                changes << change;
+            if (change.key == "host")
+                moves << move;
+        }
+    }
+    std::ranges::stable_sort(changes, {}, &Change::at);
+    return briefing;
+}
+
+Scope Scope::of(const Comparison& comparison)
+{
+    Scope scope;
+    for (const Contestant& column : comparison.columns) {
+        if (!scope.snapshots.contains(column.snapshot))
+            scope.snapshots << column.snapshot;
+        if (column.device())
+            scope.devices[scope.snapshots.indexOf(column.snapshot)] << column.deviceId;
+    }
+    return scope;
+}
+
+QList<Checkup> checkupsOf(const Scope& scope, const Briefing& briefing)
+{
+    QList<Snapshot> shown = scope.snapshots;
+    QList<MachineRecord> records = briefing.records;
+    if (scope.isMasked) {
+        const auto masked
+            = platform::mapInParallel(shown.size(), [&](qsizetype i) { return redacted(scope.snapshots[i]); });
+        shown = {masked.begin(), masked.end()};
+        for (MachineRecord& record : records)
+            record = redacted(record);
+    }
+    const QList<Findings> findings = examine(shown, records);
+    QList<Checkup> checkups;
+    for (qsizetype i = 0; i < shown.size(); ++i) {
+        if (scope.devices.isEmpty())
+            checkups << Checkup{shown[i], findings[i]};
+        else if (scope.devices.contains(i))
+            checkups << cutDown({shown[i], findings[i]}, scope.snapshots[i], scope.devices[i]);
+    }
+    return checkups;
+}
+
+ReportContent reportOn(const Scope& scope, const Briefing& briefing)
+{
+    return {.machines = checkupsOf(scope, briefing),
+            .changes = briefing.changes ? changesWithin(scope, briefing) : TextTable()};
+}
+
+} // namespace dieshot::inventory

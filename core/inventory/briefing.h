@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/health/record.h"
+#include "core/inventory/database.h"
+#include "core/report/html_report.h"
+
+/// Puts together what `doctor` and a report say, the same for the terminal and the window.
+namespace dieshot::inventory {
+
+/// What the store adds to some snapshots. It is empty without a store.
+struct Briefing
+{
+    QList<health::MachineRecord> records = {};
+    /// Of their hosts, over the days that the rules recall. Unset where the store has none of the hosts.
+    std::optional<QList<Change>> changes = {};
+};
+
+Briefing briefingOn(Database& database, const QList<Snapshot>& snapshots);
+
+/// Machines, or some of their devices.
+struct Scope
+{
+    QList<Snapshot> snapshots;
+    /// The chosen devices' ids, by their snapshot's place. Empty for everything.
+    QMap<qsizetype, QStringList> devices = {};
+    bool isMasked = false;
+
+    static Scope of(const Comparison& comparison);
+};
+
+/// The machines are examined whole, since a card is judged beside its twins, and then cut down to the scope.
+QList<health::Checkup> checkupsOf(const Scope& scope, const Briefing& briefing);
+
+ReportContent reportOn(const Scope& scope, const Briefing& briefing);
+
+} // namespace dieshot::inventory

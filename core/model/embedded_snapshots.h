@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/model/snapshot.h"
+
+/// The snapshots that a report carries, so that it can be opened again.
+namespace dieshot {
+
+/// An HTML element of data, which no browser shows or runs.
+QByteArray embedded(const Snapshot& snapshot);
+
+/// Whether a text that starts so is a page that dieshot wrote.
+bool isReport(const QByteArray& start);
+
+/// At least one. The error is the cause.
+std::expected<QList<Snapshot>, QString> snapshotsInReport(const QByteArray& html);
+
+} // namespace dieshot

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/health/presentation.h"
+#include "core/monitor/history.h"
+#include "core/report/templates.h"
+
+/// One machine's parts of a report.
+namespace dieshot {
+
+struct SectionStyle
+{
+    /// Among the report's machines.
+    qsizetype place = 0;
+    bool hasHeading = false;
+    /// For a lab: it opens on a click, and leaves out the charts and each benchmark's circumstances.
+    bool isFolded = false;
+};
+
+/// Its cards, benchmarks, monitoring, topology and software.
+QByteArray machineSections(const health::Checkup& machine, const History& history, SectionStyle style);
+
+/// Every property of the machine and its devices, folded away.
+QByteArray machineProperties(const health::Checkup& machine, SectionStyle style);
+
+/// For the contents: the `anchor` and `text` of each section that the first machine has.
+std::vector<templates::Data> sectionLinks(const health::Checkup& machine, const History& history);
+
+/// For the table of all cards.
+std::vector<templates::Data> cardRows(const health::Checkup& machine, qsizetype place);
+
+} // namespace dieshot

@@ -1,0 +1,125 @@
+#include "core/importers/import.h"
+#include "tests/support/gpu_code.h"
+#include "tests/support/testing.h"
+#include "tests/ui/session.h"
+#include "ui/detail_pane.h"
+#include "ui/models/keyed_tree_model.h"
+
+#include <QInputDialog>
+#include <QMimeData>
+#include <QTreeView>
+
+using namespace dieshot;
+using namespace dieshot::test;
+
+/// Findings, builds and reports in the window.
+class AnswersTest : public QObject
+{
+    Q_OBJECT
+
+    static QString tipOfFirstCard(Session& session)
+    {
+        const QAbstractItemModel* tree = session.named<QTreeView>("Devices")->model();
+        return tree->index(0, 0, tree->index(0, 0)).data(Qt::ToolTipRole).toString();
+    }
+
+private Q_SLOTS:
+    void aFindingShowsEverywhereUntilItIsAcknowledged()
+    {
+        FakeMachine machine;
+        Session session(machine);
+        session.workspace().lab().open(inventory::Address::parse(machine.path("store")));
+        QVERIFY(session.becomesReady());
+        QTRY_VERIFY(session.visibleText().contains("No warning; checks passed"));
+
+        machine.reply(0, "nvmlDeviceGetEnforcedPowerLimit", value(500000));
+        const QString evidence = "Its power limit is 500 W, and the default is 700 W";
+        QTRY_VERIFY(session.visibleText().contains(evidence));
+        VERIFY_CONTAINS(tipOfFirstCard(session), evidence);
+        session.window().select(firstCard);
+        VERIFY_CONTAINS(session.visibleText(), evidence);
+
+        session.clickTab("Health");
+        QCOMPARE(session.rows("Findings").size(), 1);
+        session.click("Acknowledge…");
+        auto* question = session.window().findChild<QInputDialog*>();
+        question->setTextValue("<b>a weak circuit");
+        question->accept();
+        QTRY_VERIFY(session.visibleText().contains("Acknowledged: <b>a weak circuit"));
+        QVERIFY(!tipOfFirstCard(session).contains(evidence));
+
+        session.window().select({inventoryPath});
+        QTRY_VERIFY(session.visibleText().contains("No warning, 1 note"));
+        session.click("Withdraw");
+        QTRY_VERIFY(session.visibleText().contains("1 warning"));
+    }
+
+    void testsUnderLoad()
+    {
+        FakeMachine machine;
+        machine.makeSmall(0);
+        Session session(machine);
+        QVERIFY(session.becomesReady());
+        session.clickTab("Health");
+        session.click("Test under load");
+        QTRY_VERIFY_WITH_TIMEOUT(!session.rows("Findings").filter(QRegularExpression("Passed.*Memory test")).isEmpty(),
+                                 60000);
+    }
+
+    void aDroppedBuildIsHeldAgainstEveryCard()
+    {
+        const FakeMachine machine;
+        QCOMPARE(machine.cli({"inventory", "add", "--host", "ws07", "--db", machine.path("store")}).status, 0);
+        Session session(machine);
+        session.workspace().lab().open(inventory::Address::parse(machine.path("store")));
+        QVERIFY(session.becomesReady());
+        const auto drop = [&](const QByteArray& bytes) {
+            writeFile(machine.path("app"), bytes);
+            QMimeData file;
+            file.setUrls({QUrl::fromLocalFile(machine.path("app"))});
+            session.window().openDropped(file);
+        };
+        drop(cudaProgram({"sm_80"}));
+        QTRY_VERIFY(session.visibleText().contains("1 in ws07"));
+        QCOMPARE(session.window().details().currentPageName(), "compatibility");
+        QCOMPARE(session.visibleText().count("It has no code for sm_90, only for sm_80"), 2);
+        drop(cudaProgram({"sm_90"}));
+        QTRY_COMPARE(session.visibleText().count("It has code for sm_90"), 2);
+        drop(cudaProgram({"sm_90"}).chopped(9));
+        QTRY_VERIFY(session.visibleText().contains("app: it is cut off"));
+        session.press(Qt::Key_W, Qt::ControlModifier);
+        QCOMPARE(session.selection(), Selection());
+    }
+
+    void theSelectionDecidesTheReportWhichOpensAgain()
+    {
+        const FakeMachine machine(2);
+        for (const QString& host : QStringList{"ws07", "ws08"})
+            QCOMPARE(runCli({"inventory", "add", host == "ws07" ? "example:h100" : "example:h200", "--host", host,
+                             "--db", machine.path("store")})
+                         .status,
+                     0);
+        Session session(machine);
+        session.workspace().lab().open(inventory::Address::parse(machine.path("store")));
+        QVERIFY(session.becomesReady());
+        int reports = 0;
+        const auto exported = [&](const QList<Selection>& selections, const QString& entry) {
+            const QString path = machine.path(QString("%1.html").arg(++reports));
+            session.window().selectAll(selections);
+            session.chooseFromMenus({"File", entry});
+            session.answerDialog(path);
+            return QTest::qWaitFor([&] { return QFile::exists(path); }) ? readFile(path) : QByteArray();
+        };
+        QCOMPARE(importSnapshot(exported({firstCard}, "Export report…"))->devices.size(), 1);
+        const QByteArray compared = exported({firstCard, {{}, "0000:02:00.0"}}, "Export report with names masked");
+        QVERIFY(compared.contains("<h2>Comparison") && !compared.contains("1650000000200"));
+        QCOMPARE(importSnapshots(exported({{inventoryPath}}, "Export report…"))->size(), 2);
+
+        session.workspace().open(machine.path("3.html"));
+        QTRY_COMPARE(session.workspace().documents().size(), 3);
+        QCOMPARE(session.workspace().documents().last().name(), "example in 3.html");
+    }
+};
+
+DIESHOT_TEST(AnswersTest)
+#include "answers_test.moc"

@@ -1,0 +1,104 @@
+#include "ui/pages/compatibility_page.h"
+
+#include "core/compat/presentation.h"
+#include "core/inventory/questions.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/facts_panel.h"
+#include "ui/widgets/verdict_list.h"
+#include "ui/workspace.h"
+
+#include <QBoxLayout>
+
+namespace dieshot {
+namespace {
+
+using namespace compat;
+using Entries = QList<VerdictList::Entry>;
+
+Entries entriesOf(const QList<CardAnswer>& answers)
+{
+    const QList<Badge> badges{{CompatibilityPage::tr("Runs")},
+                              {CompatibilityPage::tr("Runs after compiling"), Concern::Activity},
+                              {CompatibilityPage::tr("Unknown"), Concern::Notable},
+                              {CompatibilityPage::tr("Does not run"), Concern::Serious}};
+    Entries entries;
+    for (const auto& [cards, name, answer] : grouped(answers))
+        entries << VerdictList::Entry{badges[std::to_underlying(answer.fit)], name, cards, answer.reason,
+                                      answer.advice};
+    return entries;
+}
+
+QList<CardAnswer> answersInLab(inventory::Database& database, const Build& build)
+{
+    QList<CardAnswer> answers;
+    for (const inventory::Card& card : findCards(database, {.needsAllProperties = true})) {
+        const Device device{.id = {}, .properties = card.properties.parsed()};
+        if (card.isInHost)
+            answers << CardAnswer{card.host(), {}, {}, device.displayName(), answerFor(build, device)};
+    }
+    return answers;
+}
+
+} // namespace
+
+CompatibilityPage::CompatibilityPage(Workspace& workspace)
+    : Page("compatibility", tr("Compatibility"), Scope::Machine),
+      m_workspace(&workspace),
+      m_facts(new FactsPanel),
+      m_notices(new Banner(Panel::Tone::Information)),
+      m_open(new VerdictList),
+      m_stored(new VerdictList)
+{
+    QVBoxLayout* column = makeScrollingColumn();
+    for (QWidget* part : std::initializer_list<QWidget*>{m_facts, m_notices, m_open, m_stored})
+        column->addWidget(part);
+    column->addStretch();
+}
+
+bool CompatibilityPage::suits(const QList<Selection>& selections) const
+{
+    return selections.size() == 1 && selections.first().isBuild();
+}
+
+void CompatibilityPage::present(const Subject& subject)
+{
+    const std::shared_ptr<const Build> build = subject.document.build;
+    const bool isNewBuild = std::exchange(m_build, build).lock() != build;
+    Lab& lab = m_workspace->lab();
+    if (isNewBuild)
+        m_stored->setEntries({}, {});
+    if ((std::exchange(m_revision, lab.revision()) != m_revision || isNewBuild) && lab.isOpen()) {
+        lab.ask(
+            this, [build](inventory::Database& database) { return answersInLab(database, *build); },
+            [this, build](const std::expected<QList<CardAnswer>, QString>& answers) {
+                if (m_build.lock() == build && answers && !answers->isEmpty())
+                    m_stored->setEntries(tr("In the inventory"), entriesOf(*answers));
+            });
+    }
+
+    QStringList cards{m_workspace->live().isProbing() ? QString("probing") : QString()};
+    for (const Document& document : m_workspace->documents())
+        cards << document.path + QString::number(document.snapshot.devices.size());
+    if (std::exchange(m_judged, cards) == cards && !isNewBuild)
+        return;
+
+    PropertyGroup facts{tr("What it holds"), {}};
+    for (const QStringList& fact : factsOf(*build))
+        facts.rows << PropertyRow{{fact[0], fact[0]}, fact[1], false, {}, {}};
+    m_facts->setFacts(facts);
+    QList<CardAnswer> answers;
+    for (const Document& document : m_workspace->documents()) {
+        for (CardAnswer card : answersFor(*build, {document.snapshot})) {
+            card.host = document.name();
+            answers << card;
+        }
+    }
+    m_open->setEntries(answers.isEmpty() ? QString() : tr("On this machine and in the open files"), entriesOf(answers));
+    constexpr qsizetype mostRemarks = 5;
+    m_notices->setMessages(
+        build->remarks.mid(0, mostRemarks)
+        + QStringList(answers.isEmpty() ? 1 : 0,
+                      tr("No GPU is open. Open a snapshot or the example cards to hold it against.")));
+}
+
+} // namespace dieshot

@@ -1,0 +1,207 @@
+#include "ui/pages/health_page.h"
+
+#include "core/health/doctor.h"
+#include "core/inventory/briefing.h"
+#include "core/inventory/health_records.h"
+#include "core/inventory/past.h"
+#include "ui/inventory_dialogs.h"
+#include "ui/models/keyed_tree_model.h"
+#include "ui/theme.h"
+#include "ui/widgets/tree_view.h"
+#include "ui/widgets/verdict_list.h"
+#include "ui/workspace.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QHeaderView>
+#include <QLabel>
+#include <QPushButton>
+
+namespace dieshot {
+
+using namespace health;
+
+HealthPage::HealthPage(Workspace& workspace)
+    : Page("health", tr("Health"), Scope::Both),
+      m_workspace(&workspace),
+      m_tally(theme::label(theme::TextRole::Body)),
+      m_showsAll(new QCheckBox(tr("A&ll checks"))),
+      m_acknowledge(new QPushButton),
+      m_load(new QPushButton),
+      m_model(new KeyedTreeModel({tr("Result"), tr("Check"), tr("Where"), tr("Evidence")}, this)),
+      m_view(new TreeView(m_model, tr("Findings"))),
+      m_details(new VerdictList)
+{
+    m_tally->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_load->setText(tr("&Test under load"));
+    m_load->setToolTip(theme::toolTip(
+        tr("Tests the link, most of the free memory and the speed, for some seconds. A card in use is left alone.")));
+    m_view->setRootIsDecorated(false);
+    for (const int column : {0, 1})
+        m_view->header()->setSectionResizeMode(column, QHeaderView::ResizeToContents);
+    m_view->setColumnWidth(2, 170);
+
+    auto* controls = new QHBoxLayout;
+    controls->addWidget(m_tally, 1);
+    for (QWidget* control : std::initializer_list<QWidget*>{m_showsAll, m_acknowledge, m_load})
+        controls->addWidget(control);
+    QVBoxLayout* column = makeColumn();
+    column->addLayout(controls);
+    column->addWidget(m_view, 1);
+    column->addWidget(m_details);
+
+    connect(m_showsAll, &QCheckBox::toggled, this, &HealthPage::showFindings);
+    connect(m_view->selectionModel(), &QItemSelectionModel::currentChanged, this, &HealthPage::showCurrent);
+    connect(m_acknowledge, &QPushButton::clicked, this, &HealthPage::acknowledgeCurrent);
+    connect(m_load, &QPushButton::clicked, this, &HealthPage::testUnderLoad);
+    showCurrent();
+}
+
+bool HealthPage::suits(const QList<Selection>& selections) const
+{
+    const Document* document = m_workspace->document(selections.first().path);
+    const Device* device = document ? document->snapshot.device(selections.first().deviceId) : nullptr;
+    return (Page::suits(selections) && (!device || device->kind != DeviceKind::Cpu))
+        || selections == QList{Selection{inventoryPath}};
+}
+
+void HealthPage::present(const Subject& subject)
+{
+    m_selection = subject.selections.first();
+    const Document& document = subject.document;
+    m_load->setVisible(document.isLive());
+    m_load->setText(m_workspace->isBenchmarking() ? tr("S&top the test") : tr("&Test under load"));
+    m_load->setEnabled(!document.snapshot.devicesOf(DeviceKind::Gpu).isEmpty());
+    if (m_selection.isInventory()) {
+        examineLab();
+        return;
+    }
+    m_revision.reset();
+    m_checkups = {
+        {document.snapshot,
+         subject.device ? findingsOf(document.findings, document.snapshot, {subject.device->id}) : document.findings}};
+    showFindings();
+}
+
+bool HealthPage::search(const QString& text, WithoutMatch otherwise)
+{
+    m_view->search(text, otherwise);
+    return true;
+}
+
+void HealthPage::examineLab()
+{
+    const qint64 revision = m_workspace->lab().revision();
+    if (m_revision == revision)
+        return;
+    if (!std::exchange(m_revision, revision)) {
+        m_checkups.clear();
+        showFindings();
+    }
+    const auto examineAll = [](inventory::Database& database) {
+        const QList<Snapshot> machines = snapshotsOf(database, hostsAt(database, inventory::Span().last));
+        return checkupsOf({machines}, inventory::Briefing{recordsOf(database, machines)});
+    };
+    m_workspace->lab().ask(this, examineAll, [this, revision](const std::expected<QList<Checkup>, QString>& checkups) {
+        if (m_revision != revision)
+            return;
+        m_checkups = checkups.value_or(QList<Checkup>());
+        showFindings();
+        if (m_checkups.isEmpty())
+            m_tally->setText(checkups ? tr("The inventory has no host in service.") : checkups.error());
+    });
+}
+
+void HealthPage::showFindings()
+{
+    const bool isAwaited = m_checkups.isEmpty() || m_checkups.first().findings.isEmpty();
+    m_tally->setText(isAwaited ? tr("Examining…") : tally(m_checkups));
+    m_view->setEmptyText(isAwaited ? QString() : tr("There is nothing to note."));
+    m_groups.clear();
+    std::vector<TreeRow> rows;
+    for (const FindingGroup& group : grouped(m_checkups, m_showsAll->isChecked() ? Severity::Ok : Severity::Info)) {
+        const VerdictList::Entry entry = VerdictList::entryOf(group);
+        const QString id = QString("%1 %2 %3")
+                               .arg(group.finding.rule)
+                               .arg(group.subjects.first().first)
+                               .arg(group.subjects.first().second);
+        if (m_groups.contains(id))
+            continue;
+        m_groups.insert(id, group);
+        rows.push_back({id,
+                        {.cells = {entry.badge.text, entry.title, entry.where.section(" · ", 0, 0), entry.text},
+                         .toolTip = entry.text,
+                         .icon = group.finding.isAlarm() ? nameOf(group.finding.severity) : QString(),
+                         .dimColumns = group.finding.severity == Severity::Skipped ? 0b1111U : 0b0100U,
+                         .hiddenText = group.finding.rule + u'\n' + entry.where}});
+    }
+    m_model->setRows(rows);
+    if (!m_view->currentIndex().isValid())
+        m_view->setCurrentIndex(m_view->model()->index(0, 0));
+    showCurrent();
+}
+
+const FindingGroup* HealthPage::current() const
+{
+    const auto found
+        = m_groups.constFind(m_view->currentIndex().siblingAtColumn(0).data(KeyedTreeModel::IdRole).toString());
+    return found == m_groups.cend() ? nullptr : &*found;
+}
+
+void HealthPage::showCurrent()
+{
+    const FindingGroup* group = current();
+    const bool isAcknowledged = group && group->finding.acknowledgement;
+    m_details->setEntries({}, group ? QList{VerdictList::entryOf(*group)} : QList<VerdictList::Entry>());
+    m_acknowledge->setText(isAcknowledged ? tr("&Withdraw") : tr("&Acknowledge…"));
+    m_acknowledge->setEnabled(m_workspace->lab().isOpen() && group && !group->finding.deviceId.isEmpty()
+                              && (isAcknowledged || group->finding.isAlarm()));
+}
+
+void HealthPage::acknowledgeCurrent()
+{
+    const FindingGroup group = *current();
+    const auto store = [lab = &m_workspace->lab(), group, checkups = m_checkups](const QString& reason) {
+        lab->change([=](inventory::Database& database) {
+            inventory::Transaction transaction(database, inventory::Access::Write);
+            QStringList news;
+            for (const auto& [machine, deviceId] : group.subjects)
+                news << acknowledge(database, checkups[machine].snapshot, deviceId, group.finding.rule,
+                                    {reason, group.finding.severity});
+            transaction.commit();
+            return news.join("; ");
+        });
+    };
+    if (group.finding.acknowledgement) {
+        store({});
+        return;
+    }
+    askForText(this, tr("Acknowledge"), tr("Why is this no fault? The inventory keeps the reason with the card."), {},
+               [this, store](const QString& reason) {
+                   if (reason.trimmed().isEmpty())
+                       Q_EMIT m_workspace->failed(tr("An acknowledgement needs a reason"));
+                   else
+                       store(reason);
+               });
+}
+
+void HealthPage::testUnderLoad()
+{
+    if (m_workspace->isBenchmarking()) {
+        m_workspace->cancelBenchmarks();
+        return;
+    }
+    QStringList ids;
+    for (const Device& device : m_workspace->documents().first().snapshot.devices) {
+        const bool isChosen = m_selection.deviceId.isEmpty() || m_selection.deviceId == device.id
+            || m_selection.deviceId == device.parent;
+        if (isChosen
+            && (device.kind == DeviceKind::Gpu || (device.kind == DeviceKind::Partition && canRunKernels(device))))
+            ids << device.id;
+    }
+    m_showsAll->setChecked(true);
+    if (const auto started = m_workspace->runBenchmarks(ids, BenchmarkOptions::forCheckup(false)); !started)
+        Q_EMIT m_workspace->failed(started.error());
+}
+
+} // namespace dieshot

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/health/presentation.h"
+#include "ui/pages/page.h"
+
+class QCheckBox;
+class QLabel;
+class QPushButton;
+
+namespace dieshot {
+
+class KeyedTreeModel;
+class TreeView;
+class VerdictList;
+class Workspace;
+
+/// Every finding of a card, a machine or the whole lab, with acknowledging and the test under load.
+class HealthPage : public Page
+{
+    Q_OBJECT
+
+public:
+    explicit HealthPage(Workspace& workspace);
+
+    bool suits(const QList<Selection>& selections) const override;
+    void present(const Subject& subject) override;
+    bool search(const QString& text, WithoutMatch otherwise) override;
+
+private:
+    void examineLab();
+    void showFindings();
+    void showCurrent();
+    const health::FindingGroup* current() const;
+    void acknowledgeCurrent();
+    void testUnderLoad();
+
+    Workspace* m_workspace;
+    Selection m_selection;
+    QList<health::Checkup> m_checkups;
+    /// By their rows' ids.
+    QHash<QString, health::FindingGroup> m_groups;
+    /// Of the lab that `m_checkups` are of.
+    std::optional<qint64> m_revision;
+    QLabel* m_tally;
+    QCheckBox* m_showsAll;
+    QPushButton* m_acknowledge;
+    QPushButton* m_load;
+    KeyedTreeModel* m_model;
+    TreeView* m_view;
+    VerdictList* m_details;
+};
+
+} // namespace dieshot
