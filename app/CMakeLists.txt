@@ -35,7 +35,17 @@ dieshot_target(dieshot-cli)
 dieshot_precompile(dieshot-cli)
 target_link_libraries(dieshot-cli PRIVATE dieshot_app_common dieshot_backends)
 
-add_executable(dieshot window/main.cpp window/startup.cpp)
-dieshot_target(dieshot)
-target_link_libraries(dieshot PRIVATE dieshot_app_common dieshot_ui)
-add_dependencies(dieshot dieshot-cli) # It hosts the window's workers.
+add_executable(dieshot-reference reference/completions.cpp reference/main.cpp reference/pages.cpp)
+dieshot_target(dieshot-reference)
+target_link_libraries(dieshot-reference PRIVATE dieshot_app_common)
+target_compile_definitions(dieshot-reference PRIVATE DIESHOT_VERSION="${PROJECT_VERSION}")
+target_compile_options(dieshot-reference PRIVATE -O0)
+
+add_custom_target(programs DEPENDS dieshot-cli)
+if(DIESHOT_WINDOW)
+    add_executable(dieshot window/main.cpp window/startup.cpp)
+    dieshot_target(dieshot)
+    target_link_libraries(dieshot PRIVATE dieshot_app_common dieshot_ui)
+    add_dependencies(dieshot dieshot-cli) # It hosts the window's workers.
+    add_dependencies(programs dieshot)
+endif()

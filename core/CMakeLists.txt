@@ -286,3 +286,12 @@ dieshot_precompile(dieshot_backends)
 target_link_libraries(dieshot_backends PUBLIC dieshot_core PRIVATE PkgConfig::hwloc hwy::hwy)
 target_include_directories(dieshot_backends SYSTEM PRIVATE ${LEVEL_ZERO_INCLUDE_DIR} ${OPENCL_INCLUDE_DIR} ${PCI_INCLUDE_DIR})
 dieshot_embed_kernels(dieshot_backends)
+
+if(DIESHOT_FUZZER)
+    foreach(target dieshot_model dieshot_core dieshot_inventory dieshot_backends)
+        target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
+    endforeach()
+    # The tests run these for real.
+    set_source_files_properties(bench/cpu/cpu_kernels.cpp bench/cpu/cpu_workloads.cpp bench/suite/matrix.cpp bench/suite/chains.cpp
+        PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=fuzzer-no-link" SKIP_PRECOMPILE_HEADERS ON)
+endif()

@@ -9,7 +9,7 @@ tracked() {
     done
 }
 mapfile -t sources < <(tracked '*.cpp' '*.h' '*.cl')
-mapfile -t scripts < <(tracked dev .ci/run '*.sh')
+mapfile -t scripts < <(tracked dev .ci/run '*.sh' 'installer/debian/p*')
 
 if [[ ${1:-} == --fix ]]; then
     clang-format-19 -i "${sources[@]}"
@@ -21,6 +21,7 @@ clang-format-19 --dry-run --Werror "${sources[@]}"
 shellcheck --external-sources "${scripts[@]}"
 ruff format --check --quiet .
 ruff check --quiet .
-mypy --strict --cache-dir build/mypy tools
+mypy --strict --cache-dir build/mypy tools installer
+python3 tools/check_layers.py
 python3 tools/tidy.py build
 echo "Format and lint are clean."

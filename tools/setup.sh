@@ -9,10 +9,14 @@ build_packages=(
     fonts-dejavu-core pci.ids
 )
 test_packages=(
-    dbus-daemon intel-opencl-icd libamdhip64-dev llvm-19 locales ocl-icd-libopencl1 pocl-opencl-icd python3 spirv-tools
+    dbus-daemon intel-opencl-icd libamdhip64-dev libclang-rt-19-dev llvm-19 locales ocl-icd-libopencl1 pocl-opencl-icd python3 spirv-tools
     tidy tzdata xdotool xvfb
 )
-slow_test_packages=(debootstrap git iproute2 munge openssh-client openssh-server procps slurm-client slurmctld slurmd)
+slow_test_packages=(
+    appstream bash-completion chromium debootstrap desktop-file-utils git iproute2 librocrand1 lintian munge openssh-client
+    openssh-server poppler-utils procps slurm-client slurmctld slurmd zsh
+)
+packaging_packages=(dpkg-dev python3 xz-utils)
 lint_packages=(clang-format-19 git python3 shellcheck)
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/dieshot
@@ -70,6 +74,17 @@ nvidia_headers() {
     elif prefix=$(conda_environment nvidia-headers 'cuda-version=13.2' cuda-cudart-dev_linux-64 cuda-nvml-dev); then
         echo "$prefix/targets/x86_64-linux/include"
     fi
+}
+
+# Prints the folder with cuobjdump, if micromamba can install it.
+cuobjdump_folder() {
+    echo "$(conda_environment cuobjdump cuda-cuobjdump cuda-version=13.0 || echo /nonexistent)/bin"
+}
+
+# Prints the environment that the relocatable archive is built in and takes its libraries from.
+portable_environment() {
+    conda_environment portable gxx_linux-64=12 sysroot_linux-64=2.28 qt6-main=6.8 libgl-devel libarchive libhwloc libhwy \
+        lz4-c zlib zstd 'patchelf>=0.18'
 }
 
 # Unpacks those paths of a package into the cache's folder NAME. Installing it would start a server.

@@ -121,8 +121,10 @@ ExitStatus inventoryCollect(const CliArguments& arguments)
     refuseMasking(arguments);
     checkOutput(arguments);
     const CliArguments::Inventory& asked = arguments.inventory;
-    CollectOptions options{asked.words, asked.usesSlurm, asked.sshConfig, asked.jobs,
-                           std::chrono::milliseconds(std::llround(asked.deadlineSeconds * 1000))};
+    CollectOptions options{asked.words, asked.usesSlurm, asked.sshConfig};
+    options.atOnce = asked.jobs.value_or(options.atOnce);
+    if (asked.deadlineSeconds)
+        options.deadline = std::chrono::milliseconds(std::llround(*asked.deadlineSeconds * 1000));
     for (const QString& path : asked.hostFiles)
         options.hosts << hostsIn(cleanedText(readArgumentFile(path)));
     if (!asked.sshConfig.isEmpty() && !QFileInfo::exists(asked.sshConfig))

@@ -1,6 +1,7 @@
 #include "app/common/arguments.h"
 
 #include "app/common/options.h"
+#include "core/health/doctor.h"
 #include "core/model/backend_list.h"
 
 #include <QFileInfo>
@@ -113,12 +114,11 @@ void checkProbeOptions(const ProbeOptions& probe)
         reject(QString("--sysfs: %1 is not a folder").arg(probe.sysfs));
 }
 
-} // namespace
-
-std::optional<CliArguments> parseCliArguments(std::span<char*> words)
+void defineCli(CLI::App& app, CliArguments& arguments)
 {
-    CliArguments arguments;
-    CLI::App app("Tells which GPUs this machine has, what they are doing and how fast they are.", "dieshot-cli");
+    app.name("dieshot-cli");
+    app.description("Tells which GPUs a machine or a lab has, what they are doing, and whether they are well.");
+    app.footer("Example: dieshot-cli doctor");
     app.require_subcommand(1);
 
     addCommand(app, arguments, "list", "A line per device; the default", "list --from ws07.json");
@@ -161,7 +161,72 @@ std::optional<CliArguments> parseCliArguments(std::span<char*> words)
     addText(report, "--recording", arguments.recording, "FILE", "Chart what `monitor` wrote as CSV or JSON lines");
     report.add_flag("--bench", arguments.withBenchmarks, "Run the benchmarks first, and include them");
     addBenchmarkOptions(report, arguments.benchmarks);
+}
 
+void defineWindow(CLI::App& app, WindowArguments& arguments)
+{
+    app.name("dieshot");
+    app.description("Shows this machine's GPUs, and saved snapshots, in a window.");
+    app.footer("Example: dieshot ws07.json --select 0 --page properties");
+    addList(app, "FILE", arguments.files, "", "Snapshots, reports and other tools' output to open, or builds to check");
+    addText(app, "--page", arguments.page, "NAME", "The page to show: its title in lower case");
+    addList(app, "--select", arguments.select, "DEVICE",
+            "A number from `dieshot-cli list`, a UUID or its start, a PCI address, cpu, inventory, or the inventory's "
+            "CARD@DATE or HOST@DATE; several are compared");
+    addChoice(app, "--theme", arguments.theme, {"system", "light", "dark"}, "The colours");
+    app.add_flag("--bench", arguments.runsBenchmarks, "Run the benchmarks on the selected device, or the first GPU");
+    addBenchmarkOptions(app, arguments.benchmarks);
+    addText(app, "--screenshot", arguments.screenshot, "OUT.png",
+            "Save a picture of the window once it has its data, and exit");
+    addSeconds(
+        app, "--screenshot-delay", [&arguments](double seconds) { arguments.screenshotDelaySeconds = seconds; },
+        "Wait this much longer, so that charts can fill");
+    addProbeOptions(app, arguments.probe);
+    addDatabase(app, arguments.database);
+}
+
+void describeCommand(const CLI::App& app, const QString& name, QList<CommandHelp>& commands)
+{
+    const auto text = [](const std::string& bytes) { return QString::fromStdString(bytes); };
+    CommandHelp command{name, text(app.get_description()), text(app.get_footer()).section(": ", 1), {}};
+    for (const CLI::Option* option : app.get_options()) {
+        const QString kind
+            = option->get_expected_max() == 0 ? QString() : text(option->get_type_name()).section(u':', 0, 0);
+        const QString help = text(option->get_description());
+        // `addChoice` and `addChoices` end the help with their list.
+        const bool hasChoices
+            = (kind == "NAME" || kind == "A,B") && help.contains(QRegularExpression(R"(: [\w.-]+(, [\w.-]+)+$)"));
+        const QStringList rules = kind == "RULE" ? health::ruleIds() : QStringList();
+        if (option != app.get_help_ptr())
+            command.options << CommandHelp::Option{text(option->get_name()), kind, help,
+                                                   hasChoices ? help.section(": ", -1).split(", ") : rules};
+    }
+    commands << command;
+    for (const CLI::App* subcommand : app.get_subcommands({}))
+        describeCommand(*subcommand, name + u' ' + text(subcommand->get_name()), commands);
+}
+
+} // namespace
+
+QList<CommandHelp> describeCommands()
+{
+    WindowArguments windowArguments;
+    CliArguments cliArguments;
+    CLI::App window;
+    CLI::App cli;
+    defineWindow(window, windowArguments);
+    defineCli(cli, cliArguments);
+    QList<CommandHelp> commands;
+    describeCommand(window, "dieshot", commands);
+    describeCommand(cli, "dieshot-cli", commands);
+    return commands;
+}
+
+std::optional<CliArguments> parseCliArguments(std::span<char*> words)
+{
+    CliArguments arguments;
+    CLI::App app;
+    defineCli(app, arguments);
     std::vector<std::string> given(words.begin(), words.end());
     const QString first = given.empty() ? QString() : QString::fromStdString(given.front());
     if (given.empty() || (first.startsWith(u'-') && !QStringList{"-h", "--help", "--version"}.contains(first))) {
@@ -200,23 +265,8 @@ std::optional<CliArguments> parseCliArguments(std::span<char*> words)
 std::optional<WindowArguments> parseWindowArguments(std::span<char*> words)
 {
     WindowArguments arguments;
-    CLI::App app("Shows this machine's GPUs, and saved snapshots, in a window.", "dieshot");
-    app.footer("Example: dieshot ws07.json --select 0 --page properties");
-    addList(app, "FILE", arguments.files, "", "Snapshots, reports and other tools' output to open, or builds to check");
-    addText(app, "--page", arguments.page, "NAME", "The page to show: its title in lower case");
-    addList(app, "--select", arguments.select, "DEVICE",
-            "A number from `dieshot-cli list`, a UUID or its start, a PCI address, cpu, inventory, or the inventory's "
-            "CARD@DATE or HOST@DATE; several are compared");
-    addChoice(app, "--theme", arguments.theme, {"system", "light", "dark"}, "The colours");
-    app.add_flag("--bench", arguments.runsBenchmarks, "Run the benchmarks on the selected device, or the first GPU");
-    addBenchmarkOptions(app, arguments.benchmarks);
-    addText(app, "--screenshot", arguments.screenshot, "OUT.png",
-            "Save a picture of the window once it has its data, and exit");
-    addSeconds(
-        app, "--screenshot-delay", [&arguments](double seconds) { arguments.screenshotDelaySeconds = seconds; },
-        "Wait this much longer, so that charts can fill");
-    addProbeOptions(app, arguments.probe);
-    addDatabase(app, arguments.database);
+    CLI::App app;
+    defineWindow(app, arguments);
     if (!parse(app, {words.begin(), words.end()}))
         return std::nullopt;
     checkProbeOptions(arguments.probe);

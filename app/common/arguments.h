@@ -77,8 +77,8 @@ struct CliArguments
         QStringList hostFiles;
         bool usesSlurm = false;
         QString sshConfig;
-        int jobs = 16;
-        double deadlineSeconds = 90;
+        std::optional<int> jobs;
+        std::optional<double> deadlineSeconds;
         bool includesRetired = false;
         bool showsTotals = false;
         QString since;
@@ -107,6 +107,31 @@ struct WindowArguments
     QString screenshot;
     double screenshotDelaySeconds = 0;
 };
+
+/// What `--help` says of a command, for the reference, the manual pages and the completions.
+struct CommandHelp
+{
+    struct Option
+    {
+        /// Such as "--from", or "FILE" for a positional argument.
+        QString name;
+        /// What its value is; empty for a flag.
+        QString kind;
+        QString text;
+        QStringList choices;
+
+        bool operator==(const Option&) const = default;
+    };
+
+    /// Such as "dieshot-cli inventory add".
+    QString name;
+    QString summary;
+    QString example;
+    QList<Option> options;
+};
+
+/// The window, and then each command of dieshot-cli.
+QList<CommandHelp> describeCommands();
 
 /// Nothing where help or the version was asked for and has been printed.
 std::optional<CliArguments> parseCliArguments(std::span<char*> words);

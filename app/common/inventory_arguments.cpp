@@ -34,7 +34,9 @@ public:
         addList(collect, "--hosts", m_own->hostFiles, "FILE", "Read hosts from FILE; - is standard input");
         collect.add_flag("--slurm", m_own->usesSlurm, "Run a short job on each node; by default on all that have GPUs");
         addText(collect, "--ssh-config", m_own->sshConfig, "FILE", "In place of ~/.ssh/config")->excludes("--slurm");
-        collect.add_option("--jobs", m_own->jobs, "How many hosts at once (default 16)")
+        collect
+            .add_option_function<int>(
+                "--jobs", [own = m_own](int jobs) { own->jobs = jobs; }, "How many hosts at once (default 16)")
             ->type_name("N")
             ->check(CLI::Range(1, 128));
         addSeconds(

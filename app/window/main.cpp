@@ -4,6 +4,8 @@
 #include "core/compat/inspect.h"
 
 #include <QApplication>
+#include <QFileInfo>
+#include <QFontDatabase>
 #include <QLibraryInfo>
 #include <QStandardPaths>
 #include <QTranslator>
@@ -76,6 +78,11 @@ int main(int argc, char** argv)
         const QApplication application(onlyTheName, argv);
         qInstallMessageHandler(nullptr);
         installTranslations();
+        QApplication::setDesktopFileName("org.dieshot.dieshot");
+        // The relocatable archive brings one, for a machine that has none.
+        if (const QString font = QApplication::applicationDirPath() + "/../share/dieshot/DejaVuSans.ttf";
+            QFileInfo::exists(font) && QFontDatabase::families().isEmpty())
+            QFontDatabase::addApplicationFont(font);
         return runWindow(*arguments, files, builds);
     });
 }

@@ -34,7 +34,8 @@ QList<QPointF> pointsOf(const BenchmarkResult& result, const QString& curve)
 AxisScale linearScale(double high, Unit unit)
 {
     const double rough = high / 5;
-    const double decade = std::pow(10, std::floor(std::log10(rough)));
+    const double multipleOfUnit = unit == Unit::Bytes ? scaleFor(rough, unit).factor : 1;
+    const double decade = multipleOfUnit * std::pow(10, std::floor(std::log10(rough / multipleOfUnit)));
     double step = decade;
     for (const double multiple : {2.0, 5.0, 10.0})
         step = step < rough ? multiple * decade : step;

@@ -151,8 +151,10 @@ Parsed readCubin(ByteStream& stream)
     const auto flags = numberAt<quint32>(cubin, offsetof(Elf64_Ehdr, e_flags));
     const bool isOldAbi = numberAt<quint8>(cubin, EI_ABIVERSION) < 8;
     const bool isForOneChip = (flags & (isOldAbi ? 0x800U : 0x8U)) != 0;
-    Target target = Target::nvidia(Kind::Cubin, static_cast<int>((isOldAbi ? flags : flags >> 8U) & 0xffU),
-                                   isForOneChip ? Reach::ThisChip : Reach::Later);
+    const auto architecture = static_cast<int>((isOldAbi ? flags : flags >> 8U) & 0xffU);
+    constexpr int firstWithSuffixes = 90;
+    Target target = Target::nvidia(Kind::Cubin, architecture,
+                                   isForOneChip && architecture >= firstWithSuffixes ? Reach::ThisChip : Reach::Later);
     if (target.capability.majorVersion() == 0)
         return unreadable("is a cubin that names no target");
     // From CUDA 13 on, the flags no longer tell the suffix, and the assembler's command line does.

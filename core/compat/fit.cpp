@@ -26,6 +26,8 @@ struct Tally
 {
     std::map<Fit, qint64> counts;
     std::map<Fit, Answer> examples;
+    /// Those that the card cannot run, and that are for just one of the several chips of a module that it can.
+    qint64 specialised = 0;
 
     void add(const Answer& answer, qint64 count)
     {
@@ -55,7 +57,7 @@ Answer verdictOn(const Tally& modules)
     // A large library has modules for single chips, and picks among them. In a small program each is likely needed.
     constexpr qint64 fewestOfALibrary = 20;
     const QString share = QString("%1 of its %2 modules").arg(lacking).arg(modules.total());
-    if (modules.total() >= fewestOfALibrary && (native >= jit || jit > lacking))
+    if ((modules.total() >= fewestOfALibrary && (native >= jit || jit > lacking)) || modules.specialised == lacking)
         return {answer.fit, answer.reason + "; " + share + " are for other chips"};
     return {Fit::Unknown,
             answer.reason + ", but the card cannot run " + share + ", whose kernels fail if they are called"};
@@ -78,9 +80,17 @@ struct FileAnswer
 
 FileAnswer answerForFile(const Binary& binary, const Judge& judge, bool isPool)
 {
+    const auto running
+        = std::ranges::find_if(binary.modules, [&](const Module& each) { return judge.judge(each).runs(); });
     std::map<Role, Tally> tallies;
-    for (const Module& module : binary.modules)
-        tallies[isPool ? Role::Data : module.role].add(judge.judge(module), module.count);
+    for (const Module& module : binary.modules) {
+        const Answer own = judge.judge(module);
+        Tally& tally = tallies[isPool ? Role::Data : module.role];
+        tally.add(own, module.count);
+        if (!own.runs() && running != binary.modules.end() && module.targets.size() == 1 && running->targets.size() > 2
+            && running->targets.contains(module.targets.first()))
+            tally.specialised += module.count;
+    }
     const bool hasOnlyData = !tallies.contains(Role::Registered) && !tallies.contains(Role::Relocatable);
 
     // Data may be meant for anything, so it speaks only where the runtime is given no code.

@@ -38,7 +38,7 @@ Sample fromCsv(const QStringList& cells, const QList<PropertyInfo>& columns)
         bool isNumber = false;
         const double number = cells[i].toDouble(&isNumber);
         if (unit == Unit::List)
-            out.value(columns[i].key, cells[i].split(QRegularExpression("; ?")));
+            out.value(columns[i].key, cells[i] == "none" ? QStringList() : cells[i].split(u';'));
         else if (isNumber && std::isfinite(number))
             out.value(columns[i].key, number);
         else

@@ -136,7 +136,8 @@ private Q_SLOTS:
         const Outcome loaded = doctor(machine, {"--load"});
         QCOMPARE(findingIn(loaded, "pcie.link")["severity"], "warning");
         QCOMPARE(findingIn(loaded, "memory.patterns")["severity"], "ok");
-        VERIFY_CONTAINS(findingIn(loaded, "memory.patterns")["message"].toString(), "6 patterns over 8 MiB");
+        VERIFY_CONTAINS(findingIn(loaded, "memory.patterns")["message"].toString(),
+                        "6 patterns over 10 MiB of the 12 MiB");
         QCOMPARE(machine.calls(1).filter(QRegularExpression("Ctx|Alloc")), QStringList());
         VERIFY_CONTAINS(findingIn(doctor(machine, {"1", "--load"}), "memory.patterns")["message"].toString(),
                         "In use by");

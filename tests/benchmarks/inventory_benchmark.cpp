@@ -125,6 +125,20 @@ void measureCommands(const QString& address, const QString& output)
     }
 }
 
+void measureAnswers(const QString& address, const QString& output)
+{
+    for (const QStringList& command : QList<QStringList>{{"doctor"}, {"report"}, {"report", "--redact"}}) {
+        const QString times = timesOf(5, [&] {
+            if (const Outcome outcome
+                = runCli(command + QStringList{"--db", address, "--output", output, "--inventory"});
+                outcome.status > 1)
+                qFatal("%s", qPrintable(outcome.err));
+        });
+        report(command.join(u' ') + " --inventory",
+               times + ", " + formatNumber(static_cast<double>(QFileInfo(output).size()), Unit::Bytes));
+    }
+}
+
 void measureTable(const QString& address)
 {
     const FakeMachine machine;
@@ -166,5 +180,6 @@ int main(int argc, char** argv)
         allHosts(store).isEmpty())
         fill(store, std::max(20, QApplication::arguments().value(1, "100").toInt()));
     measureCommands(address, folder.filePath("answer"));
+    measureAnswers(address, folder.filePath("answer"));
     measureTable(address);
 }

@@ -155,6 +155,9 @@ private Q_SLOTS:
             "unknown", "1 of its 2");
         row("a library picks", elfWith({{".nv_fatbin", fatBinary({"sm_80"}).repeated(20) + fatBinary({"sm_90"})}}),
             "9.0 13.0", "native", "20 of its 21");
+        row("a module for one of its chips",
+            elfWith({{".nv_fatbin", fatBinary({"sm_75"}) + fatBinary({"sm_75", "sm_80", "sm_90"})}}), "9.0 13.0",
+            "native", "1 of its 2");
         const QByteArray asCuFft = elfWith({{".nv_fatbin", stub}, {".ldata", fatBinary({"sm_90"})}});
         row("code among the data", asCuFft, "9.0 13.0", "native", "");
         row("other code among the data", asCuFft, "8.0 13.0", "unknown", "among its data");

@@ -114,7 +114,7 @@ class HealthRulesTest : public QObject
     {
         // clang-format off
         return {
-            {"machine.cards", "info", "empty", "No GPU"}, {"machine.cards", "ok", ""},
+            {"machine.cards", "info", "empty", "GPU was found"}, {"machine.cards", "ok", ""},
             {"machine.vanished", "warning", "vanished card 3", "retire"}, {"machine.vanished", "ok", ""},
             {"setup.bus", "failure", "status=lost#NVML_ERROR_GPU_IS_LOST", "GPU_IS_LOST"}, {"setup.bus", "ok", "status=asleep"},
             {"setup.bus", "failure", "status=unreachable#NVML_ERROR_INSUFFICIENT_POWER", "power cables"},

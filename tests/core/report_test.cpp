@@ -110,7 +110,8 @@ private Q_SLOTS:
                          .status,
                      0);
             const QByteArray html = machine.cli({"report", "--recording", path}).bytes;
-            QVERIFY(html.contains("<h2>Monitoring") && html.contains("aria-label=\"Temperature\""));
+            QVERIFY(html.contains("<h2>Monitoring") && html.contains("aria-label=\"Temperature\"")
+                    && !html.contains("Throttled from"));
             QCOMPARE(complaintsOfTidy(html), QString());
             VERIFY_CONTAINS(runCli({"report", "--from", "example:h100", "--recording", path}).err,
                             "no sample of a device");

@@ -71,9 +71,29 @@ void FakeMachine::addCard(const QString& location)
     set(prefix, QJsonDocument::fromJson(readFile(sourcePath("tests/data/h200-answers.json"))).object());
     set(prefix + "/cuda/pci_bus_id", address);
     set(prefix + "/nvml/calls/nvmlDeviceGetPciInfo_v3/value/busId", address.toUpper().rightJustified(16, u'0'));
-    reply(card, "nvmlDeviceGetUUID", value("GPU-a" + QString::number(card) + "000200-1111-2222-3333-444444444444"));
+    reply(card, "nvmlDeviceGetUUID",
+          value(QString("GPU-a%1%2200-1111-2222-3333-444444444444").arg(card % 10).arg(card / 10, 3, 10, QChar(u'0'))));
     reply(card, "nvmlDeviceGetSerial", value(QString("165000000020%1").arg(card)));
     addPciFunction(location, "10DE:2335", "30200", "nvidia");
+}
+
+void FakeMachine::sliceAll(int slices)
+{
+    for (qsizetype card = 0; card < m_scenario["cards"].toArray().size(); ++card) {
+        QJsonArray all;
+        for (int slice = 0; slice < slices; ++slice) {
+            const QJsonObject calls{
+                {"nvmlDeviceGetUUID",
+                 value(QString("MIG-%1-1111-2222-3333-444444444444").arg(10'000'000 + 100 * card + slice))},
+                {"nvmlDeviceGetName", value("NVIDIA H200 MIG 1g.18gb")},
+                {"nvmlDeviceGetMemoryInfo_v2",
+                 value(QJsonObject{{"total", 16 * units::gibi}, {"free", 16 * units::gibi}})}};
+            all << QJsonObject{{"nvml", QJsonObject{{"calls", calls}}}};
+        }
+        reply(static_cast<int>(card), "nvmlDeviceGetMigMode", value(QJsonArray{1, 1}));
+        reply(static_cast<int>(card), "nvmlDeviceGetMaxMigDeviceCount", value(slices));
+        set(QString("cards/%1/slices").arg(card), all);
+    }
 }
 
 void FakeMachine::unplugLastCard()

@@ -20,6 +20,8 @@ public:
     /// `location` is as for `addPciFunction`.
     void addCard(const QString& location);
 
+    /// Cuts every card into that many MIG slices.
+    void sliceAll(int slices);
     /// Takes it off the bus and out of the drivers' lists.
     void unplugLastCard();
     /// Gives a card that many active NVLinks to `farEnd`, an address or "switch", from its link `first` on.

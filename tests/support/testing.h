@@ -37,7 +37,7 @@ QString sourceOf(const Device& device, const Key& key);
         = dieshot::test::registerTest(Class::staticMetaObject, [] { return new (Class); });
 
 /// For a test that puts our code and a foreign program or runtime into one process.
-#ifdef __SANITIZE_ADDRESS__
+#ifdef DIESHOT_SANITIZED
 #define SKIP_UNDER_SANITIZER() QSKIP("AddressSanitizer cannot share a process with this foreign code")
 #else
 #define SKIP_UNDER_SANITIZER() static_cast<void>(0)

@@ -40,6 +40,8 @@ private Q_SLOTS:
         VERIFY_CONTAINS(session.visibleText(), evidence);
 
         session.clickTab("Health");
+        QVERIFY(session.rows("Findings").size() > 20);
+        session.click("All checks");
         QCOMPARE(session.rows("Findings").size(), 1);
         session.click("Acknowledge…");
         auto* question = session.window().findChild<QInputDialog*>();

@@ -169,7 +169,7 @@ private Q_SLOTS:
         QTest::qWait(400);
         session.press(Qt::Key_E, Qt::ControlModifier);
         session.answerDialog(machine.path("report"));
-        QTRY_VERIFY(readFile(machine.path("report.html")).contains("Used memory over time"));
+        QTRY_VERIFY(readFile(machine.path("report.html")).contains("<h2>Monitoring"));
         session.press(Qt::Key_S, Qt::ControlModifier);
         session.answerDialog(machine.path("saved"));
         QTRY_VERIFY(parseSnapshot(readFile(machine.path("saved.json"))));

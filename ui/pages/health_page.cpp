@@ -36,6 +36,7 @@ HealthPage::HealthPage(Workspace& workspace)
     m_load->setText(tr("&Test under load"));
     m_load->setToolTip(theme::toolTip(
         tr("Tests the link, most of the free memory and the speed, for some seconds. A card in use is left alone.")));
+    m_showsAll->setChecked(true);
     m_view->setRootIsDecorated(false);
     for (const int column : {0, 1})
         m_view->header()->setSectionResizeMode(column, QHeaderView::ResizeToContents);
@@ -70,6 +71,7 @@ void HealthPage::present(const Subject& subject)
     m_selection = subject.selections.first();
     const Document& document = subject.document;
     m_load->setVisible(document.isLive());
+    m_showsAll->setHidden(m_selection.isInventory());
     m_load->setText(m_workspace->isBenchmarking() ? tr("S&top the test") : tr("&Test under load"));
     m_load->setEnabled(!document.snapshot.devicesOf(DeviceKind::Gpu).isEmpty());
     if (m_selection.isInventory()) {
@@ -119,7 +121,8 @@ void HealthPage::showFindings()
     m_view->setEmptyText(isAwaited ? QString() : tr("There is nothing to note."));
     m_groups.clear();
     std::vector<TreeRow> rows;
-    for (const FindingGroup& group : grouped(m_checkups, m_showsAll->isChecked() ? Severity::Ok : Severity::Info)) {
+    for (const FindingGroup& group :
+         grouped(m_checkups, m_showsAll->isChecked() && !m_selection.isInventory() ? Severity::Ok : Severity::Info)) {
         const VerdictList::Entry entry = VerdictList::entryOf(group);
         const QString id = QString("%1 %2 %3")
                                .arg(group.finding.rule)

@@ -104,7 +104,7 @@ HistoryPage::HistoryPage(Workspace& workspace)
 
 bool HistoryPage::suits(const QList<Selection>& selections) const
 {
-    return selections.size() == 1 && m_workspace->lab().isOpen();
+    return selections.size() == 1 && !selections.first().isBuild() && m_workspace->lab().isOpen();
 }
 
 void HistoryPage::present(const Subject& subject)

@@ -1,0 +1,305 @@
+#include "tests/fuzz/targets.h"
+
+#include "core/analysis/ranks.h"
+#include "core/backends/backend.h"
+#include "core/backends/host/numa_layout.h"
+#include "core/compat/inspect.h"
+#include "core/compat/presentation.h"
+#include "core/importers/import.h"
+#include "core/inventory/adding.h"
+#include "core/inventory/backup.h"
+#include "core/inventory/briefing.h"
+#include "core/inventory/filter.h"
+#include "core/inventory/spreadsheet.h"
+#include "core/model/redact.h"
+#include "core/model/snapshot_format.h"
+#include "core/monitor/recording.h"
+#include "core/monitor/sample_formats.h"
+#include "core/probe/merge.h"
+#include "tests/support/fake_machine.h"
+#include "tests/support/gpu_code.h"
+#include "tests/support/lab_scans.h"
+#include "tests/support/other_vendors.h"
+#include "tests/support/testing.h"
+
+#include <QDirIterator>
+
+namespace dieshot::test {
+namespace {
+
+/// What one release writes, the next must read.
+void examine(Snapshot snapshot)
+{
+    if (!snapshot.takenAt.isValid())
+        snapshot.takenAt = dayOf(1);
+    if (const auto again = parseSnapshot(writeSnapshot(snapshot)); !again)
+        qFatal("A snapshot was written that cannot be read: %s", qPrintable(again.error()));
+    static const compat::Build build = compat::describedBuild({}, {"8.0+PTX", "gfx90a:xnack-"}).value();
+    answersFor(build, {snapshot});
+    health::asText(checkupsOf(inventory::Scope{{snapshot}}, {}), health::Severity::Ok);
+}
+
+QByteArrayList filesUnder(const QString& folder, const QString& unwanted = "\n")
+{
+    QByteArrayList files;
+    for (QDirIterator each(folder, QDir::Files, QDirIterator::Subdirectories); !folder.isEmpty() && each.hasNext();) {
+        if (const QString path = each.next(); !path.contains(unwanted))
+            files << readFile(path);
+    }
+    return files;
+}
+
+void runImporters(const QByteArray& input)
+{
+    for (const Snapshot& snapshot : importSnapshots(input).value_or(QList<Snapshot>()))
+        examine(snapshot);
+}
+
+QByteArrayList importerSeeds()
+{
+    return filesUnder(sharedPath("corpus"), "/sysfs/") << smiCsv({1, 2});
+}
+
+/// Each file is its path, a line break and its content, and ends with the record separator.
+void runSysfs(const QByteArray& input)
+{
+    const QTemporaryDir root;
+    const QString sysfs = root.filePath("sys");
+    QDir().mkpath(sysfs + "/bus/pci/devices");
+    static const QRegularExpression plainPath(R"(^(sys|proc|dev)(/\w[\w.:-]{0,40}){1,12}\z)");
+    for (const QByteArray& record : input.split('\x1e')) {
+        const QString path = QString::fromLatin1(record.left(record.indexOf('\n')));
+        QFile file(root.filePath(path));
+        if (!plainPath.match(path).hasMatch() || !QDir().mkpath(QFileInfo(file).path())
+            || !file.open(QIODevice::WriteOnly))
+            continue;
+        file.write(record.mid(path.size() + 1));
+        if (path.startsWith(u"sys/devices/") && path.endsWith(u"/uevent"))
+            QFile::link(QFileInfo(file).path(), sysfs + "/bus/pci/devices/" + path.section(u'/', -2, -2));
+    }
+
+    QList<BackendFindings> findings;
+    for (const QString& name : QStringList{"pci", "amdgpu", "intelgpu"}) {
+        const auto backend = makeBackend(name, {.sysfs = sysfs});
+        BackendFindings& found = findings.emplace_back(BackendFindings{{name}});
+        const int cards = backend->open().value_or(CardCount()).count;
+        for (int turn = 0; turn < 2 * cards; ++turn)
+            backend->read({turn % cards}, [&](const Report& report) { found.cards[turn % cards].add(report); });
+    }
+    Snapshot snapshot = mergeFindings(findings);
+    snapshot.numaNodes = readNumaNodes(SysFolder(sysfs));
+    examine(snapshot);
+}
+
+QByteArray packed(const QString& folder, const QByteArray& prefix)
+{
+    QByteArray records;
+    for (QDirIterator each(folder, QDir::Files, QDirIterator::Subdirectories); each.hasNext();) {
+        const QString path = each.next();
+        if (!path.endsWith(u".json"))
+            records += prefix + path.mid(folder.size() + 1).toUtf8() + '\n' + readFile(path) + '\x1e';
+    }
+    return records;
+}
+
+QByteArrayList sysfsSeeds()
+{
+    FakeMachine machine(0);
+    machine.addSocket(0);
+    addRadeon(machine);
+    machine.addPciFunction("0000:00:01.0", "8086:1901", "60400", "pcieport");
+    machine.addPciFunction("0000:00:01.0/0000:01:00.0", "10DE:2335", "30200", "nvidia");
+    machine.writePciFile("0000:00:01.0", "config",
+                         QByteArray(256, '\0') + QByteArray("\x0d\x00\x01\x00\x1f\x00\x1d\x00", 8));
+    machine.writePciFile("0000:01:00.0", "resource", "0x00000000f0000000 0x00000000f0ffffff 0x0000000000040200");
+    machine.writePciFile(radeon, "ras/umc_err_count", "ue: 1\nce: 2");
+    machine.writePciFile(radeon, "ras/aca_err_count", "ue: 1\nce: 2");
+    machine.writePciFile(radeon, "ras/gpu_vram_bad_pages", "0x00000001 : 0x00001000 : R");
+    writeFile(machine.path("dev/kmsg"), "4,1,5,-;NVRM: Xid (PCI:0000:01:00): 79, pid=1\n");
+    QByteArrayList seeds{packed(machine.path("."), {})};
+    const QString corpus = sharedPath("corpus/sysfs");
+    for (const QFileInfo& tree :
+         corpus.isEmpty() ? QFileInfoList() : QDir(corpus).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot))
+        seeds << packed(tree.filePath(), "sys/");
+    return seeds;
+}
+
+void runSnapshot(const QByteArray& input)
+{
+    const auto snapshot = parseSnapshot(input);
+    if (!snapshot)
+        return;
+    examine(redacted(*snapshot));
+    const QList<Snapshot> machine{*snapshot};
+    placeRanks(machine.first(), listDevices(machine), 4);
+    ReportContent content = reportOn(inventory::Scope{machine}, {});
+    const Contestant first = contestantFor(*snapshot, snapshot->devices.value(0).id, "file");
+    if (const auto comparison = compare({first, first}))
+        content.comparison = *comparison;
+    htmlReport(content);
+}
+
+/// Small, so that a mutation often hits what matters.
+QByteArrayList snapshotSeeds()
+{
+    const Snapshot whole = importSnapshot(readFile(sourcePath("resources/examples/h100.json"))).value();
+    Snapshot lean = scanOf("ws07", 1,
+                           {nvidiaCard(1, 1,
+                                       {{"pcie.max_width"_key, 16},
+                                        {"pcie.max_generation"_key, 4},
+                                        {"pcie.replays"_key, 3},
+                                        {"compute.capability"_key, QString("8.9")},
+                                        {"pci.host_bridge"_key, QString("0000:00")},
+                                        {"numa.node"_key, 0},
+                                        {"cuda.index"_key, 0},
+                                        {"nvlink.peers"_key, QStringList{"switch"}}})});
+    lean.numaNodes << NumaNode{0, 0, 1 << 30, {{0, 8}, {1, 9}}};
+    lean.stack = whole.stack.mid(0, 2);
+    QByteArrayList seeds{readFile(sourcePath("tests/data/snapshot-v1.json"))};
+    for (BenchmarkResult result : whole.benchmarks) {
+        result.device = lean.devices.first().id;
+        result.timeline = QList<TimelinePoint>(result.id == "compute.fp32" ? 2 : 0, {1, 2, 3, 4, 5, {"power cap"}});
+        lean.benchmarks = {result};
+        seeds << writeSnapshot(lean, QJsonDocument::Compact);
+    }
+    return seeds;
+}
+
+/// A line for each answer about one card, as the supervisor takes them.
+void runProtocol(const QByteArray& input)
+{
+    FindingsLedger ledger("nvml");
+    ledger.beginRound(0);
+    for (const QByteArray& line : input.split('\n')) {
+        if (const auto request = protocol::decodeRequest(line))
+            protocol::encode(*request);
+        const auto answer = protocol::decodeAnswer(line);
+        if (answer && !protocol::decodeAnswer(protocol::encode(*answer)))
+            qFatal("An answer was written that cannot be read");
+        if (const auto* report = answer ? std::get_if<Report>(&*answer) : nullptr)
+            ledger.add(0, *report);
+    }
+    ledger.complete(0);
+    examine(mergeFindings({{{"nvml"}, ledger.cards()}, {{"cuda"}, ledger.cards()}}));
+}
+
+QByteArrayList protocolSeeds()
+{
+    using namespace protocol;
+    Device card = nvidiaCard(1, 1);
+    card.id = cardId;
+    card.processes << Process{7, card.properties};
+    const Device slice{"mig0", DeviceKind::Partition, cardId, nvidiaCard(2, 1).properties};
+    QByteArrayList seeds;
+    for (const Answer& answer :
+         QList<Answer>{Opened{{"nvml"}, 1},
+                       Report{{card, slice}, card.properties, {{"A", "b"}}, {{0, 0, 1, {{0, 1}}}}, {{"nvcc"}}},
+                       Progress{0.5, TimelinePoint{1, 2, 3}}, Measured{Measurement{1, {1}, true, "m", {{"a", 1, 2}}}},
+                       LimitsTried{QList{LimitFinding{ContextLimit::Heap, 1, LimitTrial{1, 2, 3}}}}, Done{}})
+        seeds << encode(answer);
+    for (const Request& request :
+         QList<Request>{Open{"pci", {}}, Read{}, ReadPeers{}, TryLimits{"cuda", "a", {{ContextLimit::Stack, 1}}},
+                        Measure{"cuda", "a", "b"}})
+        seeds << encode(request);
+    return seeds;
+}
+
+template<class Work>
+void unlessRefused(Work work)
+{
+    try {
+        work();
+    } catch (const inventory::Error&) { // NOLINT(bugprone-empty-catch): a refusal is a sound outcome
+    }
+}
+
+void runSpreadsheet(const QByteArray& input)
+{
+    using namespace inventory;
+    static const QTemporaryDir folder;
+    static Database store(Address::parse(folder.filePath("store")), Access::Write);
+    const Snapshot scan = scanOf("ws07", 1, {nvidiaCard(1, 1), nvidiaCard(2, 2)});
+    [[maybe_unused]] static const Receipt receipt = add(store, {scan});
+    unlessRefused([&] {
+        const Transaction undone(store, Access::Write);
+        mergeSheet(store, readSheet(input, DateOrder::Unknown));
+    });
+    unlessRefused([&] { Filter::typed(QString::fromUtf8(input.left(80))); });
+    std::ignore = readRecording(cleanedText(input), scan);
+}
+
+QByteArrayList spreadsheetSeeds()
+{
+    const QByteArray serial = serialOf(1).toUtf8();
+    const QList<Roster::Entry> cards{{nvidiaCard(1, 1), "0"}};
+    return {"Serial,Owner,Price,Warranty end,Notes\n" + serial + ",Ada,\"1,299.50\",2028-03-31,\"a\nb\"\n",
+            "sep=;\r\nGPU UUID;Kaufdatum;Preis;Tag\r\n" + uuidOf(2).toUtf8() + ";25.12.2026;1.299,50 EUR;T-1\r\n",
+            "s/n\tpurchased\n" + serial + "\t3rd March 2026\n",
+            "memory>=24GB driver<550 'owner=Ada L' warranty_end=this-year last_seen>7d",
+            csvHeader() + csvRows(cards, 1e9) + csvRows(cards, 1e9 + 1),
+            jsonLines(cards, 1e9)};
+}
+
+void runBinaries(const QByteArray& input)
+{
+    compat::ByteStream stream = compat::ByteStream::over(input);
+    if (const auto build = compat::inspect("file", stream, 16 * units::mebi)) {
+        const Device radeonCard
+            = cardWith("amdgpu", 2, {{"vendor"_key, QString("AMD")}, {"compute.target"_key, QString("gfx90a")}});
+        asJson(*build,
+               answersFor(
+                   *build,
+                   {scanOf("ws07", 1,
+                           {nvidiaCard(1, 1, {{"compute.capability"_key, QString("9.0")}}), radeonCard, arcCard(3)})}));
+    }
+}
+
+QByteArrayList binarySeeds()
+{
+    const QByteArray bundle = offloadBundle({"gfx90a:xnack-", "gfx11-generic"});
+    QByteArrayList seeds{cubin("90a"),
+                         ptx("80", "8.4"),
+                         elfWith({}, 224, 0x40, 3, 0xe3f),
+                         elfWith({{".hip_fatbin", bundle}}),
+                         compressedBundle(bundle, 1, false),
+                         compressedBundle(bundle, 3, true),
+                         readFile(buildPath("kernels/base.spv")).left(200)};
+    for (const Squeeze squeeze : {Squeeze::None, Squeeze::Lz4, Squeeze::Zstd})
+        seeds << elfWith({{".nv_fatbin", fatBinary({"sm_90", "compute_80/8.4"}, "12.4", squeeze)},
+                          {"__nv_relfatbin", fatBinary({"sm_80"})},
+                          {".dynstr", "libcudart.so.12"}});
+    for (const char* format : {"zip", "arbsd", "ustar"})
+        seeds << archiveOf(format, {{"a.so", cudaProgram({"sm_80"})}, {"b.cubin", cubin("90")}});
+    return seeds;
+}
+
+void runBackup(const QByteArray& input)
+{
+    using namespace inventory;
+    static const QTemporaryDir folder;
+    static Database store(Address::parse(folder.filePath("store")), Access::Write);
+    unlessRefused([&] {
+        const Transaction undone(store, Access::Write);
+        restore(store, input);
+    });
+}
+
+QByteArrayList backupSeeds()
+{
+    return {readFile(sourcePath("tests/data/inventory-v1.json"))};
+}
+
+} // namespace
+
+const QMap<QString, FuzzTarget>& fuzzTargets()
+{
+    static const QMap<QString, FuzzTarget> all{
+        {"importers", {runImporters, importerSeeds}},   {"sysfs", {runSysfs, sysfsSeeds}},
+        {"snapshot", {runSnapshot, snapshotSeeds}},     {"protocol", {runProtocol, protocolSeeds}},
+        {"tables", {runSpreadsheet, spreadsheetSeeds}}, {"binaries", {runBinaries, binarySeeds}},
+        {"backup", {runBackup, backupSeeds}},
+    };
+    return all;
+}
+
+} // namespace dieshot::test
