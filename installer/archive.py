@@ -15,8 +15,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-
-PLUGINS = ["platforms/libqxcb.so", "platforms/libqoffscreen.so", "sqldrivers/libqsqlite.so", "sqldrivers/libqsqlpsql.so"]
+PLUGINS = [
+    "platforms/libqxcb.so",
+    "platforms/libqoffscreen.so",
+    "sqldrivers/libqsqlite.so",
+    "sqldrivers/libqsqlpsql.so",
+]
 GLIBC = re.compile(r"(ld-linux.*|lib(c|m|dl|rt|pthread|resolv|util))\.so")
 HIGHEST_FLOOR_OF_CLI = (2, 28)
 BORROWED_PACKAGES = ["libqcustomplot-dev", "libcli11-dev", "libkainjow-mustache-dev", "fonts-dejavu-core"]
@@ -51,13 +55,17 @@ def symbols_of(file: Path, which: str) -> list[tuple[str, str]]:
 
 def own_symbols(libraries: list[Path], glibc: list[Path]) -> set[str]:
     def defined(files: list[Path]) -> set[str]:
-        return {name.split("@")[0] for file in files for kind, name in symbols_of(file, "--defined-only") if kind != "A"}
+        return {
+            name.split("@")[0] for file in files for kind, name in symbols_of(file, "--defined-only") if kind != "A"
+        }
 
     return defined(libraries) - defined(glibc) - {"_init", "_fini", "_end", "_edata", "__bss_start"}
 
 
 def floor_of(files: list[Path]) -> Version:
-    versions = (v for file in files for v in re.findall(r"Name: GLIBC_([\d.]+)", output_of("readelf", "-V", "-W", file)))
+    versions = (
+        v for file in files for v in re.findall(r"Name: GLIBC_([\d.]+)", output_of("readelf", "-V", "-W", file))
+    )
     return max(tuple(map(int, version.split("."))) for version in versions)
 
 
@@ -121,7 +129,9 @@ def assemble(top: Path, environment: Path, build: Path) -> str:
         output_of("strip", "--strip-unneeded", copy)
     for file in [*programs, *copies]:
         point_at_the_system(file, environment)
-        changes = [word for name in needed_by(file) if name in of_cli for word in ("--replace-needed", name, names[name])]
+        changes = [
+            word for name in needed_by(file) if name in of_cli for word in ("--replace-needed", name, names[name])
+        ]
         changes += ["--set-soname", file.name] if file.name.startswith("dieshot-lib") else []
         # As DT_RPATH, the programs' path would also hold for what a vendor's library asks for.
         upwards = "../" * (len(file.relative_to(top).parts) - 1)

@@ -118,7 +118,7 @@ add_executable(ui_tests
     ui/habits_test.cpp
     ui/inventory_page_test.cpp
     ui/item_models_test.cpp
-    ui/large_machine_test.cpp
+    slow/large_machine.cpp
     ui/main.cpp
     ui/monitor_page_test.cpp
     ui/session.cpp
@@ -147,6 +147,7 @@ add_slow_test(FreshRoot ${slow}/fresh_root.sh)
 add_slow_test(Fuzzing ${PROJECT_SOURCE_DIR}/dev fuzz)
 add_slow_test(Guide $<TARGET_FILE:core_tests> Guide)
 add_slow_test(LabServices ${slow}/lab_services.py)
+add_slow_test(LargeMachine $<TARGET_FILE:ui_tests> LargeMachine)
 add_slow_test(RealBinaries ${slow}/real_binaries.py)
 add_slow_test(ReportInBrowser ${slow}/report_in_browser.py)
 add_slow_test(Soak $<TARGET_FILE:core_tests> Soak)

@@ -54,7 +54,9 @@ def faults_in(path: str) -> list[str]:
 
 def main() -> int:
     files = (file for top in ("app", "core", "ui") for file in sorted((ROOT / top).rglob("*")))
-    faults = [fault for file in files if file.suffix in (".cpp", ".h") for fault in faults_in(str(file.relative_to(ROOT)))]
+    faults = [
+        fault for file in files if file.suffix in (".cpp", ".h") for fault in faults_in(str(file.relative_to(ROOT)))
+    ]
     for fault in faults:
         print(fault)
     return 1 if faults else 0

@@ -6,8 +6,9 @@ namespace dieshot {
 
 Value::Value(double number) : m_storage(number)
 {
-    constexpr double largestExactInteger = 0x1p53;
-    if (std::trunc(number) == number && std::abs(number) <= largestExactInteger)
+    // Whatever JSON reads back as an integer.
+    constexpr double endOfIntegers = 0x1p63;
+    if (std::trunc(number) == number && std::abs(number) < endOfIntegers)
         m_storage = static_cast<qint64>(number);
 }
 

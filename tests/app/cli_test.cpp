@@ -8,6 +8,12 @@
 using namespace dieshot;
 using namespace dieshot::test;
 
+#ifdef DIESHOT_SANITIZED
+#define SKIP_WITHOUT_WINDOW() QSKIP("This build has no window")
+#else
+#define SKIP_WITHOUT_WINDOW() static_cast<void>(0)
+#endif
+
 class CliTest : public QObject
 {
     Q_OBJECT
@@ -60,6 +66,7 @@ private Q_SLOTS:
 
     void neitherProgramLinksAVendorLibrary()
     {
+        SKIP_WITHOUT_WINDOW();
         for (const QString& program : {cliPath(), buildPath("bin/dieshot")}) {
             const QString libraries = runProgram("ldd", {program}).out;
             VERIFY_CONTAINS(libraries, "libQt6Core");
@@ -116,6 +123,7 @@ private Q_SLOTS:
             writeFile(file, content);
         for (const char* command : {"list", "show", "snapshot", "bench", "report"})
             verifyOneLine(runCli({QString::fromLatin1(command), "--from", file}), 2, file + ": " + cause);
+        SKIP_WITHOUT_WINDOW();
         verifyOneLine(runProgram(buildPath("bin/dieshot"), {file, "--screenshot", folder.filePath("x.png")}), 2,
                       file + ": " + cause);
     }

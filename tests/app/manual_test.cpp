@@ -27,7 +27,7 @@ private Q_SLOTS:
              QRegularExpression("\n## dieshot-cli(.*)").globalMatch(text(buildPath("reference/commands.md")))) {
             const QString name = heading.captured(1);
             VERIFY_CONTAINS(runCli(name.split(u' ', Qt::SkipEmptyParts) << "--help").out,
-                            "Example: dieshot-cli" + name + u' ');
+                            QString("Example: dieshot-cli" + name));
             ++commands;
         }
         QVERIFY(commands > 25);
@@ -35,8 +35,9 @@ private Q_SLOTS:
 
     void everyLinkLeadsSomewhere()
     {
-        for (const QFileInfo& page : QDir(sourcePath("docs")).entryInfoList({"*.md"})
-                 << QFileInfo(sourcePath("README.md"))) {
+        QFileInfoList pages = QDir(sourcePath("docs")).entryInfoList({"*.md"});
+        pages << QFileInfo(sourcePath("README.md"));
+        for (const QFileInfo& page : std::as_const(pages)) {
             for (const auto& link :
                  QRegularExpression(R"(\]\(([\w./-]*)(?:#([\w-]+))?\))").globalMatch(text(page.filePath()))) {
                 const QString target

@@ -30,7 +30,9 @@ class RealBinaries(unittest.TestCase):
             listing = subprocess.run(["cuobjdump", path], capture_output=True, text=True, check=True).stdout
             entries = re.findall(r"Fatbin (elf|ptx) code:\n=+\narch = sm_(\w+)", listing)
             with self.subTest(name):
-                self.assertEqual(targets_of(path), {("sm_" if kind == "elf" else "compute_") + arch for kind, arch in entries})
+                self.assertEqual(
+                    targets_of(path), {("sm_" if kind == "elf" else "compute_") + arch for kind, arch in entries}
+                )
 
     def test_debians_rocrand(self):
         path = next(Path("/usr/lib").glob("*/librocrand.so.1"))
@@ -39,7 +41,9 @@ class RealBinaries(unittest.TestCase):
         self.assertEqual(targets_of(path), named)
 
     def test_a_large_wheel_is_streamed(self):
-        library = next(iter(TOOLKIT.glob("lib64/libcublasLt.so")), None) or self.skipTest("It needs cuBLASLt in CUDA_HOME")
+        library = next(iter(TOOLKIT.glob("lib64/libcublasLt.so")), None) or self.skipTest(
+            "It needs cuBLASLt in CUDA_HOME"
+        )
         wheel = Path(self.enterContext(tempfile.TemporaryDirectory()), "large.whl")
         with zipfile.ZipFile(wheel, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for copy in range(2**31 // library.stat().st_size + 1):
@@ -48,7 +52,9 @@ class RealBinaries(unittest.TestCase):
         command = [os.environ["DIESHOT_CLI"], "compat", wheel, "--json", "--from", "example:h100"]
         start = time.monotonic()
         # It may write no file at all.
-        with subprocess.Popen(command, stdout=subprocess.PIPE, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))) as process:
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+        ) as process:
             answer = json.load(process.stdout)
             peak = os.wait4(process.pid, 0)[2].ru_maxrss >> 10
         print(f"{wheel.stat().st_size >> 20} MiB packed: {time.monotonic() - start:.1f} s, {peak} MiB")

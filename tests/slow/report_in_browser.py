@@ -56,7 +56,9 @@ class Report(unittest.TestCase):
     def check(self, name, *command):
         report = self.folder / "report.html"
         self.cli(*command, "--output", report)
-        tidy = subprocess.run(["tidy", "-quiet", "-errors", "-utf8", report], capture_output=True, text=True, check=False)
+        tidy = subprocess.run(
+            ["tidy", "-quiet", "-errors", "-utf8", report], capture_output=True, text=True, check=False
+        )
         self.assertEqual(tidy.stderr, "")
         for width in (1100, 360):
             (self.folder / "frame.html").write_text(FRAME.replace("WIDTH", str(width)))
@@ -65,16 +67,24 @@ class Report(unittest.TestCase):
             self.assertEqual((scrolled, images), (width, 0))
             self.assertTrue(own_title.startswith("GPU report"))
             dark = ["--blink-settings=preferredColorScheme=0"] if width == 360 else []
-            self.browse("frame.html", f"--window-size={width},4000", f"--screenshot={self.pictures}/{name}-{width}.png", *dark)
+            self.browse(
+                "frame.html", f"--window-size={width},4000", f"--screenshot={self.pictures}/{name}-{width}.png", *dark
+            )
         self.browse("report.html", "--no-pdf-header-footer", f"--print-to-pdf={self.pictures}/{name}.pdf")
         self.assertEqual(set(self.requests), {"/frame.html", "/report.html"})
-        return subprocess.run(["pdftotext", f"{self.pictures}/{name}.pdf", "-"], check=True, capture_output=True, text=True).stdout
+        return subprocess.run(
+            ["pdftotext", f"{self.pictures}/{name}.pdf", "-"], check=True, capture_output=True, text=True
+        ).stdout
 
     def add(self, host, day, **readings):
         snapshot = json.loads((EXAMPLES / "h100.json").read_text())
         snapshot["host"]["properties"].pop("host.example")
         card = snapshot["devices"][0]
-        for key, value in {"uuid": f"GPU-{host.encode().hex():0>8}-1111-2222-3333-444444444444", "serial": host, **readings}.items():
+        for key, value in {
+            "uuid": f"GPU-{host.encode().hex():0>8}-1111-2222-3333-444444444444",
+            "serial": host,
+            **readings,
+        }.items():
             card["properties"][key.replace("_", ".")] = {"value": value, "source": "nvml"}
         card["processes"] = [{"pid": 7, "properties": {"process.name": {"value": HOSTILE, "source": "host"}}}]
         (self.folder / "scan.json").write_text(json.dumps(snapshot))
@@ -91,7 +101,9 @@ class Report(unittest.TestCase):
         self.assertNotIn("Texture alignment", printed)
 
     def test_a_comparison(self):
-        printed = self.check("comparison", "compare", "--from", "example:h100", "--from", "example:h200", "--format", "html")
+        printed = self.check(
+            "comparison", "compare", "--from", "example:h100", "--from", "example:h200", "--format", "html"
+        )
         self.assertIn("NVIDIA H200", printed)
 
     def test_a_lab(self):

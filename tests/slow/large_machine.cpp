@@ -6,7 +6,7 @@
 using namespace dieshot;
 using namespace dieshot::test;
 
-class LargeMachineTest : public QObject
+class LargeMachine : public QObject
 {
     Q_OBJECT
 
@@ -62,5 +62,5 @@ private Q_SLOTS:
     }
 };
 
-DIESHOT_TEST(LargeMachineTest)
-#include "large_machine_test.moc"
+DIESHOT_TEST(LargeMachine)
+#include "large_machine.moc"
