@@ -24,8 +24,17 @@ ExitStatus report(const CliArguments& arguments)
         throw Fatal(ExitStatus::BadInput, "a report is HTML; `snapshot` gives the same data as JSON");
     const QString recorded = recordedText(arguments.recording);
     const auto measured = arguments.withBenchmarks ? std::optional(measureMachine(arguments)) : std::nullopt;
-    const QList<Snapshot> snapshots = measured ? QList{measured->snapshot} : readSnapshots(arguments);
+    QByteArrayList jsons;
+    QList<Snapshot> snapshots;
+    if (measured)
+        snapshots << measured->snapshot;
+    else if (arguments.stored && arguments.from.isEmpty())
+        snapshots = storedSnapshots(arguments, &jsons);
+    else
+        snapshots = readSnapshots(arguments);
     ReportContent content = reportOn(scopeOf(arguments, snapshots), briefingFor(arguments, snapshots));
+    for (qsizetype i = 0; i < jsons.size(); ++i)
+        content.written.emplace_back(snapshots[i], jsons[i]);
 
     if (!arguments.recording.isEmpty()) {
         if (content.machines.size() > 1)

@@ -27,14 +27,15 @@ std::unique_ptr<Database> openExistingStore(const CliArguments& arguments)
     return std::make_unique<Database>(database->address(), Access::Write);
 }
 
-QList<Snapshot> storedSnapshots(const CliArguments& arguments)
+QList<Snapshot> storedSnapshots(const CliArguments& arguments, QByteArrayList* jsons)
 {
     const auto [host, until] = splitDated(arguments.stored.value_or(QString()));
     Database database(Address::parse(arguments.database), Access::Read);
     const Transaction transaction(database, Access::Read);
     QList<Snapshot> snapshots = snapshotsOf(
         database,
-        host.isEmpty() ? hostsAt(database, until) : QList{placeAt(database, {true, theHost(database, host)}, until)});
+        host.isEmpty() ? hostsAt(database, until) : QList{placeAt(database, {true, theHost(database, host)}, until)},
+        jsons);
     if (snapshots.isEmpty())
         refuse("the inventory " + database.address().shown() + " has no host in service"
                + (until == Span().last ? QString() : " at " + localText(until)));

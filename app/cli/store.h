@@ -11,7 +11,7 @@ std::unique_ptr<inventory::Database> openStore(const CliArguments& arguments, in
 std::unique_ptr<inventory::Database> openExistingStore(const CliArguments& arguments);
 
 /// Those that --inventory names.
-QList<Snapshot> storedSnapshots(const CliArguments& arguments);
+QList<Snapshot> storedSnapshots(const CliArguments& arguments, QByteArrayList* jsons = nullptr);
 
 /// What the store knows of them. Unless it was named, one that cannot be read is only told of.
 inventory::Briefing briefingFor(const CliArguments& arguments, const QList<Snapshot>& snapshots);

@@ -40,6 +40,22 @@ std::optional<QByteArray> expand(const QByteArray& packed, const QByteArray& bas
     return text;
 }
 
+/// A line break within a JSON text is escaped, so every real one is layout.
+QByteArray withoutLayout(const QByteArray& json)
+{
+    QByteArray compact;
+    for (qsizetype start = 0; start < json.size();) {
+        const qsizetype lineBreak = json.indexOf('\n', start);
+        const qsizetype end = lineBreak < 0 ? json.size() : lineBreak;
+        while (start < end && json[start] == ' ')
+            ++start;
+        compact.append(json.constData() + start, end - start);
+        start = end + 1;
+    }
+    compact.squeeze();
+    return compact;
+}
+
 } // namespace
 
 void Archive::keep(ScanId scan, const Snapshot& snapshot)
@@ -74,7 +90,7 @@ Snapshot Archive::snapshot(ScanId scan)
     return m_recent.value(scan);
 }
 
-QList<Snapshot> Archive::snapshots(const QList<ScanId>& scans)
+QList<Snapshot> Archive::snapshots(const QList<ScanId>& scans, QByteArrayList* jsons)
 {
     constexpr qsizetype batch = 64; // Their texts are large.
     QList<Snapshot> all;
@@ -82,11 +98,15 @@ QList<Snapshot> Archive::snapshots(const QList<ScanId>& scans)
         QByteArrayList texts;
         for (const ScanId scan : scans.mid(all.size(), batch))
             texts << json(scan, true);
-        for (const auto& parsed :
-             platform::mapInParallel(texts.size(), [&](qsizetype i) { return parseSnapshot(texts.at(i)); })) {
+        const auto read = [&](qsizetype i) {
+            return std::pair(parseSnapshot(texts.at(i)), jsons ? withoutLayout(texts.at(i)) : QByteArray());
+        };
+        for (const auto& [parsed, text] : platform::mapInParallel(texts.size(), read)) {
             if (!parsed)
                 m_database->fail(QString("scan %1: %2").arg(scans[all.size()]).arg(parsed.error()));
             all << *parsed;
+            if (jsons)
+                *jsons << text;
         }
     }
     return all;

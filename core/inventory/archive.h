@@ -14,7 +14,8 @@ public:
     /// The scan's own row must be there.
     void keep(ScanId scan, const Snapshot& snapshot);
     Snapshot snapshot(ScanId scan);
-    QList<Snapshot> snapshots(const QList<ScanId>& scans);
+    /// `jsons` gets each one's JSON.
+    QList<Snapshot> snapshots(const QList<ScanId>& scans, QByteArrayList* jsons = nullptr);
     /// Fails as `snapshot` would on damage, without parsing it.
     void verify(ScanId scan) { json(scan, true); }
 

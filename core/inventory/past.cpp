@@ -130,12 +130,12 @@ Snapshot snapshotOf(Database& database, const Place& place)
     return Archive(database).snapshot(place.scan);
 }
 
-QList<Snapshot> snapshotsOf(Database& database, const QList<Place>& places)
+QList<Snapshot> snapshotsOf(Database& database, const QList<Place>& places, QByteArrayList* jsons)
 {
     QList<ScanId> scans;
     for (const Place& place : places)
         scans << place.scan;
-    return Archive(database).snapshots(scans);
+    return Archive(database).snapshots(scans, jsons);
 }
 
 QMap<QString, CardId> recognise(Database& database, const Snapshot& snapshot)

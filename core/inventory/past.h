@@ -41,7 +41,7 @@ Place placeAt(Database& database, Subject subject, Time until);
 /// The same for each host that had been scanned, and not retired, by then.
 QList<Place> hostsAt(Database& database, Time until);
 Snapshot snapshotOf(Database& database, const Place& place);
-QList<Snapshot> snapshotsOf(Database& database, const QList<Place>& places);
+QList<Snapshot> snapshotsOf(Database& database, const QList<Place>& places, QByteArrayList* jsons = nullptr);
 
 /// The cards that the devices of some snapshot would be taken for, by the devices' ids. Nothing is stored.
 QMap<QString, CardId> recognise(Database& database, const Snapshot& snapshot);

@@ -10,12 +10,11 @@ constexpr QByteArrayView closing("</script>");
 
 } // namespace
 
-QByteArray embedded(const Snapshot& snapshot)
+QByteArray embedded(QByteArray json)
 {
     // In JSON a "<" can stand only within a text, where its escape means the same. Without it, no text ends the
     // element.
-    return opening.toByteArray() + writeSnapshot(snapshot, QJsonDocument::Compact).replace('<', "\\u003c")
-        + closing.toByteArray() + '\n';
+    return opening.toByteArray() + json.replace('<', "\\u003c") + closing.toByteArray() + '\n';
 }
 
 bool isReport(const QByteArray& start)

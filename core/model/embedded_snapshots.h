@@ -6,7 +6,7 @@
 namespace dieshot {
 
 /// An HTML element of data, which no browser shows or runs.
-QByteArray embedded(const Snapshot& snapshot);
+QByteArray embedded(QByteArray json);
 
 /// Whether a text that starts so is a page that dieshot wrote.
 bool isReport(const QByteArray& start);

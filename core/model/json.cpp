@@ -5,11 +5,12 @@ namespace {
 
 Reading readReading(const JsonNode& node)
 {
-    if (node["value"].isPresent() == node["missing"].isPresent())
+    const JsonNode value = node["value"];
+    if (value.isPresent() == node["missing"].isPresent())
         node.fail("needs either a value or the reason why it is missing");
-    if (node["missing"].isPresent())
+    if (!value.isPresent())
         return {readMissing(node), node["source"].textOrEmpty()};
-    return {readValue(node["value"]), node["source"].textOrEmpty(), node["detail"].textOrEmpty()};
+    return {readValue(value), node["source"].textOrEmpty(), node["detail"].textOrEmpty()};
 }
 
 } // namespace

@@ -5,11 +5,26 @@
 
 namespace dieshot {
 
+JsonNode JsonNode::withoutPaths(QJsonValue value)
+{
+    JsonNode node(std::move(value));
+    node.m_path.reset();
+    return node;
+}
+
+JsonNode JsonNode::operator[](const char* asciiMember) const
+{
+    const QLatin1StringView member(asciiMember);
+    return !m_path && m_value.isObject() ? withoutPaths(m_value[member]) : (*this)[QString(member)];
+}
+
 JsonNode JsonNode::operator[](const QString& member) const
 {
     if (isPresent())
         expect(QJsonValue::Object, "an object");
-    return JsonNode(m_value[member], m_path.isEmpty() ? member : m_path + u'.' + member);
+    if (!m_path)
+        return withoutPaths(m_value[member]);
+    return JsonNode(m_value[member], m_path->isEmpty() ? member : *m_path + u'.' + member);
 }
 
 QStringList JsonNode::members() const
@@ -25,8 +40,9 @@ QList<JsonNode> JsonNode::items() const
         expect(QJsonValue::Array, "a list");
     QList<JsonNode> nodes;
     const QJsonArray array = m_value.toArray();
+    nodes.reserve(array.size());
     for (const auto& item : array)
-        nodes << JsonNode(item, m_path + u'[' + QString::number(nodes.size()) + u']');
+        nodes << (m_path ? JsonNode(item, *m_path + u'[' + QString::number(nodes.size()) + u']') : withoutPaths(item));
     return nodes;
 }
 
@@ -66,13 +82,13 @@ bool JsonNode::flag() const
 
 void JsonNode::fail(const QString& problem) const
 {
-    throw JsonShapeError(m_path + u' ' + problem);
+    throw JsonShapeError(m_path.value_or(QString()) + u' ' + problem);
 }
 
-void JsonNode::expect(QJsonValue::Type type, const QString& description) const
+void JsonNode::expect(QJsonValue::Type type, const char* description) const
 {
     if (m_value.type() != type)
-        fail(m_value.isUndefined() ? QString("is missing") : "should be " + description);
+        fail(m_value.isUndefined() ? QString("is missing") : "should be " + QString::fromLatin1(description));
 }
 
 } // namespace dieshot

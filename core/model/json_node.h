@@ -5,6 +5,7 @@
 #include <QJsonValue>
 #include <QList>
 
+#include <optional>
 #include <stdexcept>
 
 namespace dieshot {
@@ -23,11 +24,15 @@ class JsonNode
 public:
     explicit JsonNode(QJsonValue value, QString path = {}) : m_value(std::move(value)), m_path(std::move(path)) {}
 
+    /// Spelling paths takes a third of the time of reading. These nodes spare it, and their errors name no place.
+    static JsonNode withoutPaths(QJsonValue value);
+
     const QJsonValue& value() const { return m_value; }
     bool isPresent() const { return !m_value.isUndefined() && !m_value.isNull(); }
 
     /// A member of this object. Members of an absent object are absent.
     JsonNode operator[](const QString& member) const;
+    JsonNode operator[](const char* asciiMember) const;
     /// An absent object has no members, and an absent list no items.
     QStringList members() const;
     QList<JsonNode> items() const;
@@ -50,10 +55,10 @@ public:
     [[noreturn]] void fail(const QString& problem) const;
 
 private:
-    void expect(QJsonValue::Type type, const QString& description) const;
+    void expect(QJsonValue::Type type, const char* description) const;
 
     QJsonValue m_value;
-    QString m_path;
+    std::optional<QString> m_path;
 };
 
 } // namespace dieshot

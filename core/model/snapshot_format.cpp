@@ -135,7 +135,11 @@ std::expected<Snapshot, QString> parseSnapshot(const QByteArray& bytes)
         }
         if (version < 1)
             root["version"].fail("should be 1 or more");
-        return readVersion1(root);
+        try {
+            return readVersion1(JsonNode::withoutPaths(root.value()));
+        } catch (const JsonShapeError&) {
+            return readVersion1(root); // It fails again, and names the place.
+        }
     } catch (const JsonShapeError& damage) {
         return std::unexpected("damaged snapshot: " + damage.message());
     }

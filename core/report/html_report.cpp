@@ -4,6 +4,7 @@
 #include "core/health/doctor.h"
 #include "core/model/embedded_snapshots.h"
 #include "core/model/redact.h"
+#include "core/model/snapshot_format.h"
 #include "core/platform/parallel.h"
 #include "core/report/comparison_formats.h"
 #include "core/report/machine_section.h"
@@ -44,6 +45,14 @@ void addFindings(Data& page, const QList<Checkup>& machines, bool isLab)
 QString timeText(const QDateTime& time)
 {
     return time.toUTC().toString("yyyy-MM-dd HH:mm 'UTC'");
+}
+
+QByteArray jsonOf(const ReportContent& content, qsizetype place)
+{
+    const Snapshot snapshot = withoutCommands(content.machines[place].snapshot);
+    // A masked or narrowed snapshot is no longer the one that was written.
+    const bool isAtHand = place < content.written.size() && content.written[place].first == snapshot;
+    return isAtHand ? content.written[place].second : writeSnapshot(snapshot, QJsonDocument::Compact);
 }
 
 Data heading(const ReportContent& content, qsizetype cards)
@@ -100,7 +109,7 @@ QByteArray htmlReport(const ReportContent& content)
     const auto parts = platform::mapInParallel(machines.size(), [&](qsizetype i) {
         const SectionStyle style{.place = i, .hasHeading = machines.size() > 1, .isFolded = isLab};
         return std::array{machineSections(machines[i], i == 0 ? content.history : none, style),
-                          machineProperties(machines[i], style), embedded(withoutCommands(machines[i].snapshot))};
+                          machineProperties(machines[i], style), embedded(jsonOf(content, i))};
     });
     // No text can hold the mark, since a text's "<" is escaped.
     constexpr QByteArrayView mark("<!-- each machine -->\n");

@@ -16,6 +16,8 @@ struct ReportContent
     History history = {};
     /// Without rows where no inventory knows the machines.
     TextTable changes = {};
+    /// Snapshots whose JSON is at hand, in the machines' order. Writing it anew would take a third of a lab's time.
+    QList<std::pair<Snapshot, QByteArray>> written = {};
 };
 
 /// One HTML file that needs and fetches nothing else, and holds its machines' snapshots.

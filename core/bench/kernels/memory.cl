@@ -64,7 +64,8 @@ __kernel void test_read(__global const uint4* restrict in, __global uint* restri
                         uint flipped)
 {
     const uint4 words = in[GLOBAL_ID];
-    const uint wrong = (words.x ^ TEST_WORD(0)) | (words.y ^ TEST_WORD(1)) | (words.z ^ TEST_WORD(2)) | (words.w ^ TEST_WORD(3));
+    const uint wrong
+        = (words.x ^ TEST_WORD(0)) | (words.y ^ TEST_WORD(1)) | (words.z ^ TEST_WORD(2)) | (words.w ^ TEST_WORD(3));
     if (wrong != 0)
         *fault = wrong;
 }
