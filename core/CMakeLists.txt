@@ -104,7 +104,9 @@ add_library(dieshot_core STATIC
     platform/child_process.cpp
     platform/child_process.h
     platform/child_setup.cpp
+    platform/descriptor.cpp
     platform/device_files.cpp
+    platform/environment.cpp
     platform/files.cpp
     platform/interrupt.cpp
     platform/journal.cpp
@@ -134,6 +136,7 @@ add_library(dieshot_core STATIC
     report/svg_charts.cpp
     report/templates.cpp
     text/csv.cpp
+    text/decoding.cpp
     text/exposition.cpp
     text/plain_text.cpp)
 dieshot_target(dieshot_core)

@@ -96,10 +96,15 @@ void DeviceTree::addHostActions(QMenu& menu, const inventory::Host& host)
 /// Other machines for a machine, and other devices for a device.
 void DeviceTree::addRivals(QMenu& menu, const Selection& own)
 {
+    const Device* ownDevice = m_workspace->document(own.path)->snapshot.device(own.deviceId);
     for (const Document& document : m_workspace->documents()) {
         QStringList ids(own.deviceId.isEmpty() && !document.build ? 1 : 0);
-        for (const Device& device : own.deviceId.isEmpty() ? QList<Device>() : document.snapshot.devices)
-            ids << device.id;
+        // Only its own card's partitions, since there may be hundreds.
+        for (const Device& device : document.snapshot.devices) {
+            if (ownDevice
+                && (device.parent.isEmpty() || device.parent == ownDevice->parent || device.parent == ownDevice->id))
+                ids << device.id;
+        }
         for (const QString& id : std::as_const(ids)) {
             const Contestant rival = contestantFor(document.snapshot, id, document.name());
             if (const Selection other{document.path, id}; other != own)

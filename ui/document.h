@@ -33,7 +33,7 @@ struct Document
     std::shared_ptr<const compat::Build> build = {};
 
     bool isLive() const { return path.isEmpty(); }
-    bool isFile() const { return path.startsWith(u'/'); }
+    bool isFile() const;
     bool isInInventory() const { return path.startsWith(inventoryPath); }
     QString name() const;
 };

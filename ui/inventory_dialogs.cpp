@@ -11,7 +11,7 @@
 #include "ui/lab.h"
 #include "ui/saving.h"
 
-#include <QFileDialog>
+#include <QFileInfo>
 #include <QInputDialog>
 #include <QLabel>
 #include <QMessageBox>
@@ -29,17 +29,6 @@ QMessageBox* openBox(QWidget* origin, const QString& title, const QString& text,
     box->setTextFormat(Qt::PlainText);
     QMetaObject::invokeMethod(box, "open", Qt::QueuedConnection); // Once the caller has added its buttons.
     return box;
-}
-
-void askForFiles(QWidget* origin, const QString& title, const QString& filter,
-                 const std::function<void(const QString&)>& each)
-{
-    auto* dialog = new QFileDialog(origin->window(), title, {}, filter + ";;" + Lab::tr("All files (*)"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::ExistingFiles);
-    QObject::connect(dialog, &QFileDialog::filesSelected, origin,
-                     [each](const QStringList& paths) { std::ranges::for_each(paths, each); });
-    dialog->open();
 }
 
 QByteArray bytesOf(const QString& path)
@@ -60,8 +49,7 @@ void addArrival(QWidget* origin, Lab* lab, const Arrival& arrival, const QString
             return add(database, named).text() + (why.isEmpty() ? QString() : "; " + why);
         });
     };
-    const QString own = arrival.snapshot.host.text("host.name"_key).value_or("redacted");
-    if (own != "redacted" && !arrival.snapshot.isExample())
+    if (!needsHostName(arrival.snapshot))
         store({});
     else
         askForText(origin, Lab::tr("Add to the inventory"), Lab::tr("Which host is %1 from?").arg(name),
@@ -138,15 +126,15 @@ void addToInventory(QWidget* origin, Lab& lab, const Document& document)
 
 void askToAddFiles(QWidget* origin, Lab& lab)
 {
-    askForFiles(origin, Lab::tr("Add to the inventory"),
-                Lab::tr("Snapshots, other tools' output and backups (*.json *.xml *.txt *.csv *.log)"),
-                [origin, &lab](const QString& path) { addFile(origin, &lab, path); });
+    askForFilesToRead(origin, Lab::tr("Add to the inventory"),
+                      Lab::tr("Snapshots, other tools' output and backups (*.json *.xml *.txt *.csv *.log)"),
+                      [origin, &lab](const QString& path) { addFile(origin, &lab, path); });
 }
 
 void askToMergeSheet(QWidget* origin, Lab& lab)
 {
-    askForFiles(origin, Lab::tr("Merge a spreadsheet"), Lab::tr("Tables saved as text (*.csv *.tsv *.txt)"),
-                [origin, &lab](const QString& path) { mergeFile(origin, &lab, path, DateOrder::Unknown); });
+    askForFilesToRead(origin, Lab::tr("Merge a spreadsheet"), Lab::tr("Tables saved as text (*.csv *.tsv *.txt)"),
+                      [origin, &lab](const QString& path) { mergeFile(origin, &lab, path, DateOrder::Unknown); });
 }
 
 void askToExport(QWidget* origin, Lab& lab, const QString& format, const CardQuery& query)
@@ -174,6 +162,18 @@ void askToExport(QWidget* origin, Lab& lab, const QString& format, const CardQue
                       });
 }
 
+void changeAll(Lab& lab, const QList<Subject>& subjects, const std::function<QString(Database&, Subject)>& change)
+{
+    lab.change([=](Database& database) {
+        Transaction transaction(database, Access::Write);
+        QStringList news;
+        for (const Subject& subject : subjects)
+            news << change(database, subject);
+        transaction.commit();
+        return news.size() > 1 ? Lab::tr("%1; likewise %2 more").arg(news.first()).arg(news.size() - 1) : news.value(0);
+    });
+}
+
 void askToDelete(QWidget* origin, Lab& lab, const QList<Subject>& subjects, const QString& what)
 {
     QMessageBox* box = openBox(
@@ -181,10 +181,7 @@ void askToDelete(QWidget* origin, Lab& lab, const QList<Subject>& subjects, cons
         Lab::tr("Delete %1, with history and asset data? That cannot be undone. Retiring keeps both.").arg(what),
         QMessageBox::Cancel);
     QObject::connect(box->addButton(Lab::tr("&Delete"), QMessageBox::DestructiveRole), &QPushButton::clicked, &lab,
-                     [subjects, &lab] {
-                         for (const Subject& subject : subjects)
-                             lab.change([subject](Database& database) { return erase(database, subject); });
-                     });
+                     [subjects, &lab] { changeAll(lab, subjects, inventory::erase); });
     box->setDefaultButton(QMessageBox::Cancel);
 }
 

@@ -22,4 +22,8 @@ void askToDelete(QWidget* origin, Lab& lab, const QList<inventory::Subject>& sub
 void askForText(QWidget* origin, const QString& title, const QString& question, const QString& suggestion,
                 const std::function<void(const QString&)>& then);
 
+/// All of them, or none.
+void changeAll(Lab& lab, const QList<inventory::Subject>& subjects,
+               const std::function<QString(inventory::Database&, inventory::Subject)>& change);
+
 } // namespace dieshot

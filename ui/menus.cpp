@@ -14,7 +14,7 @@
 #include <QActionGroup>
 #include <QApplication>
 #include <QClipboard>
-#include <QFileDialog>
+#include <QFileInfo>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
@@ -157,27 +157,19 @@ void Menus::addAppearanceMenu(QMenu& menu)
 
 void Menus::askAndOpen()
 {
-    askForFiles(
-        tr("Open snapshot"),
-        tr("Snapshots, reports and other tools' output (*.json *.html *.xml *.txt *.csv *.log);;All files (*)"));
+    askForFiles(tr("Open snapshot"),
+                tr("Snapshots, reports and other tools' output (*.json *.html *.xml *.txt *.csv *.log)"));
 }
 
 void Menus::askAndCheckBuild()
 {
-    askForFiles(tr("Check a program, library or wheel"), tr("All files (*)"));
+    askForFiles(tr("Check a program, library or wheel"), QString());
 }
 
 void Menus::askForFiles(const QString& title, const QString& filters)
 {
     const QString folder = QFileInfo(m_settings->value(recentFiles).toStringList().value(0)).path();
-    auto* dialog = new QFileDialog(m_window, title, folder, filters);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::ExistingFiles);
-    connect(dialog, &QFileDialog::filesSelected, this, [this](const QStringList& files) {
-        for (const QString& file : files)
-            m_workspace->open(file);
-    });
-    dialog->open();
+    askForFilesToRead(m_window, title, filters, [this](const QString& file) { m_workspace->open(file); }, folder);
 }
 
 void Menus::saveSnapshot()

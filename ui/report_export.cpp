@@ -2,7 +2,6 @@
 
 #include "core/inventory/briefing.h"
 #include "core/inventory/past.h"
-#include "core/model/redact.h"
 #include "ui/saving.h"
 #include "ui/workspace.h"
 
@@ -45,21 +44,9 @@ void saveLab(QWidget* origin, Lab& lab, const QString& path, bool isMasked)
         });
 }
 
-std::expected<Comparison, QString> comparisonOf(const Workspace& workspace, const QList<Selection>& selections,
-                                                bool isMasked)
+void saveComparison(QWidget* origin, Lab& lab, const QString& path, const Scope& scope, const Comparison& comparison)
 {
-    QList<Contestant> contestants;
-    for (const Selection& selection : selections) {
-        const Document* document = workspace.document(selection.path);
-        if (!document)
-            continue;
-        const Snapshot shown = isMasked ? redacted(document->snapshot) : document->snapshot;
-        const Device* device = document->snapshot.device(selection.deviceId);
-        contestants << contestantFor(
-            shown, device ? shown.devices[device - document->snapshot.devices.constData()].id : QString(),
-            isMasked ? Lab::tr("machine %1").arg(contestants.size() + 1) : document->name());
-    }
-    return compare(contestants);
+    save(origin, lab, path, scope, [comparison](ReportContent& content) { content.comparison = comparison; });
 }
 
 } // namespace
@@ -69,8 +56,9 @@ void saveReport(QWidget* origin, Workspace& workspace, const QString& path, cons
 {
     const bool isMasked = masking == Masking::On;
     if (selections.size() > 1) {
-        if (const auto comparison = comparisonOf(workspace, selections, isMasked))
-            saveReport(origin, workspace, path, comparison->differences());
+        const QList<Contestant> contestants = workspace.contestantsOf(selections);
+        if (const auto comparison = compare(isMasked ? redacted(contestants) : contestants))
+            saveComparison(origin, workspace.lab(), path, Scope::of(contestants, isMasked), comparison->differences());
         else
             Q_EMIT workspace.failed(comparison.error());
         return;
@@ -91,8 +79,7 @@ void saveReport(QWidget* origin, Workspace& workspace, const QString& path, cons
 
 void saveReport(QWidget* origin, Workspace& workspace, const QString& path, const Comparison& comparison)
 {
-    save(origin, workspace.lab(), path, Scope::of(comparison),
-         [comparison](ReportContent& content) { content.comparison = comparison; });
+    saveComparison(origin, workspace.lab(), path, Scope::of(comparison.columns, false), comparison);
 }
 
 } // namespace dieshot

@@ -49,4 +49,16 @@ void askAndSave(QWidget* origin, const QString& title, const QString& stem, cons
     });
 }
 
+void askForFilesToRead(QWidget* origin, const QString& title, const QString& filter,
+                       const std::function<void(const QString&)>& each, const QString& folder)
+{
+    auto* dialog = new QFileDialog(origin->window(), title, folder,
+                                   (filter.isEmpty() ? filter : filter + ";;") + QFileDialog::tr("All files (*)"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFiles);
+    QObject::connect(dialog, &QFileDialog::filesSelected, origin,
+                     [each](const QStringList& paths) { std::ranges::for_each(paths, each); });
+    dialog->open();
+}
+
 } // namespace dieshot

@@ -44,4 +44,8 @@ void saveInBackground(QWidget* origin, const QString& path, const MakeBytes& mak
 /// Both of the above.
 void askAndSave(QWidget* origin, const QString& title, const QString& stem, const QList<FileForm>& forms);
 
+/// Opens a dialog and returns. It offers `filter`, and then all files.
+void askForFilesToRead(QWidget* origin, const QString& title, const QString& filter,
+                       const std::function<void(const QString& path)>& each, const QString& folder = {});
+
 } // namespace dieshot

@@ -1,5 +1,6 @@
 #include "ui/workspace.h"
 
+#include "core/analysis/comparison.h"
 #include "core/analysis/runtime_notices.h"
 
 #include "core/compat/inspect.h"
@@ -13,6 +14,23 @@
 #include <QDir>
 
 namespace dieshot {
+
+namespace {
+
+QStringList deviceIdsOf(const Snapshot& snapshot)
+{
+    QStringList ids;
+    for (const Device& device : snapshot.devices)
+        ids << device.id;
+    return ids;
+}
+
+} // namespace
+
+bool Document::isFile() const
+{
+    return QDir::isAbsolutePath(path);
+}
 
 QString Document::name() const
 {
@@ -43,6 +61,27 @@ const Document* Workspace::document(const QString& path) const
     return found == m_documents.end() ? m_lab.document(path) : &*found;
 }
 
+QList<Contestant> Workspace::contestantsOf(const QList<Selection>& selections) const
+{
+    const bool areMachines = std::ranges::all_of(selections, &QString::isEmpty, &Selection::deviceId);
+    QList<Contestant> all;
+    for (const Selection& selection : selections) {
+        const Document* owner = document(selection.path);
+        if (!owner)
+            continue;
+        const QString source = owner->isLive() ? tr("this machine") : owner->name();
+        if (areMachines || !selection.deviceId.isEmpty()) {
+            all << contestantFor(owner->snapshot, selection.deviceId, source);
+            continue;
+        }
+        for (const Device* gpu : owner->snapshot.devicesOf(DeviceKind::Gpu)) {
+            if (!selections.contains(Selection{selection.path, gpu->id}))
+                all << contestantFor(owner->snapshot, gpu->id, source);
+        }
+    }
+    return all;
+}
+
 QString Workspace::add(const QString& file, const QList<Snapshot>& snapshots)
 {
     return keepMachines({examplePaths().contains(file) ? file : QFileInfo(file).absoluteFilePath(), {}}, snapshots);
@@ -68,10 +107,15 @@ QString Workspace::keepMachines(const Document& first, const QList<Snapshot>& sn
     return first.path;
 }
 
-void Workspace::examine(Document& document) const
+void Workspace::examine(Document& document)
 {
+    // Slices come and go, and move the cards after them.
+    if (m_records.contains(document.path) && m_records[document.path].first != deviceIdsOf(document.snapshot)) {
+        m_records.remove(document.path);
+        fetchRecord(document);
+    }
     if (!document.build)
-        document.findings = health::examine({document.snapshot}, {m_records.value(document.path)}).first();
+        document.findings = health::examine({document.snapshot}, {m_records.value(document.path).second}).first();
 }
 
 void Workspace::fetchRecord(const Document& document)
@@ -80,11 +124,12 @@ void Workspace::fetchRecord(const Document& document)
         return;
     m_lab.ask(
         this, [snapshot = document.snapshot](inventory::Database& database) { return recordsOf(database, {snapshot}); },
-        [this, path = document.path](const std::expected<QList<health::MachineRecord>, QString>& records) {
+        [this, path = document.path,
+         ids = deviceIdsOf(document.snapshot)](const std::expected<QList<health::MachineRecord>, QString>& records) {
             const auto open = std::ranges::find(m_documents, path, &Document::path);
             if (open == m_documents.end())
                 return;
-            m_records[path] = records ? records->first() : health::MachineRecord();
+            m_records[path] = {ids, records ? records->first() : health::MachineRecord()};
             if (!open->isLive() || !m_live.isProbing())
                 examine(*open);
             Q_EMIT changed();

@@ -8,6 +8,8 @@
 
 namespace dieshot {
 
+struct Contestant;
+
 /// Everything that the window can show, and the work that changes it.
 class Workspace : public QObject
 {
@@ -19,6 +21,8 @@ public:
     /// This machine first. The inventory's hosts are the lab's to list.
     const QList<Document>& documents() const { return m_documents; }
     const Document* document(const QString& path) const;
+    /// Beside a device, a machine stands for its GPUs.
+    QList<Contestant> contestantsOf(const QList<Selection>& selections) const;
     const LiveMachine& live() const { return m_live; }
     Watch& watch() { return m_watch; }
     const Watch& watch() const { return m_watch; }
@@ -53,7 +57,7 @@ private:
     void startRun(const QList<BenchmarkJob>& jobs);
     QString keepDocument(Document document);
     QString keepMachines(const Document& first, const QList<Snapshot>& snapshots);
-    void examine(Document& document) const;
+    void examine(Document& document);
     /// Asks the inventory about the document, and examines it again with the answer.
     void fetchRecord(const Document& document);
     void keep(const BenchmarkResult& result);
@@ -65,8 +69,8 @@ private:
     Lab m_lab;
     int m_pastes = 0;
     QList<Document> m_documents;
-    /// By path.
-    QMap<QString, health::MachineRecord> m_records;
+    /// By path, with the ids of the devices whose places they go by.
+    QMap<QString, std::pair<QStringList, health::MachineRecord>> m_records;
     QList<BenchmarkResult> m_results;
     std::unique_ptr<BenchmarkRun> m_run;
     /// The devices to measure once a deep look has woken them, and how.

@@ -34,7 +34,7 @@ QByteArray asText(const QList<Snapshot>& snapshots)
     for (const ListedDevice& listed : listDevices(snapshots)) {
         for (const ResultSet& set : resultSets({}, listed.snapshot->benchmarksOf(listed.device->id))) {
             out.gap();
-            out.line(heading(listed) + ", " + set.name);
+            out.line(listed.title() + ", " + set.name);
             out.table(benchmarkTable(set.results), "  ");
             for (const BenchmarkResult& result : set.results) {
                 if (const QList<QStringList> details = detailTable(result); !details.isEmpty()) {

@@ -48,7 +48,7 @@ QList<ListedDevice> defaultDevices(const QList<Snapshot>& machine, const QString
         return unable;
     for (const ListedDevice& listed : std::as_const(unable)) {
         const BenchmarkJob job = planBenchmarks(*listed.snapshot, *listed.device, {.via = via});
-        tell(QString("passing over %1: %2").arg(heading(listed), job.routes.error().detail));
+        tell(QString("passing over %1: %2").arg(listed.title(), job.routes.error().detail));
     }
     return able.isEmpty() ? processors : able;
 }

@@ -4,6 +4,7 @@
 #include "app/cli/store.h"
 #include "app/common/files.h"
 #include "core/inventory/past.h"
+#include "core/model/redact.h"
 #include "core/report/comparison_formats.h"
 
 #include <QFileInfo>
@@ -36,8 +37,15 @@ QStringList sourcesOf(const QStringList& paths, const QList<Snapshot>& snapshots
     return sources;
 }
 
+/// The store knows a card only by what masking takes away.
+struct Entrant
+{
+    Contestant original;
+    Contestant shown;
+};
+
 /// `CARD@DATE`, or with --hosts `HOST@DATE`.
-Contestant storedContestant(const CliArguments& arguments, const QString& selector)
+Entrant storedEntrant(const CliArguments& arguments, const QString& selector)
 {
     using namespace inventory;
     const auto [name, until] = splitDated(selector);
@@ -46,53 +54,59 @@ Contestant storedContestant(const CliArguments& arguments, const QString& select
     const Place place = placeAt(database, {isHost, isHost ? theHost(database, name) : theCard(database, name)}, until);
     const Snapshot original = snapshotOf(database, place);
     const Snapshot shown = forOutput(arguments, original);
-    const Device* device = original.device(place.deviceId);
-    return contestantFor(shown, device ? shown.devices[device - original.devices.constData()].id : QString(),
-                         storedSource(shown));
+    return {contestantFor(original, place.deviceId, {}),
+            contestantFor(shown, idInCopy(original, shown, place.deviceId), storedSource(shown))};
 }
 
-QList<Contestant> contestantsOf(const CliArguments& arguments)
+QList<Entrant> entrantsOf(const CliArguments& arguments)
 {
     const bool areAllDated = !arguments.devices.isEmpty() && arguments.devices.filter("@") == arguments.devices;
     const bool hasThisMachine
         = arguments.comparing.includesThisMachine || (arguments.readsThisMachine() && !areAllDated);
     QStringList paths;
-    QList<Snapshot> original = arguments.readsThisMachine() ? QList<Snapshot>() : readSnapshots(arguments, paths);
-    if (hasThisMachine)
-        original.prepend(probeMachine(arguments.probe));
+    const QList<Snapshot> others = arguments.readsThisMachine() ? QList<Snapshot>() : readSnapshots(arguments, paths);
+    const QList<Snapshot> original = hasThisMachine ? QList{probeMachine(arguments.probe)} + others : others;
     const QList<Snapshot> shown = forOutput(arguments, original);
     const QStringList sources = sourcesOf(paths, shown, hasThisMachine, arguments.redact);
 
-    QList<Contestant> contestants;
+    QList<Entrant> entrants;
+    const auto add = [&](qsizetype place, const QString& id) {
+        entrants << Entrant{contestantFor(original[place], id, {}),
+                            contestantFor(shown[place], idInCopy(original[place], shown[place], id), sources[place])};
+    };
     QList<const Device*> taken;
     const auto enter = [&](const QStringList& selectors) {
-        for (const ListedDevice& listed : counterparts(chooseDevices(original, selectors), original, shown)) {
+        for (const ListedDevice& listed : chooseDevices(original, selectors)) {
             if (!taken.contains(listed.device) && (!selectors.isEmpty() || listed.device->kind == DeviceKind::Gpu))
-                contestants << contestantFor(*listed.snapshot, listed.device->id,
-                                             sources[listed.snapshot - shown.constData()]);
+                add(listed.snapshot - original.constData(), listed.device->id);
             taken << listed.device;
         }
     };
     for (const QString& selector : arguments.devices) {
         if (selector.contains(u'@'))
-            contestants << storedContestant(arguments, selector);
+            entrants << storedEntrant(arguments, selector);
         else
             enter({selector});
     }
     if (arguments.comparing.isOfHosts) {
         for (qsizetype i = 0; i < shown.size(); ++i)
-            contestants << contestantFor(shown[i], {}, sources[i]);
+            add(i, {});
     } else if (arguments.devices.isEmpty() || (areAllDated && !arguments.stored)) {
         enter({});
     }
-    return contestants;
+    return entrants;
 }
 
 } // namespace
 
 ExitStatus comparison(const CliArguments& arguments)
 {
-    const QList<Contestant> contestants = contestantsOf(arguments);
+    QList<Contestant> originals;
+    QList<Contestant> contestants;
+    for (const Entrant& entrant : entrantsOf(arguments)) {
+        originals << entrant.original;
+        contestants << entrant.shown;
+    }
     const auto all = compare(contestants);
     if (!all)
         throw Fatal(ExitStatus::BadInput,
@@ -103,9 +117,8 @@ ExitStatus comparison(const CliArguments& arguments)
     const Comparison matching = all->matching(arguments.comparing.filter);
     const Comparison shown = arguments.comparing.showsAll ? matching : matching.differences();
     if (arguments.format == "html") {
-        const auto scope = inventory::Scope::of(shown);
-        ReportContent content
-            = reportOn(scope, arguments.redact ? inventory::Briefing() : briefingFor(arguments, scope.snapshots));
+        const auto scope = inventory::Scope::of(originals, arguments.redact);
+        ReportContent content = reportOn(scope, briefingFor(arguments, scope.snapshots));
         content.comparison = shown;
         deliver(arguments, htmlReport(content));
         return ExitStatus::Done;

@@ -33,6 +33,31 @@ QList<CardAnswer> chosenAnswers(const CliArguments& arguments, const Build& buil
     return answers;
 }
 
+/// Folders are often named after people.
+void dropFolders(Build& build)
+{
+    const auto lastPart = [](const QString& path) { return path.section(u'/', -1, -1, QString::SectionSkipEmpty); };
+    build.name = lastPart(build.name);
+    for (Binary& binary : build.binaries)
+        binary.name = lastPart(binary.name);
+    build.remarks.fill("A file was passed over");
+}
+
+/// A build for a workstation's card does not fail for want of code for the processor's own graphics.
+bool isRefusal(const CliArguments& arguments, const QList<Snapshot>& snapshots, const QList<CardAnswer>& answers)
+{
+    QStringList mayBeIdle;
+    for (const ListedDevice& listed : listDevices(snapshots)) {
+        const auto isIntegrated = [](const Device* card) { return card->properties.flag("integrated"_key) == true; };
+        if (arguments.devices.isEmpty() && isIntegrated(listed.device)
+            && !std::ranges::all_of(listed.snapshot->devicesOf(DeviceKind::Gpu), isIntegrated))
+            mayBeIdle << listed.number;
+    }
+    return std::ranges::any_of(answers, [&](const CardAnswer& card) {
+        return card.answer.fit == Fit::No && !mayBeIdle.contains(card.number);
+    });
+}
+
 } // namespace
 
 ExitStatus compatibility(const CliArguments& arguments)
@@ -47,7 +72,7 @@ ExitStatus compatibility(const CliArguments& arguments)
     if (!build)
         throw Fatal(ExitStatus::BadInput, build.error());
     if (arguments.redact)
-        build->name = build->name.section(u'/', -1, -1, QString::SectionSkipEmpty);
+        dropFolders(*build);
 
     const QList<CardAnswer> answers = chosenAnswers(arguments, *build, snapshots);
     for (const QString& remark : std::as_const(build->remarks))
@@ -55,8 +80,7 @@ ExitStatus compatibility(const CliArguments& arguments)
     if (answers.isEmpty())
         tell("there is no GPU to hold it against; --from FILE and --inventory ask for other machines'");
     deliver(arguments, arguments.json ? asJson(*build, answers) : asText(*build, answers));
-    const bool hasNo = std::ranges::any_of(answers, [](const CardAnswer& card) { return card.answer.fit == Fit::No; });
-    return hasNo ? ExitStatus::AnswerIsNo : ExitStatus::Done;
+    return isRefusal(arguments, snapshots, answers) ? ExitStatus::AnswerIsNo : ExitStatus::Done;
 }
 
 } // namespace dieshot::cli

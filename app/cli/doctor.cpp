@@ -3,6 +3,7 @@
 #include "app/cli/input.h"
 #include "app/cli/output.h"
 #include "app/cli/store.h"
+#include "app/common/console.h"
 #include "core/inventory/health_records.h"
 
 namespace dieshot::cli {
@@ -17,6 +18,11 @@ ExitStatus acknowledgeFindings(const CliArguments& arguments, const inventory::S
     const CliArguments::Doctoring& asked = arguments.doctoring;
     const bool withdraws = !asked.withdrawnRule.isEmpty();
     const QString rule = withdraws ? asked.withdrawnRule : asked.acknowledgedRule;
+    if (rule.startsWith(u"machine."))
+        throw Fatal(ExitStatus::BadInput,
+                    rule
+                        + " is a machine's, and only a card's findings can be acknowledged; `inventory retire` a card "
+                          "that was taken out");
     QList<std::pair<qsizetype, Finding>> chosen;
     for (qsizetype i = 0; i < checkups.size(); ++i) {
         for (const Finding& finding : checkups[i].findings) {
@@ -37,13 +43,23 @@ ExitStatus acknowledgeFindings(const CliArguments& arguments, const inventory::S
     const auto database = openStore(arguments, inventory::Access::Write);
     inventory::Transaction transaction(*database, inventory::Access::Write);
     QStringList news;
-    for (const auto& [place, finding] : chosen) {
-        const Severity severity = finding.acknowledgement ? finding.acknowledgement->severity : finding.severity;
-        news << acknowledge(*database, scope.snapshots[place], finding.deviceId, rule, {asked.reason, severity});
-    }
+    for (const auto& [place, finding] : chosen)
+        news << acknowledge(*database, scope.snapshots[place], finding, asked.reason);
     transaction.commit();
     deliverNews(arguments, news.join("; "));
     return ExitStatus::Done;
+}
+
+/// Or a clean result would pass for one under load.
+void tellOfUntestedCards(const QList<Snapshot>& measured)
+{
+    for (const ListedDevice& listed : listDevices(measured)) {
+        const QList<BenchmarkResult> results = listed.snapshot->benchmarksOf(listed.device->id);
+        if (!results.isEmpty()
+            && std::ranges::none_of(results, [](const BenchmarkResult& each) { return each.outcome.has_value(); }))
+            tell(QString("GPU %1 was not tested under load: %2")
+                     .arg(listed.number, results.first().outcome.error().detail));
+    }
 }
 
 } // namespace
@@ -55,6 +71,8 @@ ExitStatus doctor(const CliArguments& arguments)
         ? std::optional(measureMachine(arguments, WithoutGpu::MeasureNothing))
         : std::nullopt;
     const QList<Snapshot> snapshots = measured ? QList{measured->snapshot} : readSnapshots(arguments);
+    if (measured)
+        tellOfUntestedCards(snapshots);
     const inventory::Scope scope = scopeOf(arguments, snapshots);
     const QList<Checkup> checkups = checkupsOf(scope, briefingFor(arguments, snapshots));
     if (!asked.acknowledgedRule.isEmpty() || !asked.withdrawnRule.isEmpty())

@@ -11,6 +11,7 @@
 #include "core/inventory/times.h"
 #include "core/model/redact.h"
 #include "core/platform/interrupt.h"
+#include "core/text/decoding.h"
 #include "core/text/plain_text.h"
 
 #include <QFileInfo>

@@ -26,7 +26,7 @@ ExitStatus limits(const CliArguments& arguments)
     });
     loop.exec();
     if (!findings)
-        throw Fatal(ExitStatus::WorkFailed, heading(chosen) + ": " + findings.error().detail);
+        throw Fatal(ExitStatus::WorkFailed, chosen.title() + ": " + findings.error().detail);
 
     const QString via = routeToLimits(*chosen.device).value_or(Route()).backend;
     if (arguments.json) {
@@ -44,7 +44,7 @@ ExitStatus limits(const CliArguments& arguments)
     for (const LimitFinding& finding : *findings)
         rows << limitRow(finding);
     TextOutput out;
-    out.line(heading(chosen) + ", through " + via);
+    out.line(chosen.title() + ", through " + via);
     out.table(rows, "  ");
     deliver(arguments, out.bytes());
     return ExitStatus::Done;

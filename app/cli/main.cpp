@@ -2,6 +2,7 @@
 #include "app/common/console.h"
 #include "core/backends/serve.h"
 #include "core/backends/stack/library_query.h"
+#include "core/platform/environment.h"
 
 #include <QCoreApplication>
 
@@ -15,6 +16,7 @@ int main(int argc, char** argv)
     if (!words.empty() && QByteArrayView(words.front()) == "library-version")
         stack::answerLibraryQuery(words.subspan(1));
 
+    platform::keepLoaderOutOfTheCurrentFolder(argv);
     return runMain([&] {
         const auto arguments = parseCliArguments(words);
         if (!arguments)

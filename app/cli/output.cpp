@@ -45,12 +45,6 @@ QByteArray devicesAsJson(const QList<ListedDevice>& devices)
     return QJsonDocument(QJsonObject{{"devices", array}}).toJson();
 }
 
-QString heading(const ListedDevice& listed)
-{
-    const bool isCpu = listed.device->kind == DeviceKind::Cpu;
-    return (isCpu ? QString("CPU") : "GPU " + listed.number) + ": " + listed.device->displayName();
-}
-
 QString cell(const Device& device, const Key& key)
 {
     const Reading* reading = device.properties.find(key);

@@ -17,9 +17,6 @@ void checkOutput(const CliArguments& arguments);
 /// `{"devices": […]}`: each device as in a snapshot, with its `number` and `host`.
 QByteArray devicesAsJson(const QList<ListedDevice>& devices);
 
-/// Such as "GPU 0: NVIDIA H200".
-QString heading(const ListedDevice& listed);
-
 /// A reading for a table, or a dash where it is missing; `show` has the reason.
 QString cell(const Device& device, const Key& key);
 QString cellWithLimit(const Device& device, const Key& key, const Key& limitKey);

@@ -3,9 +3,9 @@
 #include "app/cli/input.h"
 #include "app/cli/output.h"
 #include "app/cli/store.h"
-#include "core/importers/import.h"
 #include "core/importers/load.h"
 #include "core/monitor/recording.h"
+#include "core/text/decoding.h"
 
 namespace dieshot::cli {
 namespace {

@@ -47,7 +47,7 @@ void showDevice(TextOutput& out, const ListedDevice& listed)
 {
     const Device& device = *listed.device;
     out.gap();
-    out.line(heading(listed));
+    out.line(listed.title());
     for (const QString& notice : noticesOf(device))
         out.line("  ! " + notice);
     showProperties(out, device.properties);

@@ -2,6 +2,7 @@
 #include "app/common/files.h"
 #include "app/window/startup.h"
 #include "core/compat/inspect.h"
+#include "core/platform/environment.h"
 
 #include <QApplication>
 #include <QFileInfo>
@@ -58,6 +59,7 @@ void installTranslations()
 int main(int argc, char** argv)
 {
     using namespace dieshot;
+    platform::keepLoaderOutOfTheCurrentFolder(argv);
     return runMain([&] {
         const auto arguments = parseWindowArguments(std::span(argv, static_cast<size_t>(argc)).subspan(1));
         if (!arguments)
@@ -67,8 +69,7 @@ int main(int argc, char** argv)
         const QList<compat::Build> builds = takeBuilds(paths);
         const QList<LoadedFile> files = loadFiles(paths);
 
-        if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
-                                qEnvironmentVariableIsEmpty)) {
+        if (!platform::hasDisplay()) {
             if (arguments->screenshot.isEmpty())
                 throw Fatal(ExitStatus::WorkFailed, "there is no display; dieshot-cli shows the same in a terminal");
             qputenv("QT_QPA_PLATFORM", "offscreen");

@@ -25,10 +25,12 @@ bool runUntil(const MainWindow& window, const std::function<bool()>& isDone)
 
 /// DEVICE counts over the opened files if there are any. Without a selector, the first that can run kernels, since a
 /// server's console or a laptop's integrated GPU often comes before it; or else the first of all.
-Selection findDevice(const Workspace& workspace, const QString& selector, qsizetype files)
+Selection findDevice(const Workspace& workspace, const QString& selector)
 {
-    QList<Document> documents = files > 0 ? workspace.documents().mid(1) : workspace.documents().first(1);
-    documents.removeIf([](const Document& document) { return document.path.startsWith(scanPrefix); });
+    QList<Document> documents = workspace.documents();
+    documents.removeIf([](const Document& document) { return document.path.startsWith(scanPrefix) || document.build; });
+    if (documents.size() > 1)
+        documents.removeFirst();
     QList<Snapshot> snapshots;
     for (const Document& document : documents)
         snapshots << document.snapshot;
@@ -43,12 +45,12 @@ Selection findDevice(const Workspace& workspace, const QString& selector, qsizet
 }
 
 /// A device, `inventory`, or the inventory's `CARD@DATE` or `HOST@DATE`.
-Selection findSelection(Workspace& workspace, const QString& selector, const WindowArguments& arguments)
+Selection findSelection(Workspace& workspace, const QString& selector)
 {
     if (selector == "inventory")
         return {inventoryPath};
     if (!selector.contains(u'@'))
-        return findDevice(workspace, selector, arguments.files.size());
+        return findDevice(workspace, selector);
 
     QEventLoop loop;
     std::expected<Selection, QString> found = std::unexpected(QString("the window was closed"));
@@ -75,7 +77,7 @@ void applySelection(MainWindow& window, Workspace& workspace, const WindowArgume
     if (arguments.select.isEmpty() && (arguments.page == "inventory" || arguments.page == "totals"))
         selections << Selection{inventoryPath};
     for (const QString& selector : arguments.select) {
-        if (const Selection selection = findSelection(workspace, selector, arguments); !selections.contains(selection))
+        if (const Selection selection = findSelection(workspace, selector); !selections.contains(selection))
             selections << selection;
     }
     if (arguments.page.startsWith(u"compare") && selections.size() < 2)
@@ -86,7 +88,7 @@ void applySelection(MainWindow& window, Workspace& workspace, const WindowArgume
     if (pageNeedsDevice && selections.size() > 1)
         throw Fatal(ExitStatus::BadInput, QString("--page %1 does not suit several devices").arg(arguments.page));
     if (window.selections().first().deviceId.isEmpty() && (pageNeedsDevice || arguments.runsBenchmarks))
-        window.select(findDevice(workspace, {}, arguments.files.size()));
+        window.select(findDevice(workspace, {}));
     window.details().showPage(arguments.page);
     if (arguments.runsBenchmarks) {
         QStringList ids;
@@ -126,7 +128,6 @@ void saveScreenshot(MainWindow& window, const QString& path)
 ExitStatus runWindow(const WindowArguments& arguments, const QList<LoadedFile>& files,
                      const QList<compat::Build>& builds)
 {
-
     // A picture must not depend on what the user last left, nor change it.
     QSettings settings(arguments.screenshot.isEmpty() ? settingsPath() : QString(), QSettings::IniFormat);
     Workspace workspace(arguments.probe);
@@ -148,7 +149,7 @@ ExitStatus runWindow(const WindowArguments& arguments, const QList<LoadedFile>& 
     workspace.refresh(arguments.probe.deep);
 
     const bool comparesAll = arguments.page.startsWith(u"compare") && arguments.select.size() < 2;
-    const bool awaitsDevices = (arguments.files.isEmpty() || comparesAll)
+    const bool awaitsDevices = (files.isEmpty() || comparesAll)
         && (!arguments.select.isEmpty() || !arguments.page.isEmpty() || arguments.runsBenchmarks);
     if (awaitsDevices && !runUntil(window, [&] { return !workspace.live().isProbing(); }))
         return ExitStatus::Done;

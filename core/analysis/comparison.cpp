@@ -2,6 +2,7 @@
 
 #include "core/analysis/comparison_rows.h"
 #include "core/analysis/condition.h"
+#include "core/model/redact.h"
 #include "core/model/selection.h"
 #include "core/model/words.h"
 
@@ -181,6 +182,20 @@ Contestant contestantFor(const Snapshot& snapshot, const QString& deviceId, cons
                     Words::tr("GPU %1").arg(listed.number)};
     }
     return {snapshot, deviceId, source};
+}
+
+QList<Contestant> redacted(const QList<Contestant>& contestants)
+{
+    QList<Snapshot> machines;
+    QList<Contestant> copies;
+    for (const Contestant& each : contestants) {
+        if (!machines.contains(each.snapshot))
+            machines << each.snapshot;
+        const Snapshot copy = redacted(each.snapshot);
+        copies << contestantFor(copy, idInCopy(each.snapshot, copy, each.deviceId),
+                                Words::tr("machine %1").arg(machines.indexOf(each.snapshot) + 1));
+    }
+    return copies;
 }
 
 QString valueText(const ComparisonRow& row, const ComparisonCell& cell)

@@ -77,6 +77,9 @@ std::expected<Comparison, QString> compare(const QList<Contestant>& contestants,
 /// A contestant for a device of `listDevices`, or with an empty id for the machine. `source` names the snapshot.
 Contestant contestantFor(const Snapshot& snapshot, const QString& deviceId, const QString& source);
 
+/// Copies to share. Their origins name the machines by number, since a file is often named after its host.
+QList<Contestant> redacted(const QList<Contestant>& contestants);
+
 /// The value, or the word for its reason.
 QString valueText(const ComparisonRow& row, const ComparisonCell& cell);
 /// Such as "▲ 1.43×", where the triangle points up for better; empty for a cell that is like the baseline's.

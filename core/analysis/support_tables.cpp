@@ -111,12 +111,18 @@ QString SupportTables::driverFloorOf(const Version& cuda) const
     return driverFloors.value(cuda.majorVersion(), release ? release->driver : QString());
 }
 
-bool driverRuns(const Version& cudaLevel, const Version& toolkit)
+bool SupportTables::driverRuns(const Device& card, const Version& toolkit) const
 {
     constexpr int firstWithMinorCompatibility = 11;
-    return cudaLevel >= toolkit
-        || (toolkit.majorVersion() >= firstWithMinorCompatibility
-            && cudaLevel.majorVersion() == toolkit.majorVersion());
+    const Version level = cudaLevelOf(card);
+    const Version driver = Version::fromString(card.properties.text("driver.version"_key).value_or(QString()));
+    // Only the floor's own branch has earlier releases of this major; an older one has the forward-compatibility
+    // package.
+    const Version floor = Version::fromString(driverFloorOf(toolkit));
+    const bool isBelowTheFloor = driver.majorVersion() == floor.majorVersion() && driver < floor;
+    return level >= toolkit
+        || (toolkit.majorVersion() >= firstWithMinorCompatibility && level.majorVersion() == toolkit.majorVersion()
+            && !isBelowTheFloor);
 }
 
 std::expected<SupportTables, QString> parseSupportTables(const QByteArray& json)

@@ -64,12 +64,11 @@ struct SupportTables
     Version cudaLevelOf(const Device& card) const;
     /// The oldest driver that runs programs of that CUDA; empty if the tables do not tell.
     QString driverFloorOf(const Version& cuda) const;
+    /// From CUDA 11 on, a driver that has reached the floor runs the programs of its whole major release.
+    bool driverRuns(const Device& card, const Version& toolkit) const;
     /// Such as "the tables of 2026-12-25".
     QString title() const { return "the tables of " + asOf; }
 };
-
-/// From CUDA 11 on, a driver runs the programs of its whole major release.
-bool driverRuns(const Version& cudaLevel, const Version& toolkit);
 
 std::expected<SupportTables, QString> parseSupportTables(const QByteArray& json);
 

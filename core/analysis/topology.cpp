@@ -18,8 +18,10 @@ Device cardOf(const Snapshot& snapshot, const Device& device)
 QString idOfCardAt(const Snapshot& snapshot, const QString& end)
 {
     const auto address = PciAddress::parse(end);
+    if (!address)
+        return end;
     for (const Device* card : snapshot.devicesOf(DeviceKind::Gpu)) {
-        if (address && card->pciAddress() == address)
+        if (card->pciAddress() == address)
             return card->id;
     }
     return end;
@@ -125,14 +127,14 @@ QList<DirectLink> directLinks(const Snapshot& snapshot)
     return links;
 }
 
-QString wayBetween(const Snapshot& snapshot, const Device& from, const Device& to)
+QString wayBetween(const Snapshot& snapshot, const QList<DirectLink>& links, const Device& from, const Device& to)
 {
     const Device a = cardOf(snapshot, from);
     const Device b = cardOf(snapshot, to);
     if (a.id == b.id)
         return "same card";
     QList<int> linksToSwitch;
-    for (const DirectLink& link : directLinks(snapshot)) {
+    for (const DirectLink& link : links) {
         if ((link.from == a.id && link.to == b.id) || (link.from == b.id && link.to == a.id))
             return link.label();
         if (link.to == "switch" && (link.from == a.id || link.from == b.id))
@@ -198,9 +200,10 @@ QList<TextTable> topologyTables(const Snapshot& snapshot, const QList<ListedDevi
 
     QList<ListedDevice> cards = devices;
     cards.removeIf([](const ListedDevice& listed) { return listed.device->kind != DeviceKind::Gpu; });
+    const QList<DirectLink> links = directLinks(snapshot);
     if (cards.size() > 1)
         tables << matrix(Words::tr("Shortest way between cards"), cards,
-                         [&](const Device& from, const Device& to) { return wayBetween(snapshot, from, to); });
+                         [&](const Device& from, const Device& to) { return wayBetween(snapshot, links, from, to); });
 
     for (const RuntimeView& view : views) {
         if (!view.hasPeerAccess())

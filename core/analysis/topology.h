@@ -59,7 +59,7 @@ QString nameOfFarEnd(const QString& end);
 QList<DirectLink> directLinks(const Snapshot& snapshot);
 
 /// The shortest way between two devices in a few words, such as "NVLink ×4" or "same switch".
-QString wayBetween(const Snapshot& snapshot, const Device& from, const Device& to);
+QString wayBetween(const Snapshot& snapshot, const QList<DirectLink>& links, const Device& from, const Device& to);
 
 /// One runtime's view of the machine.
 struct RuntimeView

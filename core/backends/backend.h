@@ -8,7 +8,6 @@
 namespace dieshot {
 
 class ComputeDevice;
-class LimitedContext;
 
 using protocol::BackendOptions;
 using protocol::Report;

@@ -14,7 +14,7 @@ Maybe<QList<Route>> routesTo(const Device& device, const QString& via)
     const Maybe<Route> first = routeVia(device, via.isEmpty() ? nativeBackendOf(device) : via);
     // Who hides a card from its runtime does not want it used through another.
     const bool mayFallBack
-        = via.isEmpty() && device.kind != DeviceKind::Cpu && (first || !first.error().detail.contains(" by "));
+        = via.isEmpty() && device.kind != DeviceKind::Cpu && (first || !isHiddenByAVariable(first.error().detail));
     const Maybe<Route> second = mayFallBack ? routeVia(device, "opencl") : first;
     QList<Route> routes;
     for (const Maybe<Route>& route : {first, second}) {

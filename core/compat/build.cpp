@@ -20,6 +20,21 @@ QList<Target> targetsNamed(const QString& word)
     return targets;
 }
 
+/// The `a` targets began with Hopper and CUDA 12.0, and the `f` targets with Blackwell and CUDA 12.9.
+std::optional<QString> flawOfSuffix(const Target& target, const Version& toolkit)
+{
+    if (target.capability.isNull() || target.reach == Target::Reach::Later)
+        return std::nullopt;
+    const auto [firstChip, firstCuda] = target.reach == Target::Reach::ThisChip
+        ? std::pair(Version(9, 0), Version(12, 0))
+        : std::pair(Version(10, 0), Version(12, 9));
+    if (target.capability < firstChip)
+        return QString("is no target: that suffix exists from compute capability %1 on").arg(firstChip.toString());
+    if (!toolkit.isNull() && toolkit < firstCuda)
+        return QString("needs CUDA %1 or later").arg(firstCuda.toString());
+    return std::nullopt;
+}
+
 QList<Target> allBuiltBy(const Version& cuda)
 {
     QList<Target> targets;
@@ -86,6 +101,8 @@ std::expected<Build, QString> describedBuild(const QString& cuda, const QStringL
                 QString("CUDA %1 cannot build for %2, which needs CUDA %3 %4")
                     .arg(cuda, word, chip->firstCuda.toString(),
                          chip->lastCuda.isNull() ? QString("or later") : "to " + chip->lastCuda.toString()));
+        if (const auto flaw = flawOfSuffix(named.first(), toolkit))
+            return std::unexpected(QString("--arch: \"%1\" %2").arg(word, *flaw));
         module.targets << named;
     }
     if (words.isEmpty())

@@ -10,6 +10,8 @@ namespace {
 
 using Role = Module::Role;
 
+const QString amongData = QStringLiteral("; but that lies among its data, and it may have other ways");
+
 class IntelJudge final : public Judge
 {
 public:
@@ -57,7 +59,10 @@ Answer verdictOn(const Tally& modules)
     // A large library has modules for single chips, and picks among them. In a small program each is likely needed.
     constexpr qint64 fewestOfALibrary = 20;
     const QString share = QString("%1 of its %2 modules").arg(lacking).arg(modules.total());
-    if ((modules.total() >= fewestOfALibrary && (native >= jit || jit > lacking)) || modules.specialised == lacking)
+    constexpr qint64 mostForEachThatRuns = 50;
+    const bool isLibrary
+        = modules.total() >= fewestOfALibrary && modules.total() <= (native + jit) * mostForEachThatRuns;
+    if ((isLibrary && (native >= jit || jit > lacking)) || modules.specialised == lacking)
         return {answer.fit, answer.reason + "; " + share + " are for other chips"};
     return {Fit::Unknown,
             answer.reason + ", but the card cannot run " + share + ", whose kernels fail if they are called"};
@@ -98,11 +103,15 @@ FileAnswer answerForFile(const Binary& binary, const Judge& judge, bool isPool)
     if (const Answer relinked = verdictOn(tallies[Role::Relocatable]); relinked.fit < answer.fit)
         answer = relinked;
     const QList<Target> targets = binary.targets();
-    if (answer.reason.isEmpty())
-        answer.reason = QString("It has no code for %1, only for %2").arg(judge.target(), namesOf(targets).join(", "));
+    if (answer.reason.isEmpty()) {
+        Binary loaded = binary;
+        loaded.modules.removeIf([&](const Module& module) { return !hasOnlyData && module.role == Role::Data; });
+        answer.reason
+            = QString("It has no code for %1, only for %2").arg(judge.target(), namesOf(loaded.targets()).join(", "));
+    }
     if (answer.fit == Fit::No && hasOnlyData && !isPool) {
         answer.fit = Fit::Unknown;
-        answer.reason += "; but that lies among its data, and it may have other ways";
+        answer.reason += amongData;
     }
     if (const auto obstacle = judge.obstacle(binary); obstacle && (answer.fit != Fit::No || obstacle->fit == Fit::No))
         answer = answer.fit == Fit::No ? Answer{Fit::No, answer.reason + ". " + obstacle->reason, obstacle->advice}
@@ -172,9 +181,14 @@ Answer together(QList<FileAnswer> files)
     return answer;
 }
 
-} // namespace
+bool isAllAmongData(const Build& build)
+{
+    return std::ranges::all_of(build.binaries, [](const Binary& binary) {
+        return !binary.isBare && std::ranges::count(binary.modules, Role::Data, &Module::role) == binary.modules.size();
+    });
+}
 
-Answer answerFor(const Build& build, const Device& card)
+Answer answerFromWhatWasRead(const Build& build, const Device& card)
 {
     QList<Target> all;
     for (const Binary& binary : build.binaries)
@@ -190,18 +204,32 @@ Answer answerFor(const Build& build, const Device& card)
     if (std::ranges::count(all, maker, &Target::vendor) == 0) {
         if (maker == vendor::amd && std::ranges::count(all, Target::Kind::SpirV, &Target::kind) > 0)
             return {Fit::Unknown, "It has SPIR-V, which Mesa's OpenCL compiles and ROCm's does not"};
-        return {Fit::No, QString("It has no code for %1's cards, only for %2").arg(maker, namesOf(all).join(", ")),
-                "Get a build for " + maker};
+        const QString reason
+            = QString("It has no code for %1's cards, only for %2").arg(maker, namesOf(all).join(", "));
+        if (isAllAmongData(build))
+            return {Fit::Unknown, reason + amongData};
+        return {Fit::No, reason, "Get a build for " + maker};
     }
     if (judge->target().isEmpty())
         return {Fit::Unknown, "The card's own target is not known",
                 "Ask on its machine, or from a snapshot that dieshot took there"};
 
     const QList<FileAnswer> files = answersForFiles(build, maker, *judge);
-    Answer answer = files.size() == 1 ? files.first().answer : together(files);
-    if (answer.runs() && !build.remarks.isEmpty())
-        answer.reason += "; some files could not be read";
-    return answer;
+    return files.size() == 1 ? files.first().answer : together(files);
+}
+
+} // namespace
+
+Answer answerFor(const Build& build, const Device& card)
+{
+    Answer answer = answerFromWhatWasRead(build, card);
+    if (build.remarks.isEmpty())
+        return answer;
+    // A file that could not be read may be the one that fails, or the one that is for this card.
+    return {Fit::Unknown,
+            QString("Some files could not be read. For the rest the verdict is %1: %2")
+                .arg(nameOf(answer.fit), answer.reason),
+            answer.advice};
 }
 
 } // namespace dieshot::compat

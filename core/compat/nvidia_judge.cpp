@@ -12,7 +12,8 @@ public:
     explicit NvidiaJudge(const Device& card)
         : m_capability(majorAndMinor(card.properties.text("compute.capability"_key).value_or(QString()))),
           m_chip(m_tables.chip(m_capability)),
-          m_level(m_tables.cudaLevelOf(card))
+          m_level(m_tables.cudaLevelOf(card)),
+          m_card(card)
     {
     }
 
@@ -41,13 +42,13 @@ public:
     std::optional<Answer> obstacle(const Binary& binary) const override
     {
         const QString toolkit = binary.toolkit.toString();
-        if (!m_level.isNull() && m_level < binary.toolkit && m_tables.isBeyond(binary.toolkit)
-            && !driverRuns(m_level, binary.toolkit))
+        const bool isTooOld = !m_level.isNull() && !m_tables.driverRuns(m_card, binary.toolkit);
+        if (isTooOld && m_tables.isBeyond(binary.toolkit))
             return Answer{Fit::Unknown,
                           QString("CUDA %1 is newer than %2, and the driver supports CUDA %3")
                               .arg(toolkit, m_tables.title(), m_level.toString()),
                           "A new major release has always needed a new driver"};
-        if (!m_level.isNull() && !driverRuns(m_level, binary.toolkit))
+        if (isTooOld)
             return Answer{Fit::No,
                           QString("It needs the runtime of CUDA %1, and the driver supports only CUDA %2")
                               .arg(toolkit, m_level.toString()),
@@ -147,6 +148,7 @@ private:
     Version m_capability;
     const NvidiaChip* m_chip;
     Version m_level;
+    Device m_card;
 };
 
 } // namespace

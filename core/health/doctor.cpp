@@ -60,7 +60,7 @@ Findings examineCard(const Patient& patient)
         if (!patient.record || !finding.isAlarm() || !patient.record->acknowledgements.contains(finding.rule))
             continue;
         if (const Acknowledgement given = patient.record->acknowledgements[finding.rule];
-            finding.severity <= given.severity)
+            finding.severity <= given.severity && (given.evidence.isEmpty() || given.evidence == finding.message))
             finding.acknowledgement = {given.reason, std::exchange(finding.severity, Severity::Info)};
     }
     return findings;
@@ -109,7 +109,8 @@ Outcome vanished(const MachineRecord& record)
     if (!record.isKnownHost)
         return skipped("The inventory does not have this host", "`dieshot-cli inventory add` stores it");
     if (record.vanished.isEmpty())
-        return ok("No card that it had is missing");
+        return record.mayLackCards ? skipped("It had cards that this file leaves out, and the file need not list all")
+                                   : ok("No card that it had is missing");
     return {Severity::Warning, "It no longer has " + record.vanished.join("; "),
             "Turn the machine off and on, and reseat the card. If it was taken out, `dieshot-cli inventory retire` it"};
 }
@@ -152,10 +153,11 @@ Outcome unknown(const Patient& patient, const Key& key)
     return skipped(describe(key).label + ": " + why);
 }
 
-QList<Findings> examine(const QList<Snapshot>& machines, const QList<MachineRecord>& records)
+QList<Findings> examine(const QList<Snapshot>& machines, const QList<MachineRecord>& records,
+                        const QList<Snapshot>& originals)
 {
     Cohorts lab;
-    for (const Snapshot& snapshot : machines)
+    for (const Snapshot& snapshot : originals.isEmpty() ? machines : originals)
         enrol(lab, snapshot);
 
     QList<Findings> all;
@@ -178,6 +180,14 @@ QList<Findings> examine(const QList<Snapshot>& machines, const QList<MachineReco
         }
     }
     return all;
+}
+
+Acknowledgement acknowledgementOf(const Finding& finding, const QString& reason)
+{
+    const bool countsErrors = std::ranges::any_of(
+        errorRules(), [&](const Rule& rule) { return finding.rule == QLatin1StringView(rule.id); });
+    return {reason, finding.acknowledgement ? finding.acknowledgement->severity : finding.severity,
+            countsErrors ? finding.message : QString()};
 }
 
 QStringList ruleIds()

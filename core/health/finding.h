@@ -14,6 +14,8 @@ struct Acknowledgement
     QString reason;
     /// The worst that it covers. A warning that turns into a failure is news again.
     Severity severity = Severity::Warning;
+    /// Of a rule that counts errors: the message that it covers, since a further error is news too.
+    QString evidence = {};
 
     bool operator==(const Acknowledgement&) const = default;
 };

@@ -229,7 +229,7 @@ Judgement runtime(const Patient& patient)
         return skipped(index->detail(), "--deep wakes it");
     if (index->detail().contains(u"withholding") || index->detail().contains(u"NVML_ERROR_OPERATING_SYSTEM"))
         return Outcome{Info, index->detail(), "Ask for the card when you start the job or the container"};
-    if (index->detail().startsWith(hiddenFrom) && index->detail().contains(u'='))
+    if (isHiddenByAVariable(index->detail()))
         return skipped("It is " + index->detail());
     if (patient.facts().flag("mig.enabled"_key) == true)
         return Outcome{Info, "It is in MIG mode, and CUDA sees no slice of it",

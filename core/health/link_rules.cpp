@@ -1,5 +1,6 @@
 // The card's way to the host and to other cards.
 #include "core/analysis/derived.h"
+#include "core/analysis/reachability.h"
 #include "core/health/rule.h"
 #include "core/model/vendors.h"
 
@@ -127,7 +128,7 @@ Judgement smallBar(const Patient& patient)
     if (*window > classicWindow && *window >= 0.9 * patient.number("memory.total"_key).value_or(0))
         return ok(evidence);
     const QString advice = "Turn on Above 4G Decoding and Resizable BAR in the firmware";
-    if (isIntels && patient.text("driver.kernel"_key) == "xe")
+    if (isIntels && patient.text("driver.kernel"_key) == "xe" && !patient.number("levelzero.index"_key))
         return Outcome{Failure, evidence + ", so Level Zero leaves the card out", advice};
     return isIntels
         ? Outcome{Warning, evidence + ", which slows Intel's cards greatly", advice}
@@ -139,7 +140,8 @@ QList<const Device*> fellowsOf(const Patient& patient)
 {
     QList<const Device*> cards = patient.snapshot.devicesOf(DeviceKind::Gpu);
     cards.removeIf([&](const Device* other) {
-        return other == &patient.card || patient.isIntegrated() || other->properties.flag("integrated"_key) == true
+        return other == &patient.card || isHeldForAGuest(*other) || isHeldForAGuest(patient.card)
+            || patient.isIntegrated() || other->properties.flag("integrated"_key) == true
             || other->properties.text("vendor"_key) != patient.facts().text("vendor"_key);
     });
     return cards;

@@ -151,6 +151,14 @@ std::optional<std::pair<Value, Value>> thenAndNow(const Properties& then, const 
     return std::nullopt;
 }
 
+bool sharesAReading(const Properties& then, const Properties& now, const Key& key)
+{
+    return std::ranges::any_of(now.readings(key), [&](const Reading& reading) {
+        const Reading* earlier = then.find(key, reading.source);
+        return reading.outcome && earlier && earlier->outcome;
+    });
+}
+
 Severity severityOfChange(const Key& key, const Value& then, const Value& now)
 {
     const PropertyInfo info = describe(key);
@@ -171,11 +179,13 @@ Judgement pastState(const Patient& patient)
         return noPast(patient, "scan");
     Severity worst = Ok;
     QStringList changes;
+    bool hasCompared = false;
     for (const Key& key :
          {"pcie.max_generation"_key, "pcie.max_width"_key, "memory.total"_key, "compute.units"_key,
           "ecc.uncorrected_lifetime"_key, "retired_pages.uncorrected"_key, "remapped_rows.uncorrected"_key,
           "amd.bad_pages"_key, "power.limit"_key, "vbios.version"_key, "ecc.enabled"_key}) {
         for (const auto& [time, facts] : patient.record->states) {
+            hasCompared = hasCompared || sharesAReading(facts, patient.facts(), key);
             const auto values = thenAndNow(facts, patient.facts(), key);
             const Severity severity = values ? severityOfChange(key, values->first, values->second) : Ok;
             if (severity == Ok)
@@ -189,6 +199,8 @@ Judgement pastState(const Patient& patient)
             break;
         }
     }
+    if (!hasCompared)
+        return skipped("Its earlier scans came from other sources, whose readings cannot be compared");
     if (changes.isEmpty())
         return ok("Its link, memory, errors and settings are no worse than before");
     return Outcome{worst, changes.join("; "),

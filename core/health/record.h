@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/health/finding.h"
-#include "core/model/properties.h"
+#include "core/model/redact.h"
 
 #include <QDateTime>
 
@@ -29,6 +29,8 @@ struct MachineRecord
     bool isKnownHost = false;
     /// The cards that the host had, and that are now in none, in words.
     QStringList vanished = {};
+    /// The snapshot lacks some of the host's cards, and is not of a kind that lists all.
+    bool mayLackCards = false;
 };
 
 /// People's reasons may name anyone.
@@ -36,7 +38,7 @@ inline MachineRecord redacted(MachineRecord record)
 {
     for (CardRecord& card : record.cards) {
         for (Acknowledgement& each : card.acknowledgements)
-            each.reason = "redacted";
+            each.reason = maskedText;
     }
     return record;
 }

@@ -25,6 +25,23 @@ QString releaseOf(const Installation& copy)
     return copy.properties.text("software.release"_key).value_or(copy.version.value_or(QString()));
 }
 
+Judgement judgeShadowed(const Patient& patient, const Software& software, const Installation& hidden)
+{
+    const auto used = std::ranges::find_if(software.copies, [&](const Installation& copy) {
+        return copy.precedence == Precedence::Default
+            && copy.properties.text("software.soname"_key) == hidden.properties.text("software.soname"_key);
+    });
+    if (used == software.copies.end() || releaseOf(*used) == releaseOf(hidden))
+        return std::nullopt;
+    // The forward-compatibility package is meant to come first.
+    const QString driver = patient.text("driver.version"_key);
+    const bool hidesTheDrivers
+        = !driver.isEmpty() && releaseOf(hidden).endsWith(driver) && !used->path.contains(u"/compat");
+    return Outcome{hidesTheDrivers ? Warning : Info,
+                   QString("Programs get %1 from %2, which hides %3").arg(software.name, used->path, hidden.path),
+                   "If that is not meant, take its folder off LD_LIBRARY_PATH or out of /etc/ld.so.conf.d"};
+}
+
 Judgement shadowedLibrary(const Patient& patient)
 {
     if (patient.snapshot.stack.isEmpty())
@@ -32,24 +49,14 @@ Judgement shadowedLibrary(const Patient& patient)
     Judgement found;
     for (const Software& software : patient.snapshot.stack) {
         const bool isNvidias = software.name.startsWith(u"cu", Qt::CaseInsensitive) || software.name.startsWith(u'N');
-        const auto hidden = std::ranges::find(software.copies, Precedence::Shadowed, &Installation::precedence);
-        if (hidden == software.copies.end() || software.kind == SoftwareKind::Compiler
-            || isNvidias != patient.isOf(vendor::nvidia))
+        if (software.kind == SoftwareKind::Compiler || isNvidias != patient.isOf(vendor::nvidia))
             continue;
-        const auto used = std::ranges::find_if(software.copies, [&](const Installation& copy) {
-            return copy.precedence == Precedence::Default
-                && copy.properties.text("software.soname"_key) == hidden->properties.text("software.soname"_key);
-        });
-        if (used == software.copies.end() || releaseOf(*used) == releaseOf(*hidden))
-            continue;
-        // The forward-compatibility package is meant to come first.
-        const QString driver = patient.text("driver.version"_key);
-        const bool hidesTheDrivers
-            = !driver.isEmpty() && releaseOf(*hidden).endsWith(driver) && !used->path.contains(u"/compat");
-        if (!found || hidesTheDrivers)
-            found = {hidesTheDrivers ? Warning : Info,
-                     QString("Programs get %1 from %2, which hides %3").arg(software.name, used->path, hidden->path),
-                     "If that is not meant, take its folder off LD_LIBRARY_PATH or out of /etc/ld.so.conf.d"};
+        for (const Installation& copy : software.copies) {
+            const Judgement own
+                = copy.precedence == Precedence::Shadowed ? judgeShadowed(patient, software, copy) : std::nullopt;
+            if (own && (!found || own->severity > found->severity))
+                found = own;
+        }
     }
     return found.value_or(ok("No library hides another release of itself"));
 }
@@ -112,7 +119,7 @@ Judgement toolkitAndDriver(const Patient& patient)
             = QString("%1 is newer than the driver, which supports CUDA %2").arg(name, level.toString());
         if (cuda <= level)
             return ok("The driver supports " + name);
-        if (driverRuns(level, cuda))
+        if (tables.driverRuns(patient.card, cuda))
             return {Info, evidence + "; its programs run, but their PTX cannot be compiled",
                     "Build for the card's own target, or update the driver"};
         if (tables.isBeyond(cuda))
@@ -187,8 +194,7 @@ Judgement rocmSupport(const Patient& patient)
 QString whyHidden(const Device& card)
 {
     const Reading* index = card.properties.find(nativeBackendOf(card) + ".index");
-    return index && index->detail().startsWith(hiddenFrom) && index->detail().contains(u'=') ? index->detail()
-                                                                                             : QString();
+    return index && isHiddenByAVariable(index->detail()) ? index->detail() : QString();
 }
 
 Judgement hidden(const Patient& patient)
@@ -198,8 +204,9 @@ Judgement hidden(const Patient& patient)
         const bool seesAnother = std::ranges::any_of(patient.snapshot.devices, [&](const Device& other) {
             return other.properties.number(indexKey).has_value();
         });
-        return Outcome{seesAnother ? Info : Warning,
-                       "It is " + why + (seesAnother ? QString() : QString(", and so is every other card")),
+        const bool hidesAll = !seesAnother && !patient.snapshot.host.contains("host.partial"_key);
+        return Outcome{hidesAll ? Warning : Info,
+                       "It is " + why + (hidesAll ? QString(", and so is every other card") : QString()),
                        "Unset the variable, unless a job scheduler has set it"};
     }
     const auto index = patient.number(indexKey);

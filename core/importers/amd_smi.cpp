@@ -5,11 +5,10 @@
 namespace dieshot::importers {
 namespace {
 
-/// As ROCm and the amdgpu backend write it.
 void takeUniqueId(const Transcriber& out, const QString& text)
 {
     if (text.startsWith(u"0x"))
-        out.put("uuid"_key, "GPU-" + text.mid(2).toLower().rightJustified(16, u'0'));
+        out.put("uuid"_key, vendor::amdUuid(text.mid(2)));
 }
 
 // clang-format off

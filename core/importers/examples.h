@@ -4,7 +4,7 @@
 
 namespace dieshot {
 
-/// Snapshots of real cards that come with the program. `loadSnapshot` takes these in place of a path, such as
+/// Snapshots of real cards that come with the program. `loadSnapshots` takes these in place of a path, such as
 /// "example:h100".
 QStringList examplePaths();
 

@@ -4,10 +4,10 @@
 #include "core/model/embedded_snapshots.h"
 #include "core/model/snapshot_format.h"
 #include "core/platform/files.h"
+#include "core/text/decoding.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
-#include <QStringDecoder>
 
 namespace dieshot {
 namespace {
@@ -75,6 +75,14 @@ Attempt readJson(const QJsonDocument& document)
     return std::nullopt;
 }
 
+/// As UTF-8. PowerShell's redirection makes it UTF-16.
+std::optional<QByteArray> reportIn(const QByteArray& bytes)
+{
+    if (isReport(bytes))
+        return bytes;
+    return isReport(decodedText(bytes.left(4096)).toUtf8()) ? std::optional(decodedText(bytes).toUtf8()) : std::nullopt;
+}
+
 std::expected<Snapshot, QString> finish(const Attempt& attempt)
 {
     if (!attempt || !*attempt)
@@ -86,41 +94,18 @@ std::expected<Snapshot, QString> finish(const Attempt& attempt)
 
 } // namespace
 
-QString decodedText(const QByteArray& bytes)
-{
-    QStringDecoder decoder(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8));
-    const QString text = decoder.decode(bytes);
-    // Excel's plain CSV is in the system's code page. Where a text has any valid UTF-8, it is only damaged.
-    const bool hasUnicode
-        = std::ranges::any_of(text, [](QChar c) { return c.unicode() > 127 && c != QChar::ReplacementCharacter; });
-    return decoder.hasError() && !hasUnicode ? QString::fromLatin1(bytes).replace(QChar(0x80), u'€') : text;
-}
-
-QString cleanedText(const QByteArray& bytes)
-{
-    static const QRegularExpression colours(R"(\x1b\[[0-9;?]*[A-Za-z])");
-    static const QRegularExpression fence("^[ \\t]*(```|~~~).*$", QRegularExpression::MultilineOption);
-    return decodedText(bytes)
-        .replace("\r\n", "\n")
-        .replace(u'\r', u'\n')
-        .remove(colours)
-        .remove(fence)
-        .replace(QChar::Nbsp, u' ');
-}
-
 std::expected<QList<Snapshot>, QString> importSnapshots(const QByteArray& bytes)
 {
-    if (isReport(bytes))
-        return snapshotsInReport(bytes);
+    if (const auto report = reportIn(bytes))
+        return snapshotsInReport(*report);
     const auto snapshot = importSnapshot(bytes);
     return snapshot ? std::expected<QList<Snapshot>, QString>({*snapshot}) : std::unexpected(snapshot.error());
 }
 
 std::expected<Snapshot, QString> importSnapshot(const QByteArray& bytes)
 {
-    // PowerShell's redirection makes a report UTF-16.
-    if (const bool isPlain = isReport(bytes); isPlain || isReport(decodedText(bytes.left(4096)).toUtf8())) {
-        const auto machines = snapshotsInReport(isPlain ? bytes : decodedText(bytes).toUtf8());
+    if (const auto report = reportIn(bytes)) {
+        const auto machines = snapshotsInReport(*report);
         if (machines && machines->size() == 1)
             return machines->first();
         return std::unexpected(

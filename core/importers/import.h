@@ -13,9 +13,4 @@ std::expected<Snapshot, QString> importSnapshot(const QByteArray& bytes);
 /// The same, and also each machine of a report on several.
 std::expected<QList<Snapshot>, QString> importSnapshots(const QByteArray& bytes);
 
-/// From UTF-8, UTF-16 with a byte-order mark, or the code page of Western Windows.
-QString decodedText(const QByteArray& bytes);
-/// The same with plain line ends, and without what a terminal, a browser or a forum adds.
-QString cleanedText(const QByteArray& bytes);
-
 } // namespace dieshot

@@ -122,15 +122,8 @@ void addUpEccErrors(const Transcriber& out, const Field* span, const Key& correc
 void takeThrottleReasons(const Transcriber& out, const Field& gpu)
 {
     // In the order of NVML's bits.
-    static const QList<std::pair<QString, QString>> reasons{{"idle", "idle"},
-                                                            {"applicationsclock", "application clocks"},
-                                                            {"swpowercap", "power cap"},
-                                                            {"hwslowdown", "hardware slowdown"},
-                                                            {"syncboost", "sync boost"},
-                                                            {"swthermal", "software thermal slowdown"},
-                                                            {"hwthermal", "hardware thermal slowdown"},
-                                                            {"hwpowerbrake", "power brake"},
-                                                            {"displayclock", "display clock"}};
+    static const QStringList reasons{"idle",      "applicationsclock", "swpowercap",   "hwslowdown",  "syncboost",
+                                     "swthermal", "hwthermal",         "hwpowerbrake", "displayclock"};
     const Field* group
         = gpu.find("clocks_event_reasons|clocks_throttle_reasons|Clocks Event Reasons|Clocks Throttle Reasons");
     if (!group)
@@ -145,16 +138,11 @@ void takeThrottleReasons(const Transcriber& out, const Field& gpu)
         const QString name = flag.name.toLower().remove(u' ').remove(u'_');
         answered += flag.text.endsWith(u"Active") ? 1 : 0;
         for (unsigned bit = 0; flag.text == "Active" && bit < reasons.size(); ++bit)
-            bits |= name.contains(reasons[bit].first) ? 1U << bit : 0;
+            bits |= name.contains(reasons[bit]) ? 1U << bit : 0;
     }
     constexpr int flagsOfTheOldestDriver = 4; // A query for fewer cannot say that nothing holds the card back.
-    QStringList names;
-    for (unsigned bit = 0; bit < reasons.size(); ++bit) {
-        if ((bits >> bit & 1U) != 0)
-            names << reasons[bit].second;
-    }
     if (isKnown || bits != 0 || answered >= flagsOfTheOldestDriver)
-        out.put("throttle.reasons"_key, names);
+        out.put("throttle.reasons"_key, vendor::nvidiaThrottleReasons(bits));
 }
 
 /// One word holds the device's id above the vendor's.

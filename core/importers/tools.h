@@ -32,7 +32,6 @@ Attempt readZeInfo(const QString& text);
 Attempt readClinfoText(const QString& text);
 Attempt readClinfoJson(const Field& json);
 
-constexpr int mostDevices = 4096;
 constexpr int deepestNesting = 64;
 inline const QString tooDeep = QStringLiteral("it is nested more than 64 levels deep");
 

@@ -8,7 +8,9 @@
 #include "core/inventory/questions.h"
 #include "core/inventory/times.h"
 #include "core/model/backend_list.h"
+#include "core/model/redact.h"
 #include "core/model/snapshot_format.h"
+#include "core/text/plain_text.h"
 
 namespace dieshot::inventory {
 namespace {
@@ -16,7 +18,7 @@ namespace {
 QString hostOf(const Arrival& arrival)
 {
     const QString own = arrival.snapshot.host.text("host.name"_key).value_or(QString());
-    if (arrival.host.trimmed().isEmpty() && own == "redacted")
+    if (arrival.host.trimmed().isEmpty() && own == maskedText)
         refuse("its host's name is masked; give one with --host");
     const QString name = (arrival.host.trimmed().isEmpty() ? own : arrival.host).trimmed();
     constexpr qsizetype longestName = 255;
@@ -104,6 +106,11 @@ Arrival arrivalFrom(const QByteArray& bytes, const QDateTime& fallbackTime)
     if (arrival.isTimeGuessed)
         arrival.snapshot.takenAt = fallbackTime;
     return arrival;
+}
+
+bool needsHostName(const Snapshot& snapshot)
+{
+    return snapshot.host.text("host.name"_key).value_or(maskedText) == maskedText || snapshot.isExample();
 }
 
 void check(const Arrival& arrival)

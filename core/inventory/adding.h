@@ -32,6 +32,9 @@ struct Receipt
 /// Reads a snapshot or another tool's output. `fallbackTime` is for one that tells no time.
 Arrival arrivalFrom(const QByteArray& bytes, const QDateTime& fallbackTime);
 
+/// Whether the snapshot names no host of a lab: it has none, or is masked, or is an example.
+bool needsHostName(const Snapshot& snapshot);
+
 /// Refuses what `add` would, without a store.
 void check(const Arrival& arrival);
 Receipt add(Database& database, const Arrival& arrival);

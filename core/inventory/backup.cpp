@@ -5,6 +5,8 @@
 #include "core/inventory/presentation.h"
 #include "core/inventory/schema.h"
 #include "core/model/json_node.h"
+#include "core/text/decoding.h"
+#include "core/text/plain_text.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

@@ -84,10 +84,10 @@ Briefing briefingOn(Database& database, const QList<Snapshot>& snapshots)
     return briefing;
 }
 
-Scope Scope::of(const Comparison& comparison)
+Scope Scope::of(const QList<Contestant>& contestants, bool isMasked)
 {
-    Scope scope;
-    for (const Contestant& column : comparison.columns) {
+    Scope scope{.snapshots = {}, .isMasked = isMasked};
+    for (const Contestant& column : contestants) {
         if (!scope.snapshots.contains(column.snapshot))
             scope.snapshots << column.snapshot;
         if (column.device())
@@ -107,7 +107,7 @@ QList<Checkup> checkupsOf(const Scope& scope, const Briefing& briefing)
         for (MachineRecord& record : records)
             record = redacted(record);
     }
-    const QList<Findings> findings = examine(shown, records);
+    const QList<Findings> findings = examine(shown, records, scope.snapshots);
     QList<Checkup> checkups;
     for (qsizetype i = 0; i < shown.size(); ++i) {
         if (scope.devices.isEmpty())

@@ -25,7 +25,8 @@ struct Scope
     QMap<qsizetype, QStringList> devices = {};
     bool isMasked = false;
 
-    static Scope of(const Comparison& comparison);
+    /// The contestants are not masked yet, or the store would not know them.
+    static Scope of(const QList<Contestant>& contestants, bool isMasked);
 };
 
 /// The machines are examined whole, since a card is judged beside its twins, and then cut down to the scope.

@@ -3,6 +3,7 @@
 #include "core/inventory/derive.h"
 #include "core/inventory/sightings.h"
 #include "core/inventory/times.h"
+#include "core/text/plain_text.h"
 
 namespace dieshot::inventory {
 namespace {

@@ -1,6 +1,7 @@
 #include "core/inventory/exports.h"
 #include "core/inventory/presentation.h"
 #include "core/report/templates.h"
+#include "core/text/plain_text.h"
 
 namespace dieshot::inventory {
 

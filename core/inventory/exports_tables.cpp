@@ -4,6 +4,7 @@
 #include "core/inventory/times.h"
 #include "core/model/units.h"
 #include "core/text/csv.h"
+#include "core/text/plain_text.h"
 
 #include <QDate>
 #include <QSet>

@@ -7,13 +7,27 @@
 #include "core/inventory/facts.h"
 #include "core/inventory/past.h"
 #include "core/model/redact.h"
+#include <QRegularExpression>
 
 namespace dieshot::inventory {
 namespace {
 
 using namespace health;
 
-const QString ofAFailure = QStringLiteral("failure: ");
+/// Such as "failure: the reason (for: the message)". People may edit the field, so a bare reason is taken too.
+QString textOf(const Acknowledgement& given)
+{
+    return nameOf(given.severity) + ": " + given.reason.trimmed()
+        + (given.evidence.isEmpty() ? QString() : " (for: " + given.evidence + u')');
+}
+
+Acknowledgement acknowledgementIn(const QString& text)
+{
+    static const QRegularExpression form(R"(\A(?:warning: |(failure): )?(.*?)(?: \(for: ((?:(?! \(for: ).)*)\))?\z)",
+                                         QRegularExpression::DotMatchesEverythingOption);
+    const auto parts = form.match(text);
+    return {parts.captured(2), parts.captured(1).isEmpty() ? Severity::Warning : Severity::Failure, parts.captured(3)};
+}
 
 QString fieldFor(const QString& rule)
 {
@@ -31,11 +45,8 @@ CardRecord recordOf(Database& database, CardId card, Span span)
     CardRecord record{card};
     for (const Row& row : database.run(
              "SELECT a.name, a.value FROM records r JOIN assets a ON a.record = r.id WHERE r.card = ?", {card})) {
-        const bool isOfAFailure = row.text(1).startsWith(ofAFailure);
         if (rulesByField.contains(row.text(0)))
-            record.acknowledgements.insert(rulesByField[row.text(0)],
-                                           {row.text(1).mid(isOfAFailure ? ofAFailure.size() : 0),
-                                            isOfAFailure ? Severity::Failure : Severity::Warning});
+            record.acknowledgements.insert(rulesByField[row.text(0)], acknowledgementIn(row.text(1)));
     }
 
     const QString scans = " FROM records r JOIN sightings g ON g.record = r.id JOIN scans s ON s.id = g.scan ";
@@ -52,22 +63,23 @@ CardRecord recordOf(Database& database, CardId card, Span span)
     return record;
 }
 
-QStringList vanishedFrom(Database& database, HostId host, const Snapshot& snapshot, const MachineRecord& record,
-                         Span span)
+void noteVanished(MachineRecord& record, Database& database, HostId host, const Snapshot& snapshot, Span span)
 {
     // Only the bus lists every card. Of another tool's output, the store has judged what it covers.
     const BackendStatus* bus = snapshot.backend("pci");
     const bool listsAll = bus && bus->state == BackendState::Ok && !snapshot.host.contains("host.partial"_key);
-    QStringList cards;
     for (const Row& row : database.run(
              "SELECT c.id, c.name, c.last_seen, c.in_host FROM cards c JOIN records r ON r.id = c.id WHERE c.host = ? "
              "AND r.retired_at IS NULL AND c.last_seen BETWEEN ? AND ? ORDER BY c.id",
              {host, span.first, span.last})) {
-        if ((listsAll || row.integer(3) == 0) && std::ranges::count(record.cards, row.integer(0), &CardRecord::id) == 0)
-            cards << QString("card %1, %2, last seen %3")
-                         .arg(QString::number(row.integer(0)), row.text(1), localText(row.integer(2)));
+        if (std::ranges::count(record.cards, row.integer(0), &CardRecord::id) > 0)
+            continue;
+        if (listsAll || row.integer(3) == 0)
+            record.vanished << QString("card %1, %2, last seen %3")
+                                   .arg(QString::number(row.integer(0)), row.text(1), localText(row.integer(2)));
+        else
+            record.mayLackCards = true;
     }
-    return cards;
 }
 
 } // namespace
@@ -88,31 +100,30 @@ QList<MachineRecord> recordsOf(Database& database, const QList<Snapshot>& snapsh
         const auto host = hostNamed(database, snapshot.hostName());
         record.isKnownHost = host.has_value();
         if (host)
-            record.vanished = vanishedFrom(database, *host, snapshot, record, before);
+            noteVanished(record, database, *host, snapshot, before);
     }
     return records;
 }
 
-QString acknowledge(Database& database, const Snapshot& snapshot, const QString& deviceId, const QString& rule,
-                    const Acknowledgement& acknowledgement)
+QString acknowledge(Database& database, const Snapshot& snapshot, const Finding& finding, const QString& reason)
 {
     Transaction transaction(database, Access::Write);
-    const bool withdraws = acknowledgement.reason.trimmed().isEmpty();
+    const bool withdraws = reason.trimmed().isEmpty();
     QString news;
-    if (!withdraws && !recognise(database, snapshot).contains(deviceId)) {
-        if (snapshot.host.text("host.name"_key).value_or("redacted") == "redacted" || snapshot.isExample())
+    if (!withdraws && !recognise(database, snapshot).contains(finding.deviceId)) {
+        if (needsHostName(snapshot))
             refuse("the inventory keeps acknowledgements, and lacks this card; store it with `inventory add FILE "
                    "--host NAME`");
         news = "; stored " + add(database, {withoutCommands(snapshot)}).text();
     }
-    const CardId card = recognise(database, snapshot).value(deviceId);
+    const CardId card = recognise(database, snapshot).value(finding.deviceId);
     if (card == 0)
         refuse("the inventory does not have this card");
-    const QString prefix = acknowledgement.severity == Severity::Failure ? ofAFailure : QString();
-    setAssets(database, card, {{fieldFor(rule), withdraws ? QString() : prefix + acknowledgement.reason.trimmed()}});
+    setAssets(database, card,
+              {{fieldFor(finding.rule), withdraws ? QString() : textOf(acknowledgementOf(finding, reason))}});
     transaction.commit();
     return QString("card %1: %2 is %3acknowledged")
-               .arg(QString::number(card), rule, withdraws ? QString("no longer ") : QString())
+               .arg(QString::number(card), finding.rule, withdraws ? QString("no longer ") : QString())
         + news;
 }
 

@@ -11,7 +11,7 @@ namespace dieshot::inventory {
 QList<health::MachineRecord> recordsOf(Database& database, const QList<Snapshot>& snapshots);
 
 /// Stores the snapshot first if the inventory lacks the card. An empty reason withdraws it. Returns what to say.
-QString acknowledge(Database& database, const Snapshot& snapshot, const QString& deviceId, const QString& rule,
-                    const health::Acknowledgement& acknowledgement);
+QString acknowledge(Database& database, const Snapshot& snapshot, const health::Finding& finding,
+                    const QString& reason);
 
 } // namespace dieshot::inventory

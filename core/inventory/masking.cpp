@@ -3,43 +3,38 @@
 #include "core/model/redact.h"
 
 namespace dieshot::inventory {
-namespace {
-
-const QString masked = QStringLiteral("redacted");
-
-} // namespace
 
 void mask(Card& card)
 {
     Snapshot holder;
     holder.devices << Device{.id = {}, .properties = card.properties.parsed()};
     card.properties = PropertyLines(redacted(holder).devices.first().properties);
-    card.lastHost = masked;
+    card.lastHost = maskedText;
     for (const auto& [name, value] : card.assets.asKeyValueRange()) {
         if (name != "price" && !Field("asset." + name).isDate())
-            value = masked;
+            value = maskedText;
     }
 }
 
 void mask(Host& host)
 {
-    host.name = masked;
+    host.name = maskedText;
 }
 
 void mask(Change& change)
 {
-    change.host = masked;
+    change.host = maskedText;
     if (change.key == "host")
-        change.from = change.to = masked;
+        change.from = change.to = maskedText;
 }
 
 void mask(Chronicle& chronicle)
 {
     if (chronicle.card)
         mask(*chronicle.card);
-    chronicle.host = masked;
+    chronicle.host = maskedText;
     for (Place& place : chronicle.scans)
-        place.host = masked;
+        place.host = maskedText;
     mask(chronicle.changes);
 }
 

@@ -1,8 +1,8 @@
 #include "core/inventory/spreadsheet.h"
 
 #include "core/importers/delimited.h"
-#include "core/importers/import.h"
 #include "core/inventory/fields.h"
+#include "core/text/decoding.h"
 
 #include <QRegularExpression>
 

@@ -3,6 +3,7 @@
 #include "core/inventory/sightings.h"
 #include "core/inventory/spreadsheet.h"
 #include "core/inventory/times.h"
+#include "core/text/plain_text.h"
 
 #include <QRegularExpression>
 

@@ -1,4 +1,5 @@
 #include "core/inventory/times.h"
+#include "core/text/plain_text.h"
 
 #include <QDateTime>
 #include <QRegularExpression>
@@ -103,11 +104,6 @@ QString ageText(Time time)
     if (age < 2 * hour)
         return counted(age / minute, "minute") + " ago";
     return (age < 2 * day ? counted(age / hour, "hour") : counted(age / day, "day")) + " ago";
-}
-
-QString counted(qint64 count, const QString& noun)
-{
-    return QString::number(count) + u' ' + noun + (count == 1 ? QString() : QString("s"));
 }
 
 } // namespace dieshot::inventory

@@ -29,7 +29,5 @@ QString isoText(Time time);
 QString localText(Time time);
 /// Such as "3 days ago".
 QString ageText(Time time);
-/// "1 card" or "2 cards".
-QString counted(qint64 count, const QString& noun);
 
 } // namespace dieshot::inventory

@@ -63,6 +63,12 @@ struct Device
 /// How the reason for a missing runtime index starts where the runtime works and leaves the device out.
 inline const QString hiddenFrom = QStringLiteral("hidden from ");
 
+/// Whether that reason blames a variable such as CUDA_VISIBLE_DEVICES.
+inline bool isHiddenByAVariable(const QString& reason)
+{
+    return reason.startsWith(hiddenFrom) && reason.contains(u'=');
+}
+
 /// A GPU that programs can be meant for and that a lab can own, which a server's console is not.
 bool isComputeCard(const Device& device);
 

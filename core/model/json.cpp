@@ -172,15 +172,20 @@ QJsonObject toJson(const NumaNode& node)
         cores << formatCpuList(core);
     return {{"node", node.index},
             {"socket", numberOrNull(node.socket)},
-            {"memory", numberOrNull(node.memoryBytes)},
+            {"memory", node.memoryBytes ? QJsonValue(*node.memoryBytes) : QJsonValue()},
             {"cores", cores}};
 }
 
 NumaNode readNumaNode(const JsonNode& node)
 {
-    NumaNode numa{static_cast<int>(node["node"].integer())};
+    const auto indexIn = [](const JsonNode& number) {
+        if (!std::in_range<int>(number.integer()))
+            number.fail("is out of range");
+        return static_cast<int>(number.integer());
+    };
+    NumaNode numa{indexIn(node["node"])};
     if (node["socket"].isPresent())
-        numa.socket = static_cast<int>(node["socket"].integer());
+        numa.socket = indexIn(node["socket"]);
     if (node["memory"].isPresent())
         numa.memoryBytes = node["memory"].integer();
     numa.cores = readList(node["cores"], [](const JsonNode& core) {

@@ -1,5 +1,7 @@
 #include "core/model/properties.h"
 
+#include <cmath>
+
 namespace dieshot {
 namespace {
 
@@ -19,6 +21,10 @@ const Value* valueOf(const Reading* reading)
 
 void Properties::set(const Key& key, Reading reading)
 {
+    // JSON has no such number, so the whole snapshot would be lost with it.
+    if (const auto number = reading.outcome ? reading.outcome->number() : std::nullopt;
+        number && !std::isfinite(*number))
+        reading.outcome = failed("Its source gave no finite number");
     QList<Reading>& readings = m_readings[key];
     readings.removeIf([&](const Reading& old) { return old.source == reading.source; });
     const auto place

@@ -5,15 +5,13 @@
 namespace dieshot {
 namespace {
 
-const QString mask = QStringLiteral("redacted");
-
 QString maskText(QString text)
 {
     // CUDA_VISIBLE_DEVICES may hold just the start of a UUID.
     static const QRegularExpression uuid("(GPU|MIG)-[0-9a-f][0-9a-f-]*|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}",
                                          QRegularExpression::CaseInsensitiveOption);
     static const QRegularExpression homeFolder("(?<=/home/|/Users/|/users/)[^/\\s:]+");
-    return text.replace(uuid, mask).replace(homeFolder, mask);
+    return text.replace(uuid, maskedText).replace(homeFolder, maskedText);
 }
 
 /// Users' folders can be anywhere, such as /scratch/alice or /opt/alice, so only the usual places of software stay.
@@ -24,28 +22,32 @@ QString maskPath(const QString& path)
     static const QRegularExpression knownFile(R"(/(lib[\w+-]+\.so[.\d]*|nvcc|hipcc|icpx|clang(-\d+)?)$)");
     if (usual.match(path).hasMatch() || (!path.contains(u'/') && !path.startsWith(u'~')))
         return maskText(path);
-    return u'/' + mask + knownFile.match(path).captured();
+    return u'/' + maskedText + knownFile.match(path).captured();
+}
+
+QString maskEach(const QString& text, const QRegularExpression& path)
+{
+    QString masked;
+    qsizetype done = 0;
+    for (const auto& match : path.globalMatch(text)) {
+        masked += text.mid(done, match.capturedStart() - done) + maskPath(match.captured());
+        done = match.capturedEnd();
+    }
+    return maskText(masked + text.mid(done));
 }
 
 QString maskSearchPath(const QString& value)
 {
-    QStringList entries = value.split(QRegularExpression("[:;]"));
-    for (QString& entry : entries)
-        entry = maskPath(entry);
-    return entries.join(u':');
+    // Spaces part the entries of LD_PRELOAD.
+    static const QRegularExpression entry("(?:[^:; ]| (?!/))+");
+    return maskEach(value, entry);
 }
 
 /// A path in a message starts a word. Its folders may hold spaces, so it runs on to the last slash before a colon.
 QString maskPaths(const QString& message)
 {
     static const QRegularExpression path(R"((?<![^\s("'])/(?:[^:;,\n]*/)?[^\s:;,)]*)");
-    QString masked;
-    qsizetype done = 0;
-    for (const auto& match : path.globalMatch(message)) {
-        masked += message.mid(done, match.capturedStart() - done) + maskPath(match.captured());
-        done = match.capturedEnd();
-    }
-    return maskText(masked + message.mid(done));
+    return maskEach(message, path);
 }
 
 Properties maskProperties(const Properties& properties)
@@ -58,10 +60,11 @@ Properties maskProperties(const Properties& properties)
             if (!reading.outcome)
                 reading.outcome.error().detail = maskPaths(reading.detail());
             else if (personal.contains(key))
-                reading.outcome = mask;
+                reading.outcome = maskedText;
             else if (const auto text = reading.outcome->text())
                 reading.outcome = maskText(*text);
-            reading.note = maskText(reading.note);
+            if (!reading.note.isEmpty())
+                reading.note = maskPaths(reading.note);
             masked.set(key, reading);
         }
     }
@@ -69,6 +72,12 @@ Properties maskProperties(const Properties& properties)
 }
 
 } // namespace
+
+QString idInCopy(const Snapshot& original, const Snapshot& copy, const QString& deviceId)
+{
+    const Device* device = original.device(deviceId);
+    return device ? copy.devices[device - original.devices.constData()].id : QString();
+}
 
 Snapshot withoutCommands(Snapshot snapshot)
 {
@@ -101,7 +110,7 @@ Snapshot redacted(const Snapshot& snapshot)
     QMap<QString, QString> newIds;
     for (Device& device : masked.devices) {
         if (maskText(device.id) != device.id)
-            newIds.insert(device.id, QString("%1-%2").arg(mask).arg(newIds.size()));
+            newIds.insert(device.id, QString("%1-%2").arg(maskedText).arg(newIds.size()));
         device.id = newIds.value(device.id, device.id);
         device.properties = maskProperties(device.properties);
         for (Process& process : device.processes)

@@ -4,9 +4,15 @@
 
 namespace dieshot {
 
+/// What stands in for a masked text.
+inline const QString maskedText = QStringLiteral("redacted");
+
 /// A copy to share: host and user names, serials and UUIDs are masked, also where an id, a message or
 /// a variable repeats them. Members that this release cannot interpret, and so cannot mask, are left out.
 Snapshot redacted(const Snapshot& snapshot);
+
+/// A device's id in a masked copy, which changes some ids but no device's place. Empty for no device.
+QString idInCopy(const Snapshot& original, const Snapshot& copy, const QString& deviceId);
 
 /// For saving what was sampled: a command line may hold a password.
 Snapshot withoutCommands(Snapshot snapshot);

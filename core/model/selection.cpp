@@ -57,6 +57,11 @@ std::expected<ListedDevice, QString> deviceOfThisRank(const QList<ListedDevice>&
 
 } // namespace
 
+QString ListedDevice::title() const
+{
+    return (device->kind == DeviceKind::Cpu ? QString("CPU") : "GPU " + number) + ": " + device->displayName();
+}
+
 QList<ListedDevice> listDevices(const QList<Snapshot>& snapshots)
 {
     QList<ListedDevice> listed;

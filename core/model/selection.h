@@ -11,6 +11,9 @@ struct ListedDevice
     const Device* device = nullptr;
     /// What selects it: "0" for the first GPU, "0.1" for that GPU's second partition, or "cpu".
     QString number;
+
+    /// Such as "GPU 0: NVIDIA H200".
+    QString title() const;
 };
 
 /// Every device, each card followed by its partitions, with the GPUs numbered across all snapshots.

@@ -33,8 +33,9 @@ QList<const Device*> Snapshot::devicesOf(DeviceKind kind) const
 
 QList<BenchmarkResult> Snapshot::benchmarksOf(const QString& deviceId) const
 {
-    QList<BenchmarkResult> results = benchmarks;
-    results.removeIf([&](const BenchmarkResult& result) { return result.device != deviceId; });
+    QList<BenchmarkResult> results;
+    std::ranges::copy_if(benchmarks, std::back_inserter(results),
+                         [&](const BenchmarkResult& result) { return result.device == deviceId; });
     return results;
 }
 

@@ -10,6 +10,9 @@
 
 namespace dieshot {
 
+/// A file with more is refused, since some work grows with their square.
+constexpr int mostDevices = 4096;
+
 enum class BackendState { Ok, Absent, Failed, Timeout, Crashed };
 
 template<>

@@ -79,6 +79,8 @@ Snapshot readVersion1(const JsonNode& root)
         root["taken_at"].fail("should be a time such as 2026-12-25T09:30:00Z");
     if (!root["devices"].isPresent())
         root["devices"].fail("is missing");
+    if (root["devices"].value().toArray().size() > mostDevices)
+        root["devices"].fail(QString("lists more than %1").arg(mostDevices));
     snapshot.host = readProperties(root["host"]["properties"]);
     snapshot.backends = readList(root["backends"], readBackendStatus);
     snapshot.devices = readList(root["devices"], readDevice);

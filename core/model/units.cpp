@@ -98,9 +98,14 @@ Scale scaleFor(double magnitude, Unit unit)
 QString formatNumber(double value, Unit unit)
 {
     const Scale scale = scaleFor(value, unit);
-    if (scale.symbol.isEmpty())
+    if (scale.symbol.isEmpty() || !std::isfinite(value / scale.factor))
         return withoutTrailingZeros(value, 3);
     return digitsFor(value / scale.factor, unit) + (unit == Unit::Ratio ? QString() : QString(" ")) + scale.symbol;
+}
+
+QString sizeText(quint64 bytes)
+{
+    return formatNumber(static_cast<double>(bytes), Unit::Bytes);
 }
 
 QString formatValue(const Value& value, Unit unit)

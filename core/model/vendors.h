@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
 
 #include <optional>
 
@@ -22,6 +22,32 @@ inline bool amdChipHasOwnSwitch(quint32 deviceId)
 inline bool amdRuntimeCountsPairs(const QString& gfxTarget)
 {
     return gfxTarget.startsWith(u"gfx1");
+}
+
+/// As ROCm writes a card's unique id, from its hexadecimal digits.
+inline QString amdUuid(const QString& digits)
+{
+    return "GPU-" + digits.toLower().rightJustified(16, u'0');
+}
+
+/// The names of NVML's bits for what holds the clocks down.
+inline QStringList nvidiaThrottleReasons(quint64 bits)
+{
+    const QStringList names{"idle",
+                            "application clocks",
+                            "power cap",
+                            "hardware slowdown",
+                            "sync boost",
+                            "software thermal slowdown",
+                            "hardware thermal slowdown",
+                            "power brake",
+                            "display clock"};
+    QStringList reasons;
+    for (unsigned place = 0; place < 64; ++place) {
+        if (const quint64 bit = 1ULL << place; (bits & bit) != 0)
+            reasons << names.value(place, "reason 0x" + QString::number(bit, 16));
+    }
+    return reasons;
 }
 
 inline std::optional<QString> withPciId(quint32 id)

@@ -4,10 +4,13 @@
 
 #include "core/monitor/roster.h"
 #include "core/platform/files.h"
+#include <QElapsedTimer>
 
 namespace dieshot {
 
 using namespace std::chrono_literals;
+
+constexpr auto burst = 20ms;
 
 LiveMachine::LiveMachine(ProbeOptions options, std::chrono::milliseconds interval) : m_options(std::move(options))
 {
@@ -16,7 +19,7 @@ LiveMachine::LiveMachine(ProbeOptions options, std::chrono::milliseconds interva
     connect(&m_pace, &QTimer::timeout, this, &LiveMachine::takeSample);
     // The first answers arrive in bursts; merging once per burst is enough.
     m_publishSoon.setSingleShot(true);
-    m_publishSoon.setInterval(20ms);
+    m_publishSoon.setInterval(burst);
     connect(&m_publishSoon, &QTimer::timeout, this, &LiveMachine::publish);
 }
 
@@ -102,8 +105,12 @@ void LiveMachine::updateSnapshot()
 
 void LiveMachine::publish()
 {
+    QElapsedTimer clock;
+    clock.start();
     updateSnapshot();
     Q_EMIT changed();
+    // On a large machine, showing the first answers must leave time to read the rest.
+    m_publishSoon.setInterval(std::max(burst, 4 * std::chrono::milliseconds(clock.elapsed())));
 }
 
 void LiveMachine::publishSample()

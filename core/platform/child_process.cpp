@@ -11,6 +11,7 @@
 
 #include <sys/mman.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 namespace dieshot::platform {
 namespace {
@@ -47,7 +48,7 @@ void bury(QProcess* child)
         if (state == QProcess::NotRunning && dyingChildren().removeOne(child))
             child->deleteLater();
     });
-    child->kill();
+    killWithOffspring(*child);
 }
 
 } // namespace

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <unistd.h>
 #include <utility>
 
 namespace dieshot::platform {
@@ -16,11 +15,7 @@ public:
         std::swap(m_number, other.m_number);
         return *this;
     }
-    ~Descriptor()
-    {
-        if (isOpen())
-            ::close(m_number);
-    }
+    ~Descriptor();
 
     int number() const { return m_number; }
     bool isOpen() const { return m_number >= 0; }

@@ -3,6 +3,7 @@
 #include <QFile>
 
 #include <fcntl.h>
+#include <unistd.h>
 
 namespace dieshot::platform {
 

@@ -2,6 +2,7 @@
 
 #include <QDir>
 #include <QFileInfo>
+#include <QRegularExpression>
 #include <QSaveFile>
 
 #include <csignal>
@@ -14,14 +15,9 @@ namespace {
 constexpr qint64 largestInputMiB = 64;
 
 /// Qt 6.4 ignores a failure of the flush that closing a file implies, and would commit half a file.
-bool writeAndFlush(QFileDevice& file, const QByteArray& bytes)
+bool writeAndFlush(QFileDevice& file, const QByteArray& bytes, QIODevice::OpenMode mode = QIODevice::WriteOnly)
 {
-    return file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size() && file.flush();
-}
-
-bool isStream(const QFileInfo& target)
-{
-    return target.exists() && !target.isFile() && !target.isDir();
+    return file.open(mode) && file.write(bytes) == bytes.size() && file.flush();
 }
 
 std::unexpected<QString> writeFailure(const QString& path, QString cause)
@@ -34,6 +30,14 @@ std::unexpected<QString> writeFailure(const QString& path, QString cause)
 }
 
 } // namespace
+
+bool isStream(const QString& path)
+{
+    // These may lead to a file that the shell has opened, such as a job's log.
+    static const QRegularExpression inherited("^/(dev/(std(out|err)$|fd/)|proc/self/fd/)");
+    const QFileInfo target(path);
+    return target.exists() && !target.isDir() && (!target.isFile() || path.contains(inherited));
+}
 
 std::expected<void, QString> checkInputSize(const QByteArray& bytes)
 {
@@ -69,10 +73,11 @@ std::expected<void, QString> writeAtomically(const QString& path, const QByteArr
     // With a limit on file size, fail the write rather than die and leave the temporary file behind.
     std::ignore = std::signal(SIGXFSZ, SIG_IGN);
 
-    const QFileInfo target(path);
-    if (isStream(target)) {
+    if (path == "/dev/stdout") // Opened anew, it would not share its position with the shell.
+        return writeStandardOutput(bytes);
+    if (isStream(path)) {
         QFile stream(path);
-        if (!writeAndFlush(stream, bytes))
+        if (!writeAndFlush(stream, bytes, QIODevice::Append))
             return writeFailure(path, stream.errorString());
         return {};
     }
@@ -98,7 +103,7 @@ std::expected<void, QString> createPrivate(const QString& path)
 std::expected<void, QString> checkWritable(const QString& path)
 {
     QSaveFile file(path);
-    if (!isStream(QFileInfo(path)) && !file.open(QIODevice::WriteOnly))
+    if (!isStream(path) && !file.open(QIODevice::WriteOnly))
         return writeFailure(path, file.errorString());
     return {};
 }

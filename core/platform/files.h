@@ -17,7 +17,10 @@ std::expected<QByteArray, QString> readInput(const QString& path,
 /// Unless it exists: an empty file that only its owner can read, with the folders above it.
 std::expected<void, QString> createPrivate(const QString& path);
 
-/// Replaces the file in one step, so that a failed write leaves the old one whole. A pipe or device is
+/// A pipe, a device or an inherited descriptor, which cannot be replaced.
+bool isStream(const QString& path);
+
+/// Replaces the file in one step, so that a failed write leaves the old one whole. A stream is
 /// written to directly. The error is one line with the file's name and the cause.
 std::expected<void, QString> writeAtomically(const QString& path, const QByteArray& bytes);
 

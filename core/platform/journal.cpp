@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 namespace dieshot::platform {
 
@@ -18,12 +19,12 @@ std::expected<void, Journal::Failure> Journal::append(const QByteArray& batch)
     if (!m_output.isOpen()) {
         for (const int number : {SIGPIPE, SIGXFSZ}) // Each would end the process without a word.
             std::ignore = std::signal(number, SIG_IGN);
-        if (const QFileInfo target(m_path); !m_path.isEmpty() && (!target.exists() || target.isFile())) {
+        if (!m_path.isEmpty() && !isStream(m_path)) {
             if (const auto written = writeAtomically(m_path, batch); !written)
                 return std::unexpected(Failure{written.error()});
             rest = {};
         }
-        m_output = Descriptor(m_path.isEmpty()
+        m_output = Descriptor(m_path.isEmpty() || m_path == "/dev/stdout"
                                   ? ::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
                                   : ::open(QFile::encodeName(m_path).constData(), O_WRONLY | O_APPEND | O_CLOEXEC));
         if (!m_output.isOpen())

@@ -2,6 +2,7 @@
 
 #include "core/model/units.h"
 #include "core/platform/child_setup.h"
+#include "core/platform/environment.h"
 
 #include <QDeadlineTimer>
 #include <QElapsedTimer>
@@ -29,8 +30,7 @@ QString located(const QString& program)
 {
     if (program.isEmpty() || program.contains(u'/'))
         return program;
-    QStringList folders = qEnvironmentVariable("PATH").split(u':');
-    folders.removeIf([](const QString& folder) { return !folder.startsWith(u'/'); });
+    const QStringList folders = foldersOf("PATH");
     const QString found = folders.isEmpty() ? QString() : QStandardPaths::findExecutable(program, folders);
     return found.isEmpty() ? "/nonexistent/" + program : found;
 }

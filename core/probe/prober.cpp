@@ -72,7 +72,7 @@ void Prober::start()
 void Prober::sample(std::chrono::milliseconds interval, Attention attention)
 {
     using namespace std::chrono_literals;
-    const int slowPeriod = interval > 5s ? 1 : 2 * static_cast<int>(std::min(5s / interval, 5L));
+    const int slowPeriod = interval > 5s ? 1 : 2 * static_cast<int>(std::min<qint64>(5s / interval, 5));
     const Periods periods{.slow = slowPeriod, .dear = attention.dear ? std::min(slowPeriod, 2) : 0};
     const bool isSlowDue = m_samples++ % periods.slow == 0;
     for (const auto& each : m_runners) {

@@ -174,7 +174,7 @@ templates::Data comparisonData(const Comparison& comparison)
     setList(page, "columns", comparison.columns, [](const Contestant& column) {
         return fields({{"name", column.name()},
                        {"origin", column.origin},
-                       {"taken", column.snapshot.takenAt.toUTC().toString("yyyy-MM-dd HH:mm 'UTC'")}});
+                       {"taken", templates::timeText(column.snapshot.takenAt)}});
     });
     setList(page, "groups", groupsOf(comparison), [](const QList<ComparisonRow>& rows) {
         Data group = fields({{"group", rows.first().group}});

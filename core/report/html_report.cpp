@@ -42,11 +42,6 @@ void addFindings(Data& page, const QList<Checkup>& machines, bool isLab)
     page.set("tally", tally(machines).toStdString());
 }
 
-QString timeText(const QDateTime& time)
-{
-    return time.toUTC().toString("yyyy-MM-dd HH:mm 'UTC'");
-}
-
 QByteArray jsonOf(const ReportContent& content, qsizetype place)
 {
     const Snapshot snapshot = withoutCommands(content.machines[place].snapshot);

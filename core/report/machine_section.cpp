@@ -22,12 +22,6 @@ QList<ListedDevice> numbered(const QList<Snapshot>& holder, const Checkup& machi
     return devices;
 }
 
-QString titleOf(const ListedDevice& listed)
-{
-    return (listed.device->kind == DeviceKind::Cpu ? QString("CPU") : "GPU " + listed.number) + ": "
-        + listed.device->displayName();
-}
-
 QString anchorOf(qsizetype place, const ListedDevice& listed)
 {
     return QString("m%1-%2").arg(place).arg(listed.device - listed.snapshot->devices.constData());
@@ -58,7 +52,7 @@ Data summaryData(const Checkup& machine, const ListedDevice& listed, SectionStyl
 {
     const Device& device = *listed.device;
     Data data = fields({{"anchor", anchorOf(style.place, listed)},
-                        {"name", titleOf(listed)},
+                        {"name", listed.title()},
                         {"tagline", tagline(device)},
                         {"alarm", alarmOf(machine, device)},
                         {"memory_chart", style.isFolded ? QString() : svg::memoryBar(device.properties)}});
@@ -105,7 +99,7 @@ Data resultData(const BenchmarkResult& result, bool isBrief)
 Data benchmarksData(const ListedDevice& listed, bool isBrief)
 {
     const QList<BenchmarkResult> results = listed.snapshot->benchmarksOf(listed.device->id);
-    Data data = fields({{"name", titleOf(listed)}});
+    Data data = fields({{"name", listed.title()}});
     setList(data, "results", results, [&](const BenchmarkResult& result) { return resultData(result, isBrief); });
     const QList<ResultSet> sets = isBrief ? QList<ResultSet>() : resultSets({}, results);
     std::vector<Data> charts;
@@ -184,10 +178,9 @@ QByteArray machineSections(const Checkup& machine, const History& history, Secti
     const QList<Snapshot> holder{machine.snapshot};
     const Snapshot& snapshot = holder.first();
     const QList<ListedDevice> devices = numbered(holder, machine);
-    Data data
-        = fields({{"id", QString("m%1").arg(style.place)},
-                  {"host", snapshot.hostName()},
-                  {"about", tagline(snapshot) + " · " + snapshot.takenAt.toUTC().toString("yyyy-MM-dd HH:mm 'UTC'")}});
+    Data data = fields({{"id", QString("m%1").arg(style.place)},
+                        {"host", snapshot.hostName()},
+                        {"about", tagline(snapshot) + " · " + timeText(snapshot.takenAt)}});
     data.set("folded", Data(style.isFolded));
     data.set("headed", Data(style.hasHeading && !style.isFolded));
     setList(data, "absences", machineNotices(snapshot), lineData);
@@ -226,7 +219,7 @@ QByteArray machineProperties(const Checkup& machine, SectionStyle style)
 
     QString html = propertyTable("Machine and backends", own, !style.isFolded);
     for (const ListedDevice& listed : numbered(holder, machine))
-        html += propertyTable(titleOf(listed), groupedRows(listed.device->properties), !style.isFolded);
+        html += propertyTable(listed.title(), groupedRows(listed.device->properties), !style.isFolded);
     if (style.hasHeading)
         html = "<details><summary>" + machine.snapshot.hostName().toHtmlEscaped() + "</summary>\n" + html
             + "</details>\n";
@@ -257,7 +250,7 @@ std::vector<Data> cardRows(const Checkup& machine, qsizetype place)
         if (card.kind == DeviceKind::Gpu)
             rows.push_back(fields({{"anchor", anchorOf(place, listed)},
                                    {"host", machine.snapshot.hostName()},
-                                   {"name", titleOf(listed)},
+                                   {"name", listed.title()},
                                    {"memory", formatProperty(card.properties, "memory.total"_key)},
                                    {"driver", formatProperty(card.properties, "driver.version"_key)},
                                    {"alarm", alarmOf(machine, card)}}));

@@ -2,7 +2,7 @@
 
 #include "core/model/text_table.h"
 
-#include <QString>
+#include <QDateTime>
 
 #include <kainjow/mustache.hpp>
 
@@ -23,6 +23,12 @@ void setList(Data& object, const std::string& name, const Items& items, Convert 
         list.push_back(convert(item));
     object.set(name, list);
     object.set(name + '?', Data(!std::empty(items)));
+}
+
+/// A report travels, so its times are in UTC.
+inline QString timeText(const QDateTime& time)
+{
+    return time.toUTC().toString("yyyy-MM-dd HH:mm 'UTC'");
 }
 
 /// For the partial `table`.

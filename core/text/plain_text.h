@@ -23,4 +23,10 @@ private:
     QString m_text;
 };
 
+/// "1 card" or "2 cards".
+inline QString counted(qint64 count, const QString& noun)
+{
+    return QString::number(count) + u' ' + noun + (count == 1 ? QString() : QString("s"));
+}
+
 } // namespace dieshot

@@ -185,6 +185,16 @@ private Q_SLOTS:
                       "standard output");
     }
 
+    void outputToAnOpenLogKeepsWhatIsInIt()
+    {
+        const QTemporaryDir folder;
+        const QString script
+            = R"({ echo before; "$0" list --from example:h100 --output /dev/stdout; echo after; } >"$1")";
+        QCOMPARE(runProgram("sh", {"-c", script, cliPath(), folder.filePath("log")}).status, 0);
+        QCOMPARE(readFile(folder.filePath("log")),
+                 "before\n" + runCli({"list", "--from", "example:h100"}).bytes + "after\n");
+    }
+
     void namesCannotSteerTheTerminal()
     {
         FakeMachine machine;

@@ -1,3 +1,4 @@
+#include "core/model/snapshot_format.h"
 #include "tests/support/fake_machine.h"
 #include "tests/support/findings.h"
 #include "tests/support/other_vendors.h"
@@ -139,6 +140,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(findingIn(loaded, "memory.patterns")["message"].toString(),
                         "6 patterns over 10 MiB of the 12 MiB");
         QCOMPARE(machine.calls(1).filter(QRegularExpression("Ctx|Alloc")), QStringList());
+        VERIFY_CONTAINS(loaded.err, "GPU 1 was not tested under load: In use by");
         VERIFY_CONTAINS(findingIn(doctor(machine, {"1", "--load"}), "memory.patterns")["message"].toString(),
                         "In use by");
 
@@ -168,6 +170,9 @@ private Q_SLOTS:
         QCOMPARE(findingIn(doctor(machine), "power.limit")["acknowledged"].toObject()["reason"], "Ada's rack; 16 A");
         QCOMPARE(alarmsIn(doctor(machine, {"0", "--redact"})), "0:");
         QVERIFY(!doctor(machine, {"--redact"}).out.contains(u"Ada"));
+        VERIFY_CONTAINS(machine.cli({"compare", "--format", "html", "--redact"}).out, "Acknowledged: redacted");
+        VERIFY_CONTAINS(machine.cli({"doctor", "--acknowledge", "machine.vanished", "--reason", "x"}).err,
+                        "only a card's");
         QCOMPARE(machine.cli({"doctor", "--withdraw", "power.limit"}).status, 0);
         QCOMPARE(alarmsIn(doctor(machine, {"0"})), "1: power.limit 0");
 
@@ -176,6 +181,36 @@ private Q_SLOTS:
         QCOMPARE(findingIn(doctor(machine), "memory.remapped_rows")["severity"], "info");
         machine.reply(0, "nvmlDeviceGetRemappedRows", value(QJsonArray{0, 1, 1, 1}));
         QCOMPARE(findingIn(doctor(machine), "memory.remapped_rows")["severity"], "failure");
+    }
+
+    void aFurtherErrorIsNewsAgain()
+    {
+        const FakeMachine machine;
+        ScopedEnvironment environment;
+        environment.set("DIESHOT_DB", machine.path("store"));
+        const QByteArray first = "4,1,5,-;NVRM: Xid (PCI:"
+            + machine.snapshot().devices[0].pciAddress()->toString().toUtf8().chopped(2) + "): 79, pid=1\n";
+        writeFile(machine.path("dev/kmsg"), first);
+        const QString reason = "failure: the riser (for: now)";
+        QCOMPARE(machine.cli({"doctor", "--acknowledge", "driver.xid", "--reason", reason}).status, 0);
+        QCOMPARE(findingIn(doctor(machine), "driver.xid")["acknowledged"].toObject()["reason"], reason);
+        writeFile(machine.path("dev/kmsg"), first + QByteArray(first).replace("79", "48"));
+        QCOMPARE(findingIn(doctor(machine), "driver.xid")["severity"], "failure");
+    }
+
+    void aFileThatLeavesCardsOutCannotTellOfVanishedOnes()
+    {
+        const FakeMachine machine(2);
+        ScopedEnvironment environment;
+        environment.set("DIESHOT_DB", machine.path("store"));
+        Snapshot whole = machine.snapshot();
+        writeFile(machine.path("one.json"), writeSnapshot(whole.narrowedTo({whole.devices[0].id})));
+        whole.takenAt = whole.takenAt.addDays(-1);
+        QCOMPARE(runCli({"inventory", "add", "-"}, writeSnapshot(whole)).status, 0);
+        QCOMPARE(
+            findingIn(runCli({"doctor", "--json", "--from", machine.path("one.json")}), "machine.vanished")["severity"],
+            "skipped");
+        QCOMPARE(findingIn(doctor(machine), "machine.vanished")["severity"], "ok");
     }
 };
 

@@ -92,6 +92,13 @@ private Q_SLOTS:
         }
         for (const QString& library : QStringList{"/libcuda.so.1", "/libnvidia-ml.so.1"})
             QVERIFY(QFile::copy(buildPath("fakes/nvidia" + library), here + library));
+        writeFile(here + "/libsqlite3.so.0", "Qt's plugin must not get this");
+        QCOMPARE(
+            runProgram("/bin/sh",
+                       {"-c", R"(cd "$1" && LD_LIBRARY_PATH=: exec "$0" inventory add --backends host --db ../store)",
+                        cliPath(), here})
+                .status,
+            0);
         for (const QString& command : QStringList{"snapshot --backends nvml,cuda,stack", "inventory collect ws07",
                                                   "inventory collect --slurm"}) {
             const Outcome outcome = runProgram(

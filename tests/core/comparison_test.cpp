@@ -146,7 +146,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(csv, "NVIDIA H100 80GB HBM3,\"'=cmd|");
         VERIFY_CONTAINS(csv, "Memory,memory.total,Total memory,B,true,85520809984,150754820096\n");
         const QByteArray html
-            = htmlReport({.machines = checkupsOf(inventory::Scope::of(shown), {}), .comparison = shown});
+            = htmlReport({.machines = checkupsOf(inventory::Scope::of(shown.columns, false), {}), .comparison = shown});
         QVERIFY(!html.contains("<img") && html.contains("&lt;img src=x&gt;") && html.contains("class=\"meter\""));
         const Outcome tidy = runProgram(
             "tidy", {"-quiet", "-errors", "-utf8"},

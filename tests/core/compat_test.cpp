@@ -1,5 +1,6 @@
 #include "core/compat/inspect.h"
 #include "core/compat/presentation.h"
+#include "core/model/snapshot_format.h"
 #include "tests/support/fake_machine.h"
 #include "tests/support/gpu_code.h"
 #include "tests/support/lab_scans.h"
@@ -141,6 +142,8 @@ private Q_SLOTS:
         row("f beyond its family", cuda("sm_100f compute_100f/8.8"), "12.0 13.0", "no", "");
         row("newer minor toolkit", cuda("sm_90", "12.9"), "9.0 12.0", "native", "");
         row("below the floor", cuda("sm_90", "13.0"), "9.0 12.9", "no", "driver to 580");
+        row("below the floor of its own major", cuda("sm_70", "11.8"), "7.0 450.51.06", "no", "450.80.02");
+        row("at that floor", cuda("sm_70", "11.8"), "7.0 450.80.02", "native", "");
         row("before CUDA 11", cuda("sm_70", "10.2"), "7.0 10.1", "no", "440.33");
         row("toolkit beyond the tables", cuda("sm_90", "14.0"), "9.0 13.0", "unknown", "tables");
         row("card dropped", cuda("sm_75", "13.0"), "7.0 13.0", "no", "CUDA 9.0 to 12.9");
@@ -155,6 +158,13 @@ private Q_SLOTS:
             "unknown", "1 of its 2");
         row("a library picks", elfWith({{".nv_fatbin", fatBinary({"sm_80"}).repeated(20) + fatBinary({"sm_90"})}}),
             "9.0 13.0", "native", "20 of its 21");
+        row("next to nothing of a library",
+            elfWith({{".nv_fatbin", fatBinary({"sm_80"}).repeated(60) + fatBinary({"sm_90"})}}), "9.0 13.0", "unknown",
+            "60 of its 61");
+        row("data beside code", elfWith({{".nv_fatbin", fatBinary({"sm_80"})}, {".ldata", fatBinary({"sm_70"})}}),
+            "7.0 12.4", "no", "only for sm_80. ");
+        row("another vendor's among the data", elfWith({{".ldata", fatBinary({"sm_90"})}}), "gfx1100", "unknown",
+            "among its data");
         row("a module for one of its chips",
             elfWith({{".nv_fatbin", fatBinary({"sm_75"}) + fatBinary({"sm_75", "sm_80", "sm_90"})}}), "9.0 13.0",
             "native", "1 of its 2");
@@ -246,6 +256,10 @@ private Q_SLOTS:
         QCOMPARE(build.binaries[0].name + u' ' + build.binaries[1].name, "b.whl/b.so lib/liba.so.1");
         QCOMPARE(build.remarks.size(), 1);
         VERIFY_CONTAINS(build.remarks.first(), "cut.whl was passed over: it is cut off");
+        QCOMPARE(answerFor(build, card("7.0 12.4")).fit, Fit::Unknown);
+        const Outcome masked = runCli({"compat", folder.path(), "--redact", "--json", "--from", "example:h100"});
+        VERIFY_CONTAINS(masked.out, "\"liba.so.1\"");
+        QVERIFY(!(masked.out + masked.err).contains(QRegularExpression("lib/|cut.whl")));
     }
 
     void theCommandAnswersForEachCard()
@@ -270,8 +284,24 @@ private Q_SLOTS:
         VERIFY_CONTAINS(asked("--cuda 13.2 --arch compute_80"), "needs a driver for CUDA 13.2");
         VERIFY_CONTAINS(asked("--cuda 11.4"), "\njit ");
         VERIFY_CONTAINS(asked("--cuda 11.0 --arch sm_90"), "2 dieshot: CUDA 11.0 cannot build for sm_90");
+        VERIFY_CONTAINS(asked("--arch sm_80a"), "2 dieshot: --arch: \"sm_80a\" is no target");
+        VERIFY_CONTAINS(asked("--cuda 11.8 --arch sm_90a"), "needs CUDA 12.0");
+        VERIFY_CONTAINS(asked("--cuda 12.8 --arch sm_100f"), "needs CUDA 12.9");
         VERIFY_CONTAINS(asked("--arch hopper"), "2 dieshot: --arch: \"hopper\" is no target");
         VERIFY_CONTAINS(asked("/nonexistent"), "2 dieshot: /nonexistent: No such file");
+    }
+
+    void anIntegratedGpuBesideACardDoesNotFailTheBuild()
+    {
+        const Device integrated = cardWith("nvml", 2, {{"vendor"_key, QString("Intel")}, {"integrated"_key, true}});
+        const auto status = [](const QList<Device>& cards, const QStringList& more) {
+            return runCli(QStringList{"compat", "--arch", "sm_90", "--from", "-"} + more,
+                          writeSnapshot(scanOf("ws07", 1, cards)))
+                .status;
+        };
+        QCOMPARE(status({card("9.0 13.0"), integrated}, {}), 0);
+        QCOMPARE(status({card("9.0 13.0"), integrated}, {"--device", "1"}), 1);
+        QCOMPARE(status({integrated}, {}), 1);
     }
 
     void laterTablesReplaceTheBuiltInOnes()

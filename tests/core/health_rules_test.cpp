@@ -141,6 +141,9 @@ class HealthRulesTest : public QObject
             {"software.shadowed_library", "warning", "driver.version=550.54; soft NVML=535.10@/opt/a,550.54@/usr/lib", "/opt/a"},
             {"software.shadowed_library", "info", "driver.version=550.54; soft CUDA driver=570.26@/cuda/compat/a,550.54@/usr/lib"},
             {"software.shadowed_library", "ok", "driver.version=550.54; soft NVML=550.54@/opt/a,550.54@/usr/lib"},
+            {"software.shadowed_library", "warning", "driver.version=550.54; soft NVML=535.10@/opt/a,535.10@/opt/b,550.54@/usr/lib", "hides /usr/lib"},
+            {"software.toolkit_driver", "warning", "driver.cuda_version=11.0; driver.version=450.51.06; soft CUDA Toolkit=11.8@/a", "450.80.02"},
+            {"software.toolkit_driver", "info", "driver.cuda_version=11.0; driver.version=450.80.02; soft CUDA Toolkit=11.8@/a"},
             {"software.toolkit_driver", "warning", "soft CUDA Toolkit=13.0@/a", "580"}, {"software.toolkit_driver", "ok", "soft CUDA Toolkit=12.4.1@/a"},
             {"software.toolkit_driver", "info", "soft CUDA Toolkit=12.9@/a"}, {"software.toolkit_driver", "skipped", "soft CUDA Toolkit=14.0@/a"},
             {"software.toolkit_driver", "info", "soft CUDA Toolkit=13.0@/a,12.4@/b"},
@@ -154,6 +157,7 @@ class HealthRulesTest : public QObject
             {"software.rocm_support", "skipped", "vendor=AMD; compute.target=gfx906; soft ROCm=7.2.0@/a", "tables"},
             {"environment.hidden", "warning", "cuda.index=!hidden from CUDA by CUDA_VISIBLE_DEVICES="},
             {"environment.hidden", "info", "cuda.index=!hidden from CUDA by CUDA_VISIBLE_DEVICES=1; twin cuda.index=0"},
+            {"environment.hidden", "info", "cuda.index=!hidden from CUDA by CUDA_VISIBLE_DEVICES=1; host host.partial=yes"},
             {"environment.hidden", "info", "cuda.index=1; nvml.index=0", "PCI_BUS_ID"}, {"environment.hidden", "ok", "cuda.index=0; nvml.index=0"},
             {"environment.disguised", "warning", "vendor=AMD; compute.target=gfx1010; env HSA_OVERRIDE_GFX_VERSION=10.3.0", "gfx1030"},
             {"environment.disguised", "info", "vendor=AMD; compute.target=gfx1031; env HSA_OVERRIDE_GFX_VERSION=10.3.0"},
@@ -201,6 +205,9 @@ class HealthRulesTest : public QObject
             {"pcie.replays", "warning", "pcie.replays=5; bench transfer.to_host=1/1/pcie.replays:86"},
             {"pcie.replays", "info", "pcie.replays=5; bench transfer.to_host=1/1/pcie.replays:85"},
             {"pcie.small_bar", "failure", "vendor=Intel; driver.kernel=xe; pci.largest_bar=268435456"},
+            {"pcie.small_bar", "warning", "vendor=Intel; driver.kernel=xe; pci.largest_bar=268435456; levelzero.index=0"},
+            {"pcie.iommu", "skipped", "pci.iommu=translated; twin driver.kernel=vfio-pci", "left out"},
+            {"past.state", "skipped", "past ecc.enabled=yes", "cannot be compared"},
             {"pcie.small_bar", "warning", "vendor=Intel; driver.kernel=i915; pci.largest_bar=268435456"},
             {"pcie.small_bar", "skipped", "vendor=Intel; driver.kernel=xe; pci.largest_bar=268435456; pci.address=0000:00:02.0"},
             {"pcie.small_bar", "info", "memory.bar1_total=268435456"}, {"pcie.small_bar", "ok", "memory.bar1_total=34359738368"},
@@ -273,6 +280,14 @@ private Q_SLOTS:
                 QVERIFY2(finding.severity == Severity::Skipped || finding.rule == "machine.cards",
                          qPrintable(finding.rule));
         }
+    }
+
+    void maskingDoesNotMakeACardItsOwnTwin()
+    {
+        const QList<Snapshot> twice(2,
+                                    scanOf("ws07", 1, {nvidiaCard(0, 1, {{"vbios.version"_key, QString("95.01")}})}));
+        const Findings findings = examine({redacted(twice[0]), redacted(twice[1])}, {}, twice).first();
+        QCOMPARE(std::ranges::find(findings, QString("twins.vbios"), &Finding::rule)->severity, Severity::Skipped);
     }
 
     void acrossALabOnlySpeedIsAWarning()

@@ -164,6 +164,14 @@ private Q_SLOTS:
         VERIFY_CONTAINS(refusalOf([&] { take(sheet("serial,room,room\n$1,1,2\n")); }), "both the field room");
     }
 
+    void aSheetInWindowsCodePageKeepsItsLetters()
+    {
+        take(sheet("serial,owner\n$1,")
+             + "\x8A"
+               "ime O\x92Neil\n");
+        QCOMPARE(cards().first().assets["owner"], "Šime O’Neil");
+    }
+
     void anAmbiguousDateChangesNothing()
     {
         const QString unclear = "serial,owner,warranty end\n$2,Bob,\n$1,Ada,03/04/2026\n";

@@ -12,6 +12,7 @@
 #include "tests/support/testing.h"
 
 #include <QRegularExpression>
+#include <QStringEncoder>
 
 using namespace dieshot;
 using namespace dieshot::test;
@@ -70,6 +71,8 @@ private Q_SLOTS:
     {
         QCOMPARE(importSnapshot(reportOn({sample()})).value(), sample());
         QCOMPARE(importSnapshots(reportOn(lab())).value(), lab());
+        QStringEncoder asPowerShell(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom);
+        QCOMPARE(importSnapshots(asPowerShell.encode(QString::fromUtf8(reportOn(lab())))).value(), lab());
         VERIFY_CONTAINS(importSnapshot(reportOn(lab())).error(), "a report on 9 machines");
         VERIFY_CONTAINS(importSnapshots(reportOn(lab()).chopped(3000)).error(), "cut off");
         QCOMPARE(runCli({"list", "--from", "-"}, reportOn(lab())).out.count("RTX 4090"), 18);
@@ -99,6 +102,21 @@ private Q_SLOTS:
         QVERIFY(partial.contains("id=\"changes\""));
         QCOMPARE(runCli({"inventory", "add", "-", "--db", store}, partial).status, 0);
         QVERIFY(!runCli({"inventory", "changes", "--db", store}).out.contains(u"removed", Qt::CaseInsensitive));
+    }
+
+    void aLabsReportHoldsTheStoredSnapshotsOnlyAsTheyAreShown()
+    {
+        const QTemporaryDir folder;
+        const QString store = folder.filePath("store");
+        const QList<Snapshot> hosts = lab().first(2);
+        for (const Snapshot& host : hosts)
+            QCOMPARE(runCli({"inventory", "add", "-", "--db", store}, writeSnapshot(host)).status, 0);
+        const auto held = [&](const QStringList& more) {
+            return importSnapshots(runCli(QStringList{"report", "--db", store} + more << "--inventory").bytes).value();
+        };
+        QCOMPARE(held({}), hosts);
+        QCOMPARE(held({"--redact"}), QList({redacted(hosts[0]), redacted(hosts[1])}));
+        QCOMPARE(held({"1"}), QList{hosts[0].narrowedTo({hosts[0].devices[1].id})});
     }
 
     void chartsWhatTheMonitorRecorded()

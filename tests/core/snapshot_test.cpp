@@ -66,6 +66,15 @@ private Q_SLOTS:
         QCOMPARE(snapshot.otherMembers["later"], QJsonArray{1});
     }
 
+    void aNumberThatJsonLacksCostsOnlyItsReading()
+    {
+        Snapshot snapshot = parseSnapshot(minimal(R"([{"id": "a", "kind": "gpu"}])")).value();
+        for (const double number : {qQNaN(), qInf()}) {
+            Recorder(snapshot.devices[0].properties, "nvml").value("power.draw"_key, number);
+            QCOMPARE(shown(parseSnapshot(writeSnapshot(snapshot)).value().devices[0], "power.draw"_key), "failed");
+        }
+    }
+
     void readsWhatWindowsToolsWrite()
     {
         const QByteArray clean = minimal(R"([{"id": "é", "kind": "gpu"}])");
@@ -93,6 +102,8 @@ private Q_SLOTS:
                               << R"(devices[0].kind has the unknown value "npu")";
         QTest::newRow("twins") << minimal(R"([{"id": "a", "kind": "gpu"}, {"id": "a", "kind": "gpu"}])")
                                << "devices[1].id is empty or repeats";
+        QTest::newRow("endless") << minimal('[' + QByteArray("{},").repeated(mostDevices) + "{}]")
+                                 << "devices lists more than";
         QTest::newRow("own parent") << minimal(R"([{"id": "a", "kind": "partition", "parent": "a"}])")
                                     << "devices[0].parent names no card";
         QTest::newRow("no value") << minimal(R"([{"id": "a", "kind": "gpu", "properties": {"name": {}}}])")
@@ -134,6 +145,9 @@ private Q_SLOTS:
         original.backends << BackendStatus{"cuda", BackendState::Failed, "/home/alice/lib/libcuda.so is a stub"};
         original.setBenchmark({.device = original.devices[0].id, .id = "memory.read", .via = "cuda"});
 
+        Recorder(original.devices[0].properties, "cuda")
+            .value("cuda.index"_key, 0, "through /scratch/alice/lib/libcuda.so.1");
+        original.environment["LD_PRELOAD"] = "/usr/lib/libm.so /scratch/alice/hook.so";
         const QByteArray masked = writeSnapshot(redacted(original));
         for (const char* secret : {"a0000200", "1650000000200", "ws07", "alice"})
             QVERIFY2(writeSnapshot(original).contains(secret) && !masked.contains(secret), secret);

@@ -76,9 +76,9 @@ private Q_SLOTS:
         machine.reply(2, "nvmlDeviceGetNvLinkState(3)", value(0));
         const Snapshot snapshot = machine.snapshot();
         QCOMPARE(directLinks(snapshot).size(), 3);
-        QCOMPARE(wayBetween(snapshot, snapshot.devices[2], snapshot.devices[1]), "NVLink ×4");
-        QCOMPARE(wayBetween(snapshot, snapshot.devices[2], snapshot.devices[3]), "NVSwitch ×2");
-        QCOMPARE(wayBetween(snapshot, snapshot.devices[1], snapshot.devices[3]), "across nodes");
+        QCOMPARE(wayBetween(snapshot, directLinks(snapshot), snapshot.devices[2], snapshot.devices[1]), "NVLink ×4");
+        QCOMPARE(wayBetween(snapshot, directLinks(snapshot), snapshot.devices[2], snapshot.devices[3]), "NVSwitch ×2");
+        QCOMPARE(wayBetween(snapshot, directLinks(snapshot), snapshot.devices[1], snapshot.devices[3]), "across nodes");
         QCOMPARE(numberOf(snapshot.devices[3], "nvlink.inactive"_key), 1);
     }
 

@@ -16,6 +16,7 @@
 #include "core/monitor/recording.h"
 #include "core/monitor/sample_formats.h"
 #include "core/probe/merge.h"
+#include "core/text/decoding.h"
 #include "tests/support/fake_machine.h"
 #include "tests/support/gpu_code.h"
 #include "tests/support/lab_scans.h"

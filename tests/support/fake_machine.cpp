@@ -72,7 +72,8 @@ void FakeMachine::addCard(const QString& location)
     set(prefix + "/cuda/pci_bus_id", address);
     set(prefix + "/nvml/calls/nvmlDeviceGetPciInfo_v3/value/busId", address.toUpper().rightJustified(16, u'0'));
     reply(card, "nvmlDeviceGetUUID",
-          value(QString("GPU-a%1%2200-1111-2222-3333-444444444444").arg(card % 10).arg(card / 10, 3, 10, QChar(u'0'))));
+          value(QString("GPU-a%1%2").arg(card % 10).arg(card / 10, 3, 10, QChar(u'0'))
+                + "200-1111-2222-3333-444444444444"));
     reply(card, "nvmlDeviceGetSerial", value(QString("165000000020%1").arg(card)));
     addPciFunction(location, "10DE:2335", "30200", "nvidia");
 }

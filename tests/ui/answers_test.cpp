@@ -56,6 +56,29 @@ private Q_SLOTS:
         QTRY_VERIFY(session.visibleText().contains("1 warning"));
     }
 
+    void anAcknowledgementStaysWithItsCardWhenSlicesAppear()
+    {
+        FakeMachine machine(2);
+        machine.reply(1, "nvmlDeviceGetEnforcedPowerLimit", value(500000));
+        QCOMPARE(
+            machine.cli({"doctor", "--acknowledge", "power.limit", "--reason", "meant", "--db", machine.path("store")})
+                .status,
+            0);
+        Session session(machine);
+        session.workspace().lab().open(inventory::Address::parse(machine.path("store")));
+        QVERIFY(session.becomesReady());
+        const auto acknowledged = [&] {
+            return std::ranges::count_if(
+                session.workspace().documents().first().findings,
+                [](const health::Finding& finding) { return finding.acknowledgement.has_value(); });
+        };
+        QTRY_COMPARE(acknowledged(), 1);
+        machine.sliceAll(2);
+        QTRY_COMPARE_WITH_TIMEOUT(session.workspace().live().snapshot().devicesOf(DeviceKind::Partition).size(), 4,
+                                  30000);
+        QTRY_COMPARE(acknowledged(), 1);
+    }
+
     void testsUnderLoad()
     {
         FakeMachine machine;
@@ -116,6 +139,8 @@ private Q_SLOTS:
         const QByteArray compared = exported({firstCard, {{}, "0000:02:00.0"}}, "Export report with names masked");
         QVERIFY(compared.contains("<h2>Comparison") && !compared.contains("1650000000200"));
         QCOMPARE(importSnapshots(exported({{inventoryPath}}, "Export report…"))->size(), 2);
+
+        QVERIFY(exported({{}, firstCard}, "Export report…").contains("<h2>Comparison"));
 
         session.workspace().open(machine.path("3.html"));
         QTRY_COMPARE(session.workspace().documents().size(), 3);

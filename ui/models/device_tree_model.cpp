@@ -45,7 +45,9 @@ TreeRow deviceRow(const Document& document, const Device& device, const QString&
                  .dimColumns = 0b10,
                  .hiddenText = tagline(device) + u'\n' + device.properties.text("uuid"_key).value_or(QString())}};
     showAlarms(row.content, document.findings, device.id);
-    for (const Device& other : device.parent.isEmpty() ? document.snapshot.devices : QList<Device>()) {
+    if (!device.parent.isEmpty())
+        return row;
+    for (const Device& other : document.snapshot.devices) {
         if (other.parent == device.id)
             row.children.push_back(deviceRow(document, other, {}));
     }

@@ -26,11 +26,6 @@
 namespace dieshot {
 namespace {
 
-QString sourceOf(const Document& document)
-{
-    return document.isLive() ? ComparePage::tr("this machine") : document.name();
-}
-
 QList<ResultSet> resultSetsOf(const Comparison& comparison)
 {
     QList<ResultSet> sets;
@@ -126,30 +121,9 @@ void ComparePage::present(const Subject& subject)
     compareAgain();
 }
 
-/// Beside a device, a machine stands for its GPUs.
-QList<Contestant> ComparePage::contestants() const
-{
-    const bool areMachines = std::ranges::all_of(m_selections, &QString::isEmpty, &Selection::deviceId);
-    QList<Contestant> all;
-    for (const Selection& selection : m_selections) {
-        const Document* document = m_workspace->document(selection.path);
-        if (!document)
-            continue;
-        if (areMachines || !selection.deviceId.isEmpty()) {
-            all << contestantFor(document->snapshot, selection.deviceId, sourceOf(*document));
-            continue;
-        }
-        for (const Device* gpu : document->snapshot.devicesOf(DeviceKind::Gpu)) {
-            if (!m_selections.contains(Selection{selection.path, gpu->id}))
-                all << contestantFor(document->snapshot, gpu->id, sourceOf(*document));
-        }
-    }
-    return all;
-}
-
 void ComparePage::compareAgain()
 {
-    const QList<Contestant> columns = contestants();
+    const QList<Contestant> columns = m_workspace->contestantsOf(m_selections);
     QStringList titles;
     for (const Contestant& column : columns)
         titles << column.title();

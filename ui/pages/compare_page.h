@@ -29,7 +29,6 @@ public:
 
 private:
     QList<QAction*> makeCopyActions();
-    QList<Contestant> contestants() const;
     void compareAgain();
     void updateView();
     void exportRows();

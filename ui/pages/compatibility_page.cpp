@@ -67,18 +67,23 @@ void CompatibilityPage::present(const Subject& subject)
     Lab& lab = m_workspace->lab();
     if (isNewBuild)
         m_stored->setEntries({}, {});
-    if ((std::exchange(m_revision, lab.revision()) != m_revision || isNewBuild) && lab.isOpen()) {
+    if ((std::exchange(m_revision, lab.revision()) != lab.revision() || isNewBuild) && lab.isOpen()) {
         lab.ask(
             this, [build](inventory::Database& database) { return answersInLab(database, *build); },
             [this, build](const std::expected<QList<CardAnswer>, QString>& answers) {
-                if (m_build.lock() == build && answers && !answers->isEmpty())
-                    m_stored->setEntries(tr("In the inventory"), entriesOf(*answers));
+                if (m_build.lock() != build)
+                    return;
+                const Entries entries = entriesOf(answers.value_or(QList<CardAnswer>()));
+                m_stored->setEntries(entries.isEmpty() ? QString() : tr("In the inventory"), entries);
+                if (!answers)
+                    Q_EMIT m_workspace->failed(answers.error());
             });
     }
 
     QStringList cards{m_workspace->live().isProbing() ? QString("probing") : QString()};
     for (const Document& document : m_workspace->documents())
-        cards << document.path + QString::number(document.snapshot.devices.size());
+        cards << document.path + QString::number(document.snapshot.devices.size())
+                + (document.isLive() ? QString() : document.snapshot.takenAt.toString(Qt::ISODate));
     if (std::exchange(m_judged, cards) == cards && !isNewBuild)
         return;
 

@@ -168,9 +168,11 @@ void HealthPage::acknowledgeCurrent()
         lab->change([=](inventory::Database& database) {
             inventory::Transaction transaction(database, inventory::Access::Write);
             QStringList news;
-            for (const auto& [machine, deviceId] : group.subjects)
-                news << acknowledge(database, checkups[machine].snapshot, deviceId, group.finding.rule,
-                                    {reason, group.finding.severity});
+            Finding finding = group.finding;
+            for (const auto& [machine, deviceId] : group.subjects) {
+                finding.deviceId = deviceId;
+                news << acknowledge(database, checkups[machine].snapshot, finding, reason);
+            }
             transaction.commit();
             return news.join("; ");
         });

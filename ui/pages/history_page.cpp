@@ -112,7 +112,7 @@ void HistoryPage::present(const Subject& subject)
     const bool isOther = std::exchange(m_selection, subject.selections.first()) != m_selection || m_revision < 0;
     if (isOther)
         showChronicle({});
-    if (std::exchange(m_revision, m_workspace->lab().revision()) != m_revision || isOther)
+    if (std::exchange(m_revision, m_workspace->lab().revision()) != m_workspace->lab().revision() || isOther)
         ask();
 }
 

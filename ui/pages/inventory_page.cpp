@@ -129,7 +129,7 @@ QLayout* InventoryPage::makeFooter()
 
 void InventoryPage::present(const Subject& /*subject*/)
 {
-    if (std::exchange(m_revision, m_lab->revision()) != m_revision)
+    if (std::exchange(m_revision, m_lab->revision()) != m_lab->revision())
         refresh();
 }
 
@@ -222,8 +222,9 @@ void InventoryPage::fillMenu(QMenu& menu)
             [=](Database& database) { return inventory::unmerge(database, QString::number(subjects.first().id)); });
     });
     add(!cards.isEmpty(), retires ? tr("&Retire") : tr("&Return to service"), [=, this] {
-        for (const inventory::Subject& subject : subjects)
-            m_lab->change([=](Database& database) { return setRetired(database, subject, retires); });
+        changeAll(*m_lab, subjects, [=](Database& database, inventory::Subject subject) {
+            return setRetired(database, subject, retires);
+        });
     });
     add(!cards.isEmpty(), tr("&Delete…"), [this, subjects] {
         askToDelete(this, *m_lab, subjects,

@@ -18,7 +18,7 @@ TotalsPage::TotalsPage(Lab& lab)
 
 void TotalsPage::present(const Subject& /*subject*/)
 {
-    if (std::exchange(m_revision, m_lab->revision()) == m_revision)
+    if (std::exchange(m_revision, m_lab->revision()) == m_lab->revision())
         return;
     m_lab->ask(
         this, [](inventory::Database& database) { return totalTables(findCards(database, {})); },

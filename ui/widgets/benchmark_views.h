@@ -5,7 +5,6 @@
 #include <QWidget>
 
 class QComboBox;
-class QHBoxLayout;
 class QStackedWidget;
 class QTabBar;
 class QVBoxLayout;

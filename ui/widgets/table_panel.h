@@ -3,8 +3,6 @@
 #include "core/model/text_table.h"
 #include "ui/widgets/panel.h"
 
-class QLabel;
-
 namespace dieshot {
 
 /// A small titled table that is shown whole.

@@ -1,6 +1,7 @@
 #include "core/backends/amdgpu/amdgpu_sysfs.h"
 
 #include "core/backends/common/vendor_library.h"
+#include "core/model/vendors.h"
 
 #include <QRegularExpression>
 
@@ -91,8 +92,7 @@ void readFacts(const Recorder& out, const SysFolder& card, const Hwmon& sensors)
     out.put("serial"_key, statedText(card, "serial_number"));
     out.put("part_number"_key, statedText(card, "product_number"));
     out.put("vbios.version"_key, statedText(card, "vbios_version"));
-    out.put("uuid"_key, statedText(card, "unique_id"),
-            [](const QString& digits) { return "GPU-" + digits.toLower().rightJustified(16, u'0'); });
+    out.put("uuid"_key, statedText(card, "unique_id"), vendor::amdUuid);
     out.put("memory.total"_key, card.integer("mem_info_vram_total"));
     out.put("memory.gtt_total"_key, card.integer("mem_info_gtt_total"));
     out.put("memory.bar1_total"_key, card.integer("mem_info_vis_vram_total"));

@@ -1,6 +1,7 @@
 #include "core/backends/amdgpu/kfd.h"
 
 #include "core/model/units.h"
+#include "core/model/vendors.h"
 
 namespace dieshot::kfd {
 namespace {
@@ -121,7 +122,7 @@ QList<Node> gpuNodes(const SysFolder& sysfs)
 
 QString uuidOf(quint64 uniqueId)
 {
-    return "GPU-" + QString::number(uniqueId, 16).rightJustified(16, u'0');
+    return vendor::amdUuid(QString::number(uniqueId, 16));
 }
 
 } // namespace dieshot::kfd

@@ -56,7 +56,7 @@ Unavailable versionMismatch(const VendorLibrary& library, const CallError& error
                             const Maybe<QString>& statedVersion)
 {
     auto module = releaseIn(moduleVersion(sysfs, "nvidia").value_or(QString()));
-    if (!module)
+    if (!module && sysfs.path() == protocol::BackendOptions().sysfs)
         module = releaseIn(SysFolder("/proc/driver/nvidia").text("version").value_or(QString()));
     auto installed = releaseIn(library.path().section(u'/', -1));
     if (!installed)

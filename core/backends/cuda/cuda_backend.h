@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/backends/backend.h"
+#include "core/backends/common/limited_context.h"
 
 namespace dieshot {
 

@@ -1,6 +1,7 @@
 #include "core/backends/hip/hip_api.h"
 
 #include "core/bench/compute.h"
+#include "core/platform/environment.h"
 
 namespace dieshot::hip {
 namespace {
@@ -18,13 +19,13 @@ QStringList candidates()
     const auto within = [&](const QStringList& folders) {
         QStringList paths;
         for (const QString& folder : folders) {
-            for (const QString& name : folder.startsWith(u'/') ? names : QStringList())
+            for (const QString& name : names)
                 paths << folder + u'/' + name;
         }
         return paths;
     };
-    return within(qEnvironmentVariable("LD_LIBRARY_PATH").split(u':')) + names
-        + within({qEnvironmentVariable("ROCM_PATH", "/opt/rocm") + "/lib"});
+    return within(platform::foldersOf("LD_LIBRARY_PATH")) + names
+        + within({platform::foldersOf("ROCM_PATH").value(0, "/opt/rocm") + "/lib"});
 }
 
 } // namespace

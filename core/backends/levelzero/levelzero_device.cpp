@@ -11,11 +11,6 @@ QString versionText(uint32_t packed)
     return QString("%1.%2").arg(packed >> 16U).arg(packed & 0xffffU);
 }
 
-QString sizeText(uint64_t bytes)
-{
-    return formatNumber(static_cast<double>(bytes), Unit::Bytes);
-}
-
 template<class Item, class Describe>
 void putEach(const Recorder& out, const Key& key, const Called<std::vector<Item>>& items, Describe describe)
 {

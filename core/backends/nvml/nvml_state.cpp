@@ -1,4 +1,5 @@
 #include "core/backends/nvml/nvml_card.h"
+#include "core/model/vendors.h"
 
 #include <bit>
 
@@ -27,27 +28,6 @@ Maybe<double> percent(unsigned number)
 Maybe<double> megahertz(unsigned number)
 {
     return known(number, units::fromMega);
-}
-
-QStringList throttleReasons(unsigned long long bits)
-{
-    static const QMap<unsigned long long, QString> names{
-        {throttleIdle, "idle"},
-        {throttleApplicationClocks, "application clocks"},
-        {throttlePowerCap, "power cap"},
-        {throttleHardware, "hardware slowdown"},
-        {throttleSyncBoost, "sync boost"},
-        {throttleSoftwareThermal, "software thermal slowdown"},
-        {throttleHardwareThermal, "hardware thermal slowdown"},
-        {throttlePowerBrake, "power brake"},
-        {throttleDisplayClock, "display clock"},
-    };
-    QStringList reasons;
-    for (unsigned long long bit = 1; bit != 0; bit <<= 1U) {
-        if ((bits & bit) != 0)
-            reasons << names.value(bit, "reason 0x" + QString::number(bit, 16));
-    }
-    return reasons;
 }
 
 Maybe<QString> stateName(PerformanceState state)
@@ -167,7 +147,7 @@ void Card::readClocks() const
     const auto& reasons = m_api->nvmlDeviceGetCurrentClocksEventReasons.exists()
         ? m_api->nvmlDeviceGetCurrentClocksEventReasons
         : m_api->nvmlDeviceGetCurrentClocksThrottleReasons;
-    m_out.put("throttle.reasons"_key, reasons.get(m_handle), throttleReasons);
+    m_out.put("throttle.reasons"_key, reasons.get(m_handle), vendor::nvidiaThrottleReasons);
 }
 
 void Card::readThermalState() const

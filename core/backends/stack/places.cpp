@@ -31,16 +31,6 @@ QStringList environments(bool all)
 
 } // namespace
 
-QStringList foldersOf(const char* variable)
-{
-    QStringList folders;
-    for (const QString& folder : qEnvironmentVariable(variable).split(QRegularExpression("[:;]"))) {
-        if (folder.startsWith(u'/'))
-            folders << QDir::cleanPath(folder);
-    }
-    return folders;
-}
-
 QStringList expand(const QString& pattern)
 {
     const qsizetype star = pattern.indexOf(u'*');

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <QStringList>
+#include "core/platform/environment.h"
 
 /// Where GPU software is installed. Every path here is absolute: nothing is taken from the current folder.
 namespace dieshot::stack {
 
-/// The folders of a variable such as PATH.
-QStringList foldersOf(const char* variable);
+using platform::foldersOf;
 
 /// What matches a path with `*` in any of its parts, in the order of their names.
 QStringList expand(const QString& pattern);

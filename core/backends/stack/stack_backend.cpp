@@ -24,13 +24,11 @@ public:
 
     std::expected<CardCount, Unavailable> open() override
     {
-        const QString folders = qEnvironmentVariable("LD_LIBRARY_PATH");
-        const bool hasRelativeEntry = !folders.isEmpty()
-            && folders.count(u':') + folders.count(u';') + 1 != foldersOf("LD_LIBRARY_PATH").size();
         return CardCount{1,
-                         hasRelativeEntry ? QString("LD_LIBRARY_PATH has an empty or relative entry, so a program may "
-                                                    "get other libraries from its own folder")
-                                          : QString()};
+                         platform::loaderPathHasRelativeEntry()
+                             ? QString("LD_LIBRARY_PATH has an empty or relative entry, so a program may "
+                                       "get other libraries from its own folder")
+                             : QString()};
     }
 
     void read(const protocol::Read& /*request*/, const Send& send) override

@@ -69,7 +69,8 @@ QList<Software> kernelDrivers(const SysFolder& sysfs)
          QStringList{"nvidia", "nvidia_uvm", "nvidia_peermem", "nouveau", "amdgpu", "radeon", "i915", "xe"}) {
         const SysFolder folder = sysfs / "module" / module;
         Installation loaded{.version = moduleVersion(sysfs, module), .path = folder.path()};
-        if (!folder.exists() && module == "nvidia") { // A container may show only this.
+        // A container may show only this.
+        if (!folder.exists() && module == "nvidia" && sysfs.path() == BackendOptions().sysfs) {
             const QString banner = SysFolder("/proc/driver/nvidia").text("version").value_or(QString());
             loaded = {.version = numberIn(banner), .path = "/proc/driver/nvidia"};
         }
@@ -78,7 +79,7 @@ QList<Software> kernelDrivers(const SysFolder& sysfs)
             loaded.version = QSysInfo::kernelVersion();
             loaded.note = "the kernel's, which it is part of";
         }
-        const bool isLoaded = folder.exists() || (module == "nvidia" && loaded.version != QString());
+        const bool isLoaded = folder.exists() || (loaded.path != folder.path() && loaded.version != QString());
         if (isLoaded || QStringList{"nvidia", "amdgpu", "i915", "xe"}.contains(module))
             drivers << Software{module + " kernel driver", SoftwareKind::Driver,
                                 isLoaded ? QList{loaded} : QList<Installation>()};

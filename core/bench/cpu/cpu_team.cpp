@@ -11,14 +11,22 @@ CpuTeam::CpuTeam(Capacity capacity, double threadsOfMachine)
           static_cast<size_t>(static_cast<double>(m_capacity.l2Bytes) / std::max(1.0, threadsOfMachine))),
       m_meeting(platform::allowedCpus().size() + 1)
 {
-    for (const int cpu : platform::allowedCpus()) {
-        m_threads.emplace_back([this, cpu, number = m_threads.size()] {
-            platform::runOn({cpu});
-            for (m_meeting.arrive_and_wait(); m_work; m_meeting.arrive_and_wait()) {
-                (*m_work)(number);
-                m_meeting.arrive_and_wait();
-            }
-        });
+    const CpuList cpus = platform::allowedCpus();
+    try {
+        for (const int cpu : cpus) {
+            m_threads.emplace_back([this, cpu, number = m_threads.size()] {
+                platform::runOn({cpu});
+                for (m_meeting.arrive_and_wait(); m_work; m_meeting.arrive_and_wait()) {
+                    (*m_work)(number);
+                    m_meeting.arrive_and_wait();
+                }
+            });
+        }
+    } catch (const std::system_error& error) { // Those that did start must not wait for the others.
+        for (auto missing = cpus.size() - std::ssize(m_threads); missing > 0; --missing)
+            m_meeting.arrive_and_drop();
+        m_meeting.arrive_and_wait();
+        throw ComputeError({Absence::Failed, "A thread could not start: " + QString::fromUtf8(error.what())});
     }
 }
 

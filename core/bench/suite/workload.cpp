@@ -39,9 +39,4 @@ quint32 randomSeed()
     return std::random_device()();
 }
 
-QString sizeText(size_t bytes)
-{
-    return formatNumber(static_cast<double>(bytes), Unit::Bytes);
-}
-
 } // namespace dieshot

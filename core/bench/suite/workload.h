@@ -112,8 +112,6 @@ bool scaleCount(quint32& count, double factor);
 /// Fresh for every buffer, so that what an earlier run left in memory cannot pass a check.
 quint32 randomSeed();
 
-QString sizeText(size_t bytes);
-
 template<class Work>
 double secondsOnHost(const Work& work)
 {

@@ -1,0 +1,58 @@
+#include "core/platform/environment.h"
+
+#include <QDir>
+#include <QFileInfo>
+#include <QRegularExpression>
+
+#include <unistd.h>
+
+namespace dieshot::platform {
+namespace {
+
+constexpr const char* loaderPath = "LD_LIBRARY_PATH";
+
+QStringList entriesOf(const char* variable)
+{
+    // Only the loader also parts at semicolons.
+    const QRegularExpression separator(QByteArrayView(variable) == loaderPath ? QString("[:;]") : QString(":"));
+    return qEnvironmentVariableIsEmpty(variable) ? QStringList() : qEnvironmentVariable(variable).split(separator);
+}
+
+} // namespace
+
+QStringList foldersOf(const char* variable)
+{
+    QStringList folders;
+    for (const QString& entry : entriesOf(variable)) {
+        if (entry.startsWith(u'/'))
+            folders << QDir::cleanPath(entry);
+    }
+    return folders;
+}
+
+bool loaderPathHasRelativeEntry()
+{
+    return entriesOf(loaderPath).size() != foldersOf(loaderPath).size();
+}
+
+void keepLoaderOutOfTheCurrentFolder(char** argv)
+{
+    constexpr const char* keptPath = "DIESHOT_USERS_LIBRARY_PATH";
+    if (!qEnvironmentVariableIsSet(keptPath)) {
+        if (!loaderPathHasRelativeEntry())
+            return;
+        qputenv(keptPath, qgetenv(loaderPath));
+        qputenv(loaderPath, QFile::encodeName(foldersOf(loaderPath).join(u':')));
+        ::execv(QFile::encodeName(QFileInfo("/proc/self/exe").symLinkTarget()).constData(), argv);
+    }
+    qputenv(loaderPath, qgetenv(keptPath));
+    qunsetenv(keptPath);
+}
+
+bool hasDisplay()
+{
+    return !std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                                qEnvironmentVariableIsEmpty);
+}
+
+} // namespace dieshot::platform
