@@ -2,6 +2,7 @@
 
 #include "core/model/selection.h"
 #include "core/model/words.h"
+#include "core/text/number_list.h"
 #include "core/text/plain_text.h"
 
 #include <QJsonArray>
@@ -61,7 +62,7 @@ QList<AnswerGroup> grouped(const QList<CardAnswer>& answers)
         hosts.removeDuplicates();
         groups << AnswerGroup{hasSeveralHosts || numbers.contains(QString())
                                   ? Words::tr("%1 in %2").arg(QString::number(cards.size()), hosts.join(", "))
-                                  : Words::tr("GPU %1").arg(numbers.join(", ")),
+                                  : Words::tr("GPU %1").arg(numberList(numbers)),
                               cards.first().name, cards.first().answer};
     }
     return groups;

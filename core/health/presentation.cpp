@@ -4,6 +4,7 @@
 #include "core/health/doctor.h"
 #include "core/model/selection.h"
 #include "core/model/words.h"
+#include "core/text/number_list.h"
 #include "core/text/plain_text.h"
 
 #include <QJsonArray>
@@ -37,7 +38,7 @@ QString whereOf(const FindingGroup& group, const QList<Checkup>& checkups, const
     QStringList places;
     for (const auto& [machine, cards] : byMachine.asKeyValueRange()) {
         const QString host = checkups.size() > 1 || cards.isEmpty() ? checkups[machine].snapshot.hostName() : QString();
-        places << (host + (cards.isEmpty() ? QString() : Words::tr(" GPU %1").arg(cards.join(", ")))).trimmed();
+        places << (host + (cards.isEmpty() ? QString() : Words::tr(" GPU %1").arg(numberList(cards)))).trimmed();
     }
     models.removeDuplicates();
     return places.join("; ") + (models.size() == 1 ? " · " + models.first() : QString());

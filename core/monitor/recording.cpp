@@ -99,7 +99,7 @@ std::expected<History, QString> readRecording(const QString& text, const Snapsho
     Replay replay(machine);
     for (qsizetype i = isJson ? 0 : 1; i < lines.size(); ++i) {
         try {
-            if (!lines[i].trimmed().isEmpty())
+            if (!QString(lines[i]).remove(separator).trimmed().isEmpty()) // A spreadsheet's empty row has only those.
                 replay.add(isJson ? fromJson(lines[i]) : fromCsv(cellsOf(lines[i]), columns));
         } catch (const JsonShapeError& damage) {
             if (i + 1 < lines.size())

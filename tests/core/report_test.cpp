@@ -83,6 +83,10 @@ private Q_SLOTS:
         const QByteArray html = reportOn(lab());
         QVERIFY(html.indexOf("ws8 GPU 1") > 0 && html.indexOf("ws8 GPU 1") < html.indexOf("id=\"cards\""));
         QVERIFY(html.contains("1 failure; checks passed"));
+        QList<Device> cards;
+        for (int card = 0; card < 8; ++card)
+            cards << nvidiaCard(card, card + 1, {{"ecc.uncorrected"_key, card == 5 ? 0 : 1}});
+        QVERIFY(reportOn({scanOf("node", 1, cards)}).contains("GPU 0-4, 6-7"));
     }
 
     void aDevicesReportIsMaskedAndHoldsNoOtherCard()
@@ -139,6 +143,7 @@ private Q_SLOTS:
         one.devices << Device{.id = "a"};
         QCOMPARE(readRecording(head + "much\n", one).error(), "line 2: memory.used is \"much\", which is no number");
         QVERIFY(readRecording(head + "1\n2026-01-01T00:00:01.0", one));
+        QVERIFY(readRecording(head + "1\n,,\n", one));
     }
 
     void textStaysText()

@@ -33,17 +33,26 @@ void showAlarms(TreeRow::Content& row, const health::Findings& findings, const s
         row.icon = nameOf(worst);
 }
 
+/// Below its card, a partition need not repeat the card's name, which would push its own out of sight.
+QString nameInTree(const Snapshot& snapshot, const Device& device)
+{
+    const Device* card = device.parent.isEmpty() ? nullptr : snapshot.device(device.parent);
+    const QString name = device.displayName();
+    return card && name.startsWith(card->displayName() + u' ') ? name.mid(card->displayName().size() + 1) : name;
+}
+
 TreeRow deviceRow(const Document& document, const Device& device, const QString& number)
 {
     QStringList toolTip{device.displayName(), tagline(device)};
     for (const Badge& badge : badgesOf(device))
         toolTip << badge.text;
     TreeRow row{device.id,
-                {.cells = {number + device.displayName(), briefState(device)},
+                {.cells = {number + nameInTree(document.snapshot, device), briefState(device)},
                  .toolTip = (toolTip + noticesOf(device)).join(u'\n'),
                  .icon = nameOf(device.kind),
                  .dimColumns = 0b10,
-                 .hiddenText = tagline(device) + u'\n' + device.properties.text("uuid"_key).value_or(QString())}};
+                 .hiddenText = device.displayName() + u'\n' + tagline(device) + u'\n'
+                     + device.properties.text("uuid"_key).value_or(QString())}};
     showAlarms(row.content, document.findings, device.id);
     if (!device.parent.isEmpty())
         return row;

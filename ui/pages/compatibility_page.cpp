@@ -52,7 +52,7 @@ CompatibilityPage::CompatibilityPage(Workspace& workspace)
     QVBoxLayout* column = makeScrollingColumn();
     for (QWidget* part : std::initializer_list<QWidget*>{m_facts, m_notices, m_open, m_stored})
         column->addWidget(part);
-    column->addStretch();
+    column->addStretch(1);
 }
 
 bool CompatibilityPage::suits(const QList<Selection>& selections) const

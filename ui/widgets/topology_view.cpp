@@ -61,7 +61,9 @@ double TopologyView::place(const TopologyNode& node, int column, qsizetype paren
     QList<double> rows;
     for (const TopologyNode& child : node.children)
         rows << place(child, column + 1, own);
-    return m_boxes[own].row = rows.isEmpty() ? m_rows++ : (rows.first() + rows.last()) / 2;
+    constexpr double mostRowsDown = 3.5; // The middle of many cards would be out of sight.
+    return m_boxes[own].row
+        = rows.isEmpty() ? m_rows++ : rows.first() + std::min(mostRowsDown, (rows.last() - rows.first()) / 2);
 }
 
 void TopologyView::arrange()
