@@ -186,8 +186,9 @@ QString idFor(const Device& device, const QString& fallback)
 
 void append(Snapshot& snapshot, Device device, const QString& fallbackId)
 {
-    const QString id = idFor(device, fallbackId);
-    device.id = snapshot.device(id) ? fallbackId : id;
+    device.id = idFor(device, fallbackId);
+    for (int twin = 0; device.id.isEmpty() || snapshot.device(device.id); ++twin)
+        device.id = fallbackId + QString(twin, u'+');
     snapshot.devices << device;
 }
 

@@ -134,13 +134,21 @@ Request readRequest(const JsonNode& node)
     node["type"].fail("is no request");
 }
 
+Device readCardOrPartition(const JsonNode& node)
+{
+    Device device = readDevice(node);
+    if ((device.kind == DeviceKind::Partition) == device.parent.isEmpty())
+        node["parent"].fail("belongs to a partition, and to nothing else");
+    return device;
+}
+
 Answer readAnswer(const JsonNode& node)
 {
     const QString type = node["type"].text();
     if (type == "opened")
         return Opened{readBackendStatus(node["status"]), cardNumber(node["count"])};
     if (type == "report")
-        return Report{readList(node["devices"], readDevice), readProperties(node["host"]),
+        return Report{readList(node["devices"], readCardOrPartition), readProperties(node["host"]),
                       readEnvironment(node["environment"]), readList(node["numa_nodes"], readNumaNode),
                       readList(node["stack"], readSoftware)};
     if (type == "limits_tried")

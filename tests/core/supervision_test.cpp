@@ -5,6 +5,7 @@
 
 #include <QProcess>
 
+#include <QSignalSpy>
 #include <csignal>
 
 using namespace dieshot;
@@ -341,8 +342,9 @@ private Q_SLOTS:
         machine.writePciFile("0000:01:00.0", "power/runtime_status", "suspended");
         LiveMachine live({.backends = {"nvml", "cuda"}, .sysfs = machine.sysfs()}, 50ms);
         awaitProbe(live);
+        const QSignalSpy probes(&live, &LiveMachine::probed);
         QTRY_VERIFY(machine.calls(1).count("nvmlDeviceGetPowerUsage") > 6);
-        QCOMPARE(machine.calls().count("nvmlInit_v2"), 1);
+        QVERIFY(probes.isEmpty() && !live.isProbing());
         QCOMPARE(shown(cardOf(live, 1), "cache.l2"_key), "asleep");
     }
 };

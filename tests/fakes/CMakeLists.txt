@@ -6,6 +6,11 @@ add_custom_command(
     DEPENDS host_kernels.cl ${DIESHOT_KERNEL_SOURCES}
     VERBATIM)
 
+if(DIESHOT_FUZZER)
+    # Like the real libraries, these name their C types otherwise than we do; tests/abi proves the layouts.
+    add_compile_options(-fno-sanitize=function)
+endif()
+
 add_library(fake_scenario STATIC scenario.cpp)
 dieshot_target(fake_scenario)
 target_link_libraries(fake_scenario PUBLIC Qt6::Core)
