@@ -92,7 +92,9 @@ def precompile(source: Source, output: Path) -> None:
 
 def passes(source: Source, marker: Path | None, precompiled: Path | None) -> bool:
     forced = ["-include-pch", str(precompiled)] if precompiled else []
-    run = source.run(f"clang-tidy-{VERSION}", "--quiet", source.file, "--", *source.flags, *forced)
+    # The compiler has checked for those already, and clang finds one inside libstdc++ 12's own stable_sort.
+    flags = [*source.flags, "-Wno-deprecated-declarations", *forced]
+    run = source.run(f"clang-tidy-{VERSION}", "--quiet", source.file, "--", *flags)
     if run.returncode != 0:
         print(run.stdout or run.stderr, flush=True)
         return False

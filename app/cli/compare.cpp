@@ -25,11 +25,10 @@ QStringList sourcesOf(const QStringList& paths, const QList<Snapshot>& snapshots
     QStringList sources(startsWithThisMachine ? 1 : 0, "this machine");
     for (const QString& path : paths) {
         const Snapshot& snapshot = snapshots[sources.size()];
-        if (path.isEmpty())
-            sources << storedSource(snapshot);
-        else if (isMasked && !snapshot.isExample())
+        const bool isOneOfSeveralInFile = paths.count(path) > 1 && snapshot.host.text("host.name"_key);
+        if (!path.isEmpty() && isMasked && !snapshot.isExample())
             sources << QString("file %1").arg(sources.size() + 1);
-        else if (paths.count(path) > 1 && snapshot.host.text("host.name"_key))
+        else if (path.isEmpty() || isOneOfSeveralInFile)
             sources << storedSource(snapshot);
         else
             sources << (path == "-" ? QString("standard input") : QFileInfo(path).fileName());

@@ -86,9 +86,9 @@ private:
 
     void add(Signature signature, std::string_view pattern)
     {
+        const QByteArray bytes(pattern.data(), std::ssize(pattern));
         for (qsizetype offset = 0; offset < wordBytes; ++offset) {
-            m_anchors.push_back(
-                {wordAt(pattern.data() + offset), offset, QByteArray(pattern.data(), std::ssize(pattern)), signature});
+            m_anchors.push_back({wordAt(bytes.constData() + offset), offset, bytes, signature});
             m_isUsed[slotOf(m_anchors.back().word)] = true;
         }
     }

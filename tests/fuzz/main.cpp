@@ -6,12 +6,11 @@
 #include <QRandomGenerator>
 #include <QRegularExpression>
 
-extern "C" int LLVMFuzzerRunDriver(int* argc, char*** argv,
-                                   int (*test)(const uint8_t* bytes,
-                                               size_t size)); // NOLINT(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerRunDriver(int* argc, char*** argv, int (*test)(const uint8_t* bytes, size_t size));
 
 /// libpci loses a handle when it looks a name up in udev's database.
-extern "C" const char* __lsan_default_suppressions() // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" const char* __lsan_default_suppressions() // NOLINT(readability-identifier-naming)
 {
     return "leak:udev_new";
 }
