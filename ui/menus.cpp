@@ -15,6 +15,7 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QFileInfo>
+#include <QKeyEvent>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
@@ -57,6 +58,19 @@ Menus::Menus(MainWindow& window, Workspace& workspace, QSettings& settings)
     QMenu* help = window.menuBar()->addMenu(tr("&Help"));
     help->addAction(theme::icon("dieshot"), tr("&About dieshot"), QKeySequence::HelpContents, this, &Menus::showAbout);
     connect(m_workspace, &Workspace::opened, this, &Menus::rememberFile);
+    connect(qApp, &QApplication::focusChanged, this, [this](QWidget*, QWidget* now) {
+        if (now && now->window() == m_window)
+            now->installEventFilter(this);
+    });
+}
+
+/// On Linux a text box would take Ctrl+D and Ctrl+E for itself, as Emacs's keys for Delete and End.
+bool Menus::eventFilter(QObject* /*watched*/, QEvent* event)
+{
+    if (event->type() != QEvent::ShortcutOverride)
+        return false;
+    const QKeyCombination keys = static_cast<QKeyEvent*>(event)->keyCombination();
+    return keys == (Qt::CTRL | Qt::Key_D) || keys == (Qt::CTRL | Qt::Key_E);
 }
 
 QList<QAction*> Menus::addFileMenu()
@@ -127,8 +141,10 @@ void Menus::addInventoryMenu()
 {
     QMenu* menu = m_window->menuBar()->addMenu(tr("&Inventory"));
     Lab* lab = &m_workspace->lab();
-    menu->addAction(theme::icon("inventory"), tr("&Show all cards"), QKeySequence(tr("Ctrl+I")), this,
-                    [this] { m_window->select({inventoryPath}); });
+    menu->addAction(theme::icon("inventory"), tr("&Show all cards"), QKeySequence(tr("Ctrl+I")), this, [this] {
+        m_window->select({inventoryPath});
+        m_window->details().showPage("inventory");
+    });
     menu->addSeparator();
     menu->addAction(tr("&Add the selected machine"), this,
                     [=, this] { addToInventory(m_window, *lab, m_window->selectedDocument()); });

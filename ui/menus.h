@@ -21,6 +21,9 @@ public:
     /// The window owns it.
     Menus(MainWindow& window, Workspace& workspace, QSettings& settings);
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
     QList<QAction*> addFileMenu();
     void addEditMenu();

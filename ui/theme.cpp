@@ -12,7 +12,21 @@
 namespace dieshot::theme {
 namespace {
 
-class DimLabel : public QLabel
+/// Ends in an ellipsis where it lacks room: "of 700 W" cut to "of 70" would be a wrong value.
+class Label : public QLabel
+{
+protected:
+    void paintEvent(QPaintEvent* event) override
+    {
+        const QString fitting = fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width() + 1);
+        if (wordWrap() || fitting == text() || text().contains(u'\n'))
+            QLabel::paintEvent(event);
+        else
+            QPainter(this).drawText(contentsRect(), static_cast<int>(alignment()), fitting);
+    }
+};
+
+class DimLabel : public Label
 {
 public:
     DimLabel() { recolour(); }
@@ -22,7 +36,7 @@ protected:
     {
         if (event->type() == QEvent::ApplicationPaletteChange || event->type() == QEvent::PaletteChange)
             recolour();
-        return QLabel::event(event);
+        return Label::event(event);
     }
 
 private:
@@ -135,7 +149,7 @@ QIcon icon(const QString& name)
 
 QLabel* label(TextRole role, const QString& text)
 {
-    QLabel* created = role == TextRole::Dim ? new DimLabel : new QLabel;
+    QLabel* created = role == TextRole::Dim ? new DimLabel : new Label;
     created->setTextFormat(Qt::PlainText);
     created->setText(text);
     QFont font = created->font();

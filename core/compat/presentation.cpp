@@ -61,7 +61,7 @@ QList<AnswerGroup> grouped(const QList<CardAnswer>& answers)
         }
         hosts.removeDuplicates();
         groups << AnswerGroup{hasSeveralHosts || numbers.contains(QString())
-                                  ? Words::tr("%1 in %2").arg(QString::number(cards.size()), hosts.join(", "))
+                                  ? Words::tr("%1 in %2").arg(counted(cards.size(), "card"), hosts.join(", "))
                                   : Words::tr("GPU %1").arg(numberList(numbers)),
                               cards.first().name, cards.first().answer};
     }

@@ -12,6 +12,13 @@
 namespace dieshot::inventory {
 namespace {
 
+QString whereLastSeen(const Card& card, const QString& name)
+{
+    const QString slot = card.properties.text("pci.address"_key);
+    return QString("the inventory's card %1, %2, last seen %3%4")
+        .arg(QString::number(card.id), name, localText(card.lastSeen), slot.isEmpty() ? slot : " at " + slot);
+}
+
 using namespace health;
 
 /// Such as "failure: the reason (for: the message)". People may edit the field, so a bare reason is taken too.
@@ -68,15 +75,14 @@ void noteVanished(MachineRecord& record, Database& database, HostId host, const 
     // Only the bus lists every card. Of another tool's output, the store has judged what it covers.
     const BackendStatus* bus = snapshot.backend("pci");
     const bool listsAll = bus && bus->state == BackendState::Ok && !snapshot.host.contains("host.partial"_key);
-    for (const Row& row : database.run(
-             "SELECT c.id, c.name, c.last_seen, c.in_host FROM cards c JOIN records r ON r.id = c.id WHERE c.host = ? "
-             "AND r.retired_at IS NULL AND c.last_seen BETWEEN ? AND ? ORDER BY c.id",
-             {host, span.first, span.last})) {
+    for (const Row& row :
+         database.run("SELECT c.id, c.name, c.in_host FROM cards c JOIN records r ON r.id = c.id WHERE c.host = ? "
+                      "AND r.retired_at IS NULL AND c.last_seen BETWEEN ? AND ? ORDER BY c.id",
+                      {host, span.first, span.last})) {
         if (std::ranges::count(record.cards, row.integer(0), &CardRecord::id) > 0)
             continue;
-        if (listsAll || row.integer(3) == 0)
-            record.vanished << QString("card %1, %2, last seen %3")
-                                   .arg(QString::number(row.integer(0)), row.text(1), localText(row.integer(2)));
+        if (listsAll || row.integer(2) == 0)
+            record.vanished << whereLastSeen(loadCard(database, row.integer(0)), row.text(1));
         else
             record.mayLackCards = true;
     }

@@ -244,10 +244,13 @@ private Q_SLOTS:
                 "here=${0%/bin/ssh}; echo \"$*\" >>$here/calls\nwhile [ $1 != -- ]; do shift; done\n"
                 "[ $2 != down ] || { echo 'No route to host' >&2; exit 255; }\n"
                 "echo Welcome; PATH=$here/$2:$PATH exec $3\n");
+        // No host may answer with what is installed on this machine.
+        for (const QString& tool : QStringList{"dieshot-cli", "nvidia-smi", "rocm-smi", "amd-smi", "rocminfo",
+                                               "xpu-smi", "ze_info", "clinfo"})
+            install("bin/" + tool, "exit 127");
         install("ws1/nvidia-smi", "echo '" + smiCsv({1, 2}) + "'");
         install("twin/nvidia-smi", "sleep 0.5; echo '" + smiCsv({1, 2}) + "'");
         install("ws2/dieshot-cli", "cat " + fileOfHost(2).toUtf8());
-        install("ws3/dieshot-cli", "exit 127");
         install("ws3/nvidia-smi", "echo '" + smiCsv({7}) + "'");
         install("hangs/dieshot-cli", "exec sleep 100");
         install("rubbish/dieshot-cli", "head -c 3000 /dev/urandom");
@@ -291,6 +294,9 @@ private Q_SLOTS:
         QCOMPARE(add(200, {narrower}, 700e9), 0);
         QCOMPARE(alarms("@2026-01-05"), "0:");
         QCOMPARE(alarms("@2026-01-15"), "1: machine.vanished, past.state 0, past.speed 0");
+        const QString told = runCli({"doctor", "--json", "--db", store, "--inventory", "@2026-01-15"}).out;
+        QVERIFY2(told.contains(QRegularExpression("the inventory's card 2, NVIDIA .*, last seen .* at 0000:02:00.0")),
+                 qPrintable(told));
         QCOMPARE(alarms("ws07"), "0:");
         QCOMPARE(runCli({"inventory", "retire", "2", "--db", store}).status, 0);
         QCOMPARE(alarms("@2026-01-15"), "1: past.state 0, past.speed 0");

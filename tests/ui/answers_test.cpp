@@ -105,7 +105,7 @@ private Q_SLOTS:
             session.window().openDropped(file);
         };
         drop(cudaProgram({"sm_80"}));
-        QTRY_VERIFY(session.visibleText().contains("1 in ws07"));
+        QTRY_VERIFY(session.visibleText().contains("1 card in ws07"));
         QCOMPARE(session.window().details().currentPageName(), "compatibility");
         QCOMPARE(session.visibleText().count("It has no code for sm_90, only for sm_80"), 2);
         drop(cudaProgram({"sm_90"}));

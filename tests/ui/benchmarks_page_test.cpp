@@ -138,6 +138,20 @@ private Q_SLOTS:
         QTRY_COMPARE(curves("Samples"), 6);
     }
 
+    void aBurnInThatBreaksDownSaysWhy()
+    {
+        FakeMachine machine; // Its cards cannot run the matrix kernel.
+        machine.makeSmall(0);
+        Session session(machine);
+        QVERIFY(session.becomesReady());
+        session.window().select(firstCard);
+        session.clickTab("Benchmarks");
+        QTest::keyClick(session.named<QComboBox>("Kind of run"), Qt::Key_End);
+        session.click("Run benchmarks");
+        QTRY_VERIFY_WITH_TIMEOUT(session.visibleText().contains("CUDA_ERROR_NOT_SUPPORTED"), 30000);
+        QVERIFY(!session.visibleText().contains("no burn-in"));
+    }
+
     void aBurnInIsChartedWhileItRunsAndKeptWhenCancelled()
     {
         FakeMachine machine;

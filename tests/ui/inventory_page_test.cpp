@@ -94,6 +94,13 @@ private Q_SLOTS:
         m_machine.reset();
     }
 
+    void showAllCardsTurnsToTheTable()
+    {
+        m_session->clickTab("History");
+        m_session->press(Qt::Key_I, Qt::ControlModifier);
+        QCOMPARE(m_session->window().details().currentPageName(), "inventory");
+    }
+
     void theTableIsSearchedSortedAndTotalled()
     {
         QCOMPARE(column("host"), "ws1|ws1|ws2");

@@ -4,6 +4,7 @@
 #include "tests/ui/session.h"
 #include "ui/detail_pane.h"
 #include "ui/saving.h"
+#include "ui/theme.h"
 #include "ui/widgets/device_card.h"
 #include "ui/widgets/topology_view.h"
 
@@ -159,6 +160,16 @@ private Q_SLOTS:
         session.press(Qt::Key_Return);
         QTRY_COMPARE(session.selection().deviceId, "0000:02:00.0");
         VERIFY_CONTAINS(session.visibleText(), "PCIe replays: 12");
+    }
+
+    void aFigureThatLacksRoomEndsInAnEllipsis()
+    {
+        const std::unique_ptr<QLabel> label(theme::label(theme::TextRole::Dim, "of 700000 W"));
+        label->setFixedSize(label->fontMetrics().horizontalAdvance("of 7000"), 30);
+        const QImage cut = label->grab().toImage();
+        label->setText(label->fontMetrics().elidedText(label->text(), Qt::ElideRight, label->width() + 1));
+        QVERIFY(label->text().endsWith(u'…'));
+        QCOMPARE(cut, label->grab().toImage());
     }
 
     void savesOpensAndExportsThroughItsDialogs()

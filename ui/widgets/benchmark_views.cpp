@@ -33,6 +33,24 @@ TreeRow resultRow(const BenchmarkResult& result)
              .dimColumns = isAbsent ? ~0U : 1U << 7U | (result.peak ? 0 : 1U << 2U)}};
 }
 
+/// The charts alone would not tell a burn-in that broke down from one that was short.
+QStringList troublesOfBurnIns(const QList<ResultSet>& sets)
+{
+    QStringList troubles;
+    for (const ResultSet& set : sets) {
+        for (const BenchmarkResult& result : set.results) {
+            if (!result.id.startsWith(burnInPrefix) || (result.isTrustworthy() && result.warnings.isEmpty()))
+                continue;
+            const BenchmarkRow row = benchmarkRow(result);
+            QStringList parts{sets.size() > 1 ? set.name : QString(), row.label,
+                              result.outcome && !result.outcome->verified ? row.check : row.value, row.remark};
+            parts.removeAll(QString());
+            troubles << parts.join(": ");
+        }
+    }
+    return troubles;
+}
+
 } // namespace
 
 BenchmarkViews::BenchmarkViews(QWidget* corner)
@@ -44,6 +62,7 @@ BenchmarkViews::BenchmarkViews(QWidget* corner)
           this)),
       m_tableView(new TreeView(m_table, tr("Benchmark results"))),
       m_nothing(new Banner(Panel::Tone::Information)),
+      m_troubles(new Banner(Panel::Tone::Caution)),
       m_bars(new BenchmarkChart),
       m_chartColumn(new QVBoxLayout)
 {
@@ -62,6 +81,7 @@ BenchmarkViews::BenchmarkViews(QWidget* corner)
     auto* chartsAndNotice = new QVBoxLayout(charts);
     chartsAndNotice->setContentsMargins({});
     chartsAndNotice->addWidget(m_nothing);
+    chartsAndNotice->addWidget(m_troubles);
     chartsAndNotice->addWidget(m_bars, 1);
     chartsAndNotice->addLayout(m_chartColumn, 0);
     chartsAndNotice->addStretch();
@@ -134,8 +154,10 @@ void BenchmarkViews::updateView()
         {Transfers, tr("The curves need a full run of the transfer tests.")},
         {Roofline, tr("The roofline needs the memory read test and an arithmetic or matrix test.")},
         {BurnIn, tr("There has been no burn-in.")}};
-    m_nothing->setMessages(
-        hasBars || !plots.isEmpty() ? QStringList() : QStringList{needs.value(view, tr("Nothing has been measured."))});
+    const QStringList troubles = view == BurnIn ? troublesOfBurnIns(m_sets) : QStringList();
+    m_troubles->setMessages(troubles);
+    const bool isEmpty = !hasBars && plots.isEmpty() && troubles.isEmpty();
+    m_nothing->setMessages(isEmpty ? QStringList{needs.value(view, tr("Nothing has been measured."))} : QStringList());
 }
 
 void BenchmarkViews::updateTable()

@@ -46,6 +46,7 @@ private:
     KeyedTreeModel* m_table;
     TreeView* m_tableView;
     Banner* m_nothing;
+    Banner* m_troubles;
     BenchmarkChart* m_bars;
     QVBoxLayout* m_chartColumn;
     QList<LineChart*> m_charts;
