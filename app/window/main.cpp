@@ -25,6 +25,19 @@ void explainFailedStart(QtMsgType type, const QMessageLogContext& /*context*/, c
     std::_Exit(static_cast<int>(dieshot::ExitStatus::WorkFailed));
 }
 
+/// The relocatable archive brings one, for a machine that has none. Qt lists its generic families even there.
+void fallBackOnBundledFont()
+{
+    const QString path = QApplication::applicationDirPath() + "/../share/dieshot/DejaVuSans.ttf";
+    const QStringList generic{"Monospace", "Sans Serif", "Serif"};
+    const auto isGeneric = [&](const QString& family) { return generic.contains(family); };
+    if (!QFileInfo::exists(path) || !std::ranges::all_of(QFontDatabase::families(), isGeneric))
+        return;
+    QFont font = QApplication::font();
+    font.setFamilies(QFontDatabase::applicationFontFamilies(QFontDatabase::addApplicationFont(path)));
+    QApplication::setFont(font);
+}
+
 /// Reads those of the paths that are programs, libraries or the like, and leaves the others.
 QList<dieshot::compat::Build> takeBuilds(QStringList& paths)
 {
@@ -80,10 +93,7 @@ int main(int argc, char** argv)
         qInstallMessageHandler(nullptr);
         installTranslations();
         QApplication::setDesktopFileName("org.dieshot.dieshot");
-        // The relocatable archive brings one, for a machine that has none.
-        if (const QString font = QApplication::applicationDirPath() + "/../share/dieshot/DejaVuSans.ttf";
-            QFileInfo::exists(font) && QFontDatabase::families().isEmpty())
-            QFontDatabase::addApplicationFont(font);
+        fallBackOnBundledFont();
         return runWindow(*arguments, files, builds);
     });
 }

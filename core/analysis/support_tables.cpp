@@ -66,7 +66,9 @@ auto* firstOf(Rows&& rows, Fits fits)
 Version majorAndMinor(const QString& text)
 {
     const Version whole = Version::fromString(text);
-    return whole.isNull() ? whole : Version(whole.majorVersion(), whole.minorVersion());
+    constexpr int highest = 9999; // Above it lies no release or chip, and sums with it could overflow.
+    const bool isPlausible = !whole.isNull() && std::max(whole.majorVersion(), whole.minorVersion()) <= highest;
+    return isPlausible ? Version(whole.majorVersion(), whole.minorVersion()) : Version();
 }
 
 const CudaRelease* SupportTables::releaseUpTo(const Version& cuda) const

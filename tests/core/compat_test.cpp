@@ -94,6 +94,11 @@ private Q_SLOTS:
         QTEST(targetsOf(file), "targets");
     }
 
+    void anAbsurdCapabilityIsUnknown()
+    {
+        QCOMPARE(answerFor(read(cudaProgram({"compute_80"})).value(), card("2147483647.0 13.0")).fit, Fit::Unknown);
+    }
+
     void findsCodeAtEveryPlaceAcrossTheEndOfAWindow()
     {
         for (int gap = (128 << 10) - 100; gap < (128 << 10) - 50; ++gap)

@@ -29,6 +29,12 @@ PATH=$work/bin:$PATH "$top/bin/dieshot-cli" inventory collect ws07 || true
 grep -q ^PATH= "$work/env"
 if grep -F "$top/" "$work/env" | grep -v '^_='; then exit 1; fi
 
+echo "On a machine without fonts, it writes with its own."
+echo '<fontconfig/>' >"$work/fonts.conf"
+FONTCONFIG_FILE=$work/fonts.conf QT_LOGGING_RULES=qt.text.font.match=true QT_QPA_PLATFORM=offscreen \
+    "$top/bin/dieshot" example:h100 --select 0 --screenshot "${DIESHOT_PICTURES:-$work}/fontless.png" 2>"$work/fonts"
+grep -q 'family: DejaVu Sans' "$work/fonts"
+
 echo "The store works, and the window opens under X and answers the keyboard."
 "$top/bin/dieshot-cli" inventory add example:h100 --host ws07
 Xvfb -displayfd 3 -screen 0 1280x720x24 -nolisten tcp -noreset 3>"$work/display" &

@@ -16,7 +16,7 @@ files() {
 
 try() {
     local apt='sudo DEBIAN_FRONTEND=noninteractive apt-get -qq -y -o Dpkg::Use-Pty=0'
-    as_user "$apt update && $apt install ./dieshot-cli_*.deb >/dev/null"
+    as_user "$apt update && $apt install --no-install-recommends ./dieshot-cli_*.deb >/dev/null"
     if as_user 'dpkg-query --show' | grep -Ei 'libqt6(gui|widgets)|libx11|libgl|nvidia|cuda|rocm|amdhip|libze' | grep -v libglib; then
         echo "dieshot-cli has brought a GUI library or a driver." >&2
         exit 1

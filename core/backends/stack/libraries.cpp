@@ -38,7 +38,7 @@ std::optional<QString> versionInName(const KnownLibrary& library, const QString&
         return std::nullopt;
     // ROCm 6.2.1 names its HIP 6.2.60201.
     const bool endsInRocm = library.fileName == FileName::HipRelease
-        && numbers.microVersion() / 100 == numbers.majorVersion() * 100 + numbers.minorVersion();
+        && numbers.microVersion() / 100 == numbers.majorVersion() * 100LL + numbers.minorVersion();
     return path.section(".so.", -1).section(u'.', 0, endsInRocm ? 1 : 2).section(u'-', 0, 0);
 }
 
