@@ -96,13 +96,6 @@ private:
     std::vector<History::Point> m_points;
 };
 
-/// A recording's times may lie before 1970.
-double startOfHalfMinute(double time)
-{
-    const double rest = std::fmod(time, coarseSeconds);
-    return time - rest - (rest < 0 ? coarseSeconds : 0);
-}
-
 } // namespace
 
 void History::Table::addRow(double time, quint32 throttle, size_t capacity)
@@ -154,8 +147,8 @@ void History::record(const Snapshot& snapshot, double time)
         track->subject = {device->id, device->kind, number, device->displayName()};
         Table& fine = track->fine;
         fine.dropFrom(time); // The clock was set back.
-        track->coarse.dropFrom(startOfHalfMinute(time));
-        if (!fine.times.empty() && fine.times.back() < startOfHalfMinute(time))
+        track->coarse.dropFrom(time - std::fmod(time, coarseSeconds));
+        if (!fine.times.empty() && std::floor(fine.times.back() / coarseSeconds) < std::floor(time / coarseSeconds))
             closeHalfMinute(*track);
         fine.addRow(time, bitsOf(throttlesIn(device->properties)), keptSamples);
         for (const Key& key : chartedKeys()) {
@@ -171,7 +164,7 @@ void History::record(const Snapshot& snapshot, double time)
 void History::closeHalfMinute(Track& track)
 {
     const Table& fine = track.fine;
-    const double start = startOfHalfMinute(fine.times.back());
+    const double start = fine.times.back() - std::fmod(fine.times.back(), coarseSeconds);
     const auto first = std::ranges::lower_bound(fine.times, start) - fine.times.begin();
     track.coarse.dropFrom(start);
     track.coarse.addRow(std::midpoint(fine.times[first], fine.times.back()),

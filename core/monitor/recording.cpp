@@ -58,6 +58,8 @@ public:
         const QDateTime time = QDateTime::fromString(sample.time, Qt::ISODateWithMs);
         if (!time.isValid())
             throw JsonShapeError(QString("\"%1\" is no time").arg(sample.time));
+        if (time.toSecsSinceEpoch() <= 0)
+            throw JsonShapeError(QString("\"%1\" lies before 1970").arg(sample.time));
         if (time != m_time)
             flush();
         m_time = time;

@@ -81,14 +81,6 @@ private Q_SLOTS:
         QCOMPARE(history.subjects().size(), 0);
     }
 
-    void keepsTimesBefore1970()
-    {
-        History history;
-        for (const int second : {-61, -60, -59})
-            history.record(cardWith({{"power.draw"_key, -second}}), second);
-        QCOMPARE(powerOf(history, -start - 100, -start, 0.5), "61 60 59");
-    }
-
     void aPlotHasAPanelForWhatItsDevicesTell()
     {
         Snapshot machine = cardWith({{"power.draw"_key, 1}, {"power.limit"_key, 2}, {"temperature.core"_key, 3}});

@@ -144,6 +144,8 @@ private Q_SLOTS:
         QCOMPARE(readRecording(head + "much\n", one).error(), "line 2: memory.used is \"much\", which is no number");
         QVERIFY(readRecording(head + "1\n2026-01-01T00:00:01.0", one));
         QVERIFY(readRecording(head + "1\n,,\n", one));
+        QCOMPARE(readRecording(head + "1\n1969-12-31T23:59:01Z,a,1\n", one).error(),
+                 "line 3: \"1969-12-31T23:59:01Z\" lies before 1970");
     }
 
     void textStaysText()

@@ -16,7 +16,8 @@ files() {
 
 try() {
     local apt='sudo DEBIAN_FRONTEND=noninteractive apt-get -qq -y -o Dpkg::Use-Pty=0'
-    as_user "$apt update && $apt install --no-install-recommends ./dieshot-cli_*.deb >/dev/null"
+    as_user "$apt update && $apt install --no-install-recommends systemd >/dev/null"
+    as_user "$apt install --no-install-recommends ./dieshot-cli_*.deb >/dev/null"
     if as_user 'dpkg-query --show' | grep -Ei 'libqt6(gui|widgets)|libx11|libgl|nvidia|cuda|rocm|amdhip|libze' | grep -v libglib; then
         echo "dieshot-cli has brought a GUI library or a driver." >&2
         exit 1
@@ -24,7 +25,7 @@ try() {
     as_user 'dieshot-cli list | grep "^cpu " && dieshot-cli inventory add && dieshot-cli inventory hosts && dieshot-cli doctor'
     as_user 'dieshot-cli bench --only memory.read && dieshot-cli report --output report.html'
 
-    as_user "$apt install ./dieshot_*.deb systemd >/dev/null"
+    as_user "$apt install ./dieshot_*.deb >/dev/null"
     as_user 'dieshot report.html --screenshot window.png && test -s window.png'
     desktop-file-validate "$root"/usr/share/applications/*dieshot*
     # The project has no home page to name, which the validator would warn of.
