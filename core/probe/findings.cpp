@@ -19,6 +19,18 @@ void expireLiveReadings(
         device.processes.clear();
 }
 
+/// A restarted worker may fail to learn which card it reads. Without its address and UUID, that would be a new one.
+void keepIdentity(Device& device, const QList<Device>& known)
+{
+    const auto earlier = std::ranges::find(known, device.id, &Device::id);
+    if (earlier == known.end() || !device.parent.isEmpty())
+        return;
+    for (const Key& key : {"pci.address"_key, "uuid"_key}) {
+        if (earlier->properties.text(key) && !device.properties.text(key))
+            device.properties.remove(key);
+    }
+}
+
 } // namespace
 
 protocol::Extras FindingsLedger::beginRound(int ordinal)
@@ -30,8 +42,10 @@ protocol::Extras FindingsLedger::beginRound(int ordinal)
     return m_asked[ordinal] = extras;
 }
 
-void FindingsLedger::add(int ordinal, const protocol::Report& report)
+void FindingsLedger::add(int ordinal, protocol::Report report)
 {
+    for (Device& device : report.devices)
+        keepIdentity(device, m_cards[ordinal].devices);
     m_cards[ordinal].add(report);
     m_thisRound[ordinal].add(report);
 }

@@ -25,7 +25,7 @@ public:
     /// Returns what the card is to be asked: what is due, and the slow readings if it has lost them.
     protocol::Extras beginRound(int ordinal);
     void setPeriods(Periods periods) { m_rota.setPeriods(periods); }
-    void add(int ordinal, const protocol::Report& report);
+    void add(int ordinal, protocol::Report report);
     /// The card's reports of this round are all in.
     void complete(int ordinal);
     /// Withdraws the card's live readings if its last whole answer is older than `age`.

@@ -251,6 +251,29 @@ private Q_SLOTS:
         QCOMPARE(live.snapshot().backend("nvml")->state, BackendState::Ok);
     }
 
+    void cardsThatComeBackNamelessStayTheSameCards()
+    {
+        FakeMachine machine(2);
+        ProbeOptions options = machine.options();
+        options.backends = {"pci", "nvml"};
+        LiveMachine live(options, 50ms);
+        awaitProbe(live);
+        const auto bothReply = [&](const QJsonObject& reply) {
+            machine.reply(0, "nvml*", reply);
+            machine.reply(1, "nvml*", reply);
+        };
+        const auto bothAre = [&](DeviceStatus status) {
+            return cardOf(live, 0).status() == status && cardOf(live, 1).status() == status;
+        };
+        bothReply(act("crash"));
+        QTRY_VERIFY_WITH_TIMEOUT(bothAre(DeviceStatus::Unresponsive), 15000);
+        bothReply(act("nothing")); // They give a handle, and support no question.
+        QTRY_VERIFY_WITH_TIMEOUT(bothAre(DeviceStatus::Ok), 15000);
+        QCOMPARE(live.snapshot().devices.size(), 2);
+        bothReply({});
+        QTRY_COMPARE(shown(cardOf(live, 1), "serial"_key), "1650000000201");
+    }
+
     void aCardThatFallsAsleepIsLeftAlone()
     {
         const FakeMachine machine;

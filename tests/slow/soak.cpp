@@ -63,7 +63,11 @@ class Soak : public QObject
         if (!log.open(QIODevice::ReadOnly) || !log.seek(std::max<qint64>(0, log.size() - 8000)))
             return false;
         const QByteArrayList rows = log.readAll().trimmed().split('\n');
-        return rows.size() > cards && rows.last(cards).join().count(",ok,") == cards;
+        if (rows.size() > cards && rows.last(cards).join().count(",ok,") == cards)
+            return true;
+        qInfo("The last samples:\n%s\nThe last messages:\n%s", rows.join('\n').right(2000).constData(),
+              readFile(machine.path("messages")).right(2000).constData());
+        return false;
     }
 
 private Q_SLOTS:
@@ -75,8 +79,8 @@ private Q_SLOTS:
         machine.setVariable("XDG_CONFIG_HOME", machine.path("config"));
         machine.setVariable("DBUS_SESSION_BUS_ADDRESS", "disabled:");
         std::array<QProcess, 2> programs;
-        for (QProcess& program : programs)
-            program.setStandardErrorFile(QProcess::nullDevice());
+        programs[0].setStandardErrorFile(machine.path("messages"));
+        programs[1].setStandardErrorFile(QProcess::nullDevice());
         programs[0].start(cliPath(),
                           machine.pointedHere({"monitor", "--timeout", "4", "--format", "csv", "--output",
                                                machine.path("samples.csv")}));

@@ -156,7 +156,8 @@ private:
 
         const auto loss = signOfLoss(m_api->takeErrorsSeen(), device);
         recordStatus(out, loss ? DeviceStatus::Lost : DeviceStatus::Ok, loss ? loss->detail : QString());
-        known.isDescribed = known.isDescribed || !loss;
+        // A driver that would not even say which card this is gets asked for its facts again.
+        known.isDescribed = known.isDescribed || (!loss && (known.address || !device.bareUuid().isEmpty()));
         send({{device}});
         if (known.isSliced)
             readSlices(known, extras, send);
