@@ -86,7 +86,7 @@ private:
 
     void add(Signature signature, std::string_view pattern)
     {
-        const QByteArray bytes(pattern.data(), std::ssize(pattern));
+        const QByteArray bytes = QByteArrayView(pattern).toByteArray();
         for (qsizetype offset = 0; offset < wordBytes; ++offset) {
             m_anchors.push_back({wordAt(bytes.constData() + offset), offset, bytes, signature});
             m_isUsed[slotOf(m_anchors.back().word)] = true;
