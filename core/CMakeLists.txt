@@ -294,7 +294,9 @@ if(DIESHOT_FUZZER)
     foreach(target dieshot_model dieshot_core dieshot_inventory dieshot_backends)
         target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
     endforeach()
+endif()
+if(DIESHOT_SANITIZED)
     # The tests run these for real.
     set_source_files_properties(bench/cpu/cpu_kernels.cpp bench/cpu/cpu_workloads.cpp bench/suite/matrix.cpp bench/suite/chains.cpp
-        PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=fuzzer-no-link" SKIP_PRECOMPILE_HEADERS ON)
+        PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 endif()

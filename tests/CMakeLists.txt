@@ -15,7 +15,7 @@ add_library(dieshot_test_support STATIC
     support/x_server.cpp)
 dieshot_target(dieshot_test_support)
 target_link_libraries(dieshot_test_support PUBLIC dieshot_inventory Qt6::Test PRIVATE PkgConfig::unpacking PkgConfig::zstd)
-target_compile_definitions(dieshot_test_support PUBLIC $<$<BOOL:${DIESHOT_FUZZER}>:DIESHOT_SANITIZED>)
+target_compile_definitions(dieshot_test_support PUBLIC $<$<BOOL:${DIESHOT_SANITIZED}>:DIESHOT_SANITIZED>)
 add_dependencies(dieshot_test_support programs fakes)
 
 add_library(dieshot_fuzz_targets STATIC fuzz/targets.cpp)
@@ -98,7 +98,7 @@ function(add_test_classes program)
         string(REGEX REPLACE "^DIESHOT_TEST\\((.*)\\)" "\\1" class "${registration}")
         add_test(NAME ${class} COMMAND ${program} ${class})
         set_tests_properties(${class} PROPERTIES ENVIRONMENT "${environment}")
-        if(NOT DIESHOT_FUZZER)
+        if(NOT DIESHOT_SANITIZED)
             add_test(NAME ${class}.de_DE COMMAND ${program} ${class})
             set_tests_properties(${class}.de_DE PROPERTIES
                 ENVIRONMENT "${environment};LOCPATH=${locales};LC_ALL=de_DE.UTF-8")

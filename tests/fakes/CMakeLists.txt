@@ -6,7 +6,7 @@ add_custom_command(
     DEPENDS host_kernels.cl ${DIESHOT_KERNEL_SOURCES}
     VERBATIM)
 
-if(DIESHOT_FUZZER)
+if(DIESHOT_SANITIZED)
     # Like the real libraries, these name their C types otherwise than we do; tests/abi proves the layouts.
     add_compile_options(-fno-sanitize=function)
 endif()
