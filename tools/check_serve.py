@@ -82,7 +82,8 @@ def main() -> int:
         install(folder / "serve/dieshot-cli", f'#!/bin/sh\nexec {cli} "$@"\n')
         install(folder / "tool/dieshot-cli", "#!/bin/sh\nexit 127\n")
         os.environ["PATH"] = f"{folder}:{os.environ['PATH']}"
-        results = [readings_agree(cli, "serve"), rates_agree(cli, arguments.only), readings_agree(cli, "tool")]
+        # The benchmarks come last, since the card's power takes a while to settle after them.
+        results = [readings_agree(cli, "serve"), readings_agree(cli, "tool"), rates_agree(cli, arguments.only)]
     return 0 if all(results) else 1
 
 
