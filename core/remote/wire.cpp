@@ -4,6 +4,16 @@
 
 #include <QJsonDocument>
 
+// `serve` sends these messages:
+// - `hello` gives its `protocol` and `version`.
+// - `probed` and `sample` give the whole `snapshot`, or only what has changed since the last one.
+// - `stalled` names a backend that keeps it waiting.
+// - `progress`, `measured`, `benchmarks_ended` and `limits` give a run's progress and results.
+//
+// The viewer sends these:
+// - `watch` sets the interval and the wanted readings, `sample` asks for a sample now, and `refresh` probes again.
+// - `bench` and `limits` start a run, and `cancel` stops the benchmarks.
+// - `heartbeat` says every five seconds that the viewer is still there.
 namespace dieshot::remote {
 
 QByteArray encodeLine(const QString& type, QJsonObject members)

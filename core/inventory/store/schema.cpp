@@ -7,8 +7,24 @@
 namespace dieshot::inventory {
 namespace {
 
-// A released step never changes. docs/inventory-store.md says what each table holds. Version 1 called cards free that
-// had a failure, so the second step leaves that open until their next scan.
+// What the tables hold:
+// - `dieshot_store` has the version, and `counters` has the last id of each kind.
+// - `hosts`, `scans` and `attempts` have a row for each host, scan and failed scan.
+// - `host_names` has the aliases. `host_ids` has the hashed ids, and the address by which `collect` reached the host.
+// - `archives` has each whole snapshot, compressed with Zstandard. An earlier snapshot of the same host serves as the
+//   base where that halves the size.
+// - `facts` has each distinct set of identifying and tracked values once.
+// - `records` has the cards, merged or not, and `sightings` says which scans showed each card.
+// - `results` has the benchmark results that passed their check, and `assets` has the asset data.
+// - `waiting_rows` has the spreadsheet rows whose cards no scan has shown yet.
+// - `edits` has each edit, and `edit_rows` has every row that the edit changed, before and after.
+// - `milestones` has the first and last sighting of each stretch without changes. A card's history follows from these,
+//   so adding a host's newest scan does not get slower as scans pile up.
+// - `cards`, `card_summaries`, `card_properties`, `card_values`, `marks` and `changes` speed up queries. Like
+//   `milestones`, they are derived from the other tables, and a backup leaves them out.
+//
+// A released step never changes. Version 1 called cards free that had a failure, so the second step leaves that open
+// until their next scan.
 constexpr std::array steps{R"(
 CREATE TABLE dieshot_store (version BIGINT NOT NULL);
 INSERT INTO dieshot_store VALUES (0);
