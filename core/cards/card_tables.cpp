@@ -1,3 +1,19 @@
+// This file reads resources/data/cards. Each row's `source` is a key of its file's `sources`, which say when a data
+// sheet was read only through a quotation. A file has these tables:
+// - `architectures` gives some `targets` their `name`, the `lanes` of a compute unit, and its `rates` per cycle. A
+//   multiply-add counts as two, and 0 means that there is no such unit. A row may add `integrated`, `transfers`,
+//   `max_clock_is_boost`, `last_driver`, `largest_bank` and `legacy_instruction`.
+// - `lines` overrides `rates` or `max_clock_is_boost` for the products whose name matches the pattern in `names`. A
+//   null withdraws a rate, and later rows win.
+// - `chips` gives ranges of PCI `ids` their `chip`, `target`, `pcie_lanes` and `integrated`.
+// - `products` gives `units`, `memory_gb`, `boost_mhz`, `bandwidth_gbs` and `pcie_lanes`. A row is found by `name`, or
+//   by `ids` and `revisions`, and has a `target` only if the product has another chip's id. Where several rows fit,
+//   only the figures that they share are used.
+// - `series` gives the one target of all products whose name matches `names`, such as laptops, virtual GPUs and
+//   truncated names. It serves a card that has no PCI id and is not in `products`. Failing that, an architecture with a
+//   single target gives the target.
+// - `healthy` has `shares`: for each benchmark, the lowest and highest share of the peak that is published for sound
+//   cards of those `targets` and `names`. Later rows win.
 #include "core/cards/card_tables.h"
 
 #include "core/model/json.h"

@@ -1,3 +1,13 @@
+// This file reads the `builds` of resources/data/frameworks.json, and advises the first that suits the card, its driver
+// and, if possible, the machine's other cards. A newer driver is advised only where it would help, and never past the
+// card's last branch. A row has these members:
+// - `package` is the framework, `cuda` is its CUDA release if it is for NVIDIA, and `host` is the host's processor if
+//   it is for only one.
+// - `targets` or `oldest` gives the chips that it serves. With `some_have_older`, the row does not judge a card below
+//   its first target.
+// - `index`, `pip` or `conda` says how to install it, and `needs` says what must be installed beside it. A row without
+//   them only describes an older wheel.
+// - `source` has keys of the file's `sources`.
 #include "core/cards/framework_builds.h"
 
 #include "core/cards/card_knowledge.h"

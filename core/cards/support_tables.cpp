@@ -1,3 +1,12 @@
+// This file reads resources/data/compatibility.json, whose tables have these sources:
+// - CUDA's releases, their drivers and PTX versions, and the toolkits for each chip come from NVIDIA's release notes
+//   and compatibility guide.
+// - From CUDA 13.3 on, PTX 9.3, PTX 9.4 and sm_107 come from CUDA.jl's compatibility.jl, and the drivers from other
+//   projects' quotations of NVIDIA's notes. PTX 9.5 is assigned to 13.5, as the only release after 13.4.
+// - ROCm's targets come from its compatibility matrix up to 7.2, and from the release notes of 10.0.
+// - The ROCm release of each HIP (7.15 came with 10.0, and 7.16 with 10.1) comes from the names of ROCm's files and the
+//   version checks of projects that build on it.
+// - AMD's generic targets and ELF numbers come from LLVM's AMDGPU guide, table of processors and ELF header tests.
 #include "core/cards/support_tables.h"
 
 #include "core/model/json.h"

@@ -131,6 +131,7 @@ Binary narrowed(Binary binary, const QString& maker)
 {
     for (Module& module : binary.modules)
         module.targets.removeIf([&](const Target& target) { return target.vendor() != maker; });
+    // nvcc adds an empty module when it links. It is listed among the targets, but must not decide a verdict.
     binary.modules.removeIf([](const Module& module) { return !module.hasKernels || module.targets.isEmpty(); });
     return binary;
 }

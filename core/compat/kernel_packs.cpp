@@ -1,3 +1,7 @@
+// The .kpack format follows the writer and the loader in AMD's rocm-kpack. A library's section .rocm_kpack_ref points
+// at archives such as ../.kpack/blas_lib_gfx942.kpack, one for each chip. For a library on disk they are looked up
+// where it points, even outside the given folder. For a library inside an archive they are looked up by name in all
+// archives of the run.
 #include "core/compat/kernel_packs.h"
 
 #include "core/compat/containers.h"

@@ -1,4 +1,11 @@
 // What the driver itself says is wrong with a card that it has started.
+//
+// driver.recovery follows NVML's recovery action, or its reset status before driver 570. driver.inforom follows DCGM's
+// health watch, driver.xid follows NVIDIA's Xid catalog, and driver.log follows the drivers' sources and gpud.
+//
+// Some checks of DCGM and gpud are left out on purpose. The time spent at the power cap and persistence mode raise
+// alarms on sound cards, and IMEX, InfiniBand and the Grace processor are not part of the GPU. NVLink's bit error rates
+// are not checked either.
 #include "core/cards/condition.h"
 #include "core/cards/xids.h"
 #include "core/health/stated_causes.h"

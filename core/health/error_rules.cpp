@@ -1,4 +1,7 @@
 // The errors that the card's memory has had.
+//
+// memory.ecc follows DCGM's health watch, and memory.retired_pages follows DCGM's hardware limits. memory.remapped_rows
+// follows NVIDIA's GPU Memory Error Management, and memory.bad_pages follows the RAS code of Linux's amdgpu driver.
 #include "core/health/rule.h"
 #include "core/model/vendors.h"
 

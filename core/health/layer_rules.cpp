@@ -1,4 +1,9 @@
 // The layers between a card and a program.
+//
+// setup.bus follows NVML's errors 8, 15, 16 and 999 and the kernel's log, and setup.kernel_driver follows DCGM's
+// software test. setup.device_node follows ROCm's prerequisites and NVIDIA's container toolkit. setup.library follows
+// CUDA's error 34, and setup.driver_mismatch follows NVML's error 18 and CUDA's errors 803 and 804.
+// setup.fabric_manager follows CUDA's error 802 and DCGM's health watch.
 #include "core/cards/reachability.h"
 #include "core/health/stated_causes.h"
 #include "core/model/backend_list.h"

@@ -1,4 +1,8 @@
 // The card's way to the host and to other cards.
+//
+// pcie.link follows nvidia-smi's manual, and pcie.replays follows DCGM's health watch and PCIe plugin. pcie.small_bar
+// follows Intel's compute runtime. pcie.iommu follows the CUDA Programming Guide and ROCm's FAQ, and pcie.acs follows
+// NCCL's troubleshooting guide.
 #include "core/cards/condition.h"
 #include "core/cards/derived.h"
 #include "core/cards/driver_log.h"

@@ -1,3 +1,4 @@
+// These rules judge the machine as a whole. machine.expected follows gpud, and the others are our own.
 #include "core/health/machine_rules.h"
 
 #include "core/cards/frameworks.h"

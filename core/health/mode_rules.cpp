@@ -1,4 +1,6 @@
 // Settings that keep programs off a card which is otherwise sound.
+//
+// mode.license follows NVIDIA's licensing guide.
 #include "core/health/rule.h"
 #include "core/model/vendors.h"
 

@@ -1,4 +1,6 @@
 // NVLink, and the fabric of NVSwitches.
+//
+// Both rules follow DCGM's health watch.
 #include "core/health/rule.h"
 
 namespace dieshot::health {

@@ -1,4 +1,6 @@
 // Heat and power.
+//
+// heat.temperature follows gpuledger, and heat.slowdown follows the descriptions of the throttle reasons in nvml.h.
 #include "core/cards/condition.h"
 #include "core/health/rule.h"
 #include "core/model/vendors.h"

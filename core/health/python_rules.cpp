@@ -1,4 +1,7 @@
 // Whether the Python frameworks in the snapshot can use the card.
+//
+// python.driver follows the CUDA Compatibility guide. python.kernels goes by the framework's own list of targets, or
+// for PyTorch's own wheels by frameworks.json. python.libraries goes by the packages' requirements and records.
 #include "core/cards/framework_builds.h"
 #include "core/compat/framework_fit.h"
 #include "core/health/rule.h"

@@ -1,4 +1,7 @@
 // Whether the installed software and the environment suit the card.
+//
+// software.toolkit_driver follows the CUDA Compatibility guide, software.toolkit_card follows CUDA's release notes, and
+// software.rocm_support follows ROCm's compatibility matrix.
 #include "core/cards/support_tables.h"
 #include "core/health/rule.h"
 #include "core/model/vendors.h"
