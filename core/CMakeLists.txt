@@ -3,7 +3,7 @@ add_library(dieshot_core STATIC)
 dieshot_folder(dieshot_core model
     backend_list.cpp benchmark.cpp benchmark_catalog.cpp catalog.cpp catalog_cuda.cpp catalog_runtimes.cpp
     catalog_shared.cpp device.cpp device_list.cpp embedded_snapshots.cpp host_ids.cpp json.cpp json_benchmarks.cpp
-    json_limits.cpp json_node.cpp json_software.cpp numa.cpp pci_address.cpp properties.cpp property_rows.cpp redact.cpp
+    json_limits.cpp json_node.cpp json_software.cpp numa.cpp pci_address.cpp properties.cpp property_rows.cpp redact.cpp search_words.cpp
     snapshot.cpp snapshot_format.cpp stored_causes.cpp units.cpp value.cpp)
 dieshot_folder(dieshot_core platform
     child_process.cpp child_setup.cpp client_process.cpp descriptor.cpp device_files.cpp environment.cpp files.cpp
@@ -68,7 +68,8 @@ dieshot_folder(dieshot_core remote
     remote_machine.cpp remote_machine_runs.cpp server.cpp snapshot_changes.cpp ssh_config.cpp tool_loop.cpp ways.cpp
     wire.cpp)
 dieshot_folder(dieshot_core present
-    acceptance_sections.cpp badges.cpp benchmark_plots.cpp benchmark_sections.cpp comparison_formats.cpp compat_answers.cpp findings.cpp
+    acceptance_sections.cpp badges.cpp benchmark_bars.cpp benchmark_plots.cpp benchmark_sections.cpp comparison_formats.cpp compat_answers.cpp
+    conclusions.cpp findings.cpp
     inventory_sections.cpp lab_rows.cpp limit_section.cpp machine_sections.cpp process_sections.cpp renderers.cpp section.cpp
     software_sections.cpp sheet_sections.cpp summary.cpp topology_sections.cpp usage_sections.cpp value_sections.cpp)
 dieshot_folder(dieshot_core report

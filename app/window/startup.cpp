@@ -4,9 +4,10 @@
 #include "core/model/device_list.h"
 #include "core/platform/files.h"
 #include "ui/shell/detail_pane.h"
-#include "ui/shell/main_window.h"
-
 #include "ui/shell/host_actions.h"
+#include "ui/shell/main_window.h"
+#include "ui/shell/preferences_dialog.h"
+
 #include <QApplication>
 #include <QBuffer>
 #include <QSettings>
@@ -139,7 +140,7 @@ ExitStatus runWindow(const WindowArguments& arguments, const QList<LoadedFile>& 
     QSettings settings(arguments.screenshot.isEmpty() ? settingsPath() : QString(), QSettings::IniFormat);
     Workspace workspace(arguments.probe);
     workspace.lab().open(inventory::Address::parse(arguments.database));
-    workspace.history().setOn(MainWindow::keepsHistory(QSettings(settingsPath(), QSettings::IniFormat)));
+    workspace.history().setOn(PreferencesDialog::keepsHistory(QSettings(settingsPath(), QSettings::IniFormat)));
     MainWindow window(workspace, settings);
     for (const compat::Build& build : builds)
         workspace.add(build);

@@ -5,6 +5,7 @@
 #include "core/model/redact.h"
 #include "core/model/words.h"
 
+#include "core/model/search_words.h"
 #include <QVersionNumber>
 
 namespace dieshot {
@@ -69,11 +70,21 @@ void judge(ComparisonCell& cell, const ComparisonRow& row, const Reading& base, 
         cell.standing = std::is_gt(way) == (row.info.better == Better::Higher) ? Standing::Better : Standing::Worse;
 }
 
-bool areOneModel(const QList<ComparedItem>& columns)
+/// A busy card is always warmer than an idle one, so that counts only once it is hot.
+bool isOneMuchHotter(const ComparisonRow& row, const QList<ComparedItem>& columns)
 {
-    return std::ranges::all_of(columns, [&](const ComparedItem& column) {
-        return column.device() && column.device()->kind == DeviceKind::Gpu && column.name() == columns.first().name();
-    });
+    constexpr double notableGap = 10;
+    constexpr double hot = 80;
+    QList<double> degrees;
+    for (const ComparisonCell& cell : row.cells) {
+        if (const auto number = cell.reading.outcome ? cell.reading.outcome->number() : std::nullopt)
+            degrees << *number;
+    }
+    if (degrees.isEmpty())
+        return false;
+    const auto [lowest, highest] = std::ranges::minmax(degrees);
+    const auto works = [](const ComparedItem& column) { return isUnderLoad(column.device()->properties); };
+    return highest - lowest >= notableGap && (highest >= hot || std::ranges::all_of(columns, works));
 }
 
 bool mayExplainSpeed(const ComparisonRow& row, const QList<ComparedItem>& columns)
@@ -83,6 +94,8 @@ bool mayExplainSpeed(const ComparisonRow& row, const QList<ComparedItem>& column
                                    "memory.max_clock"_key,    "intel.clock_limit"_key, "amd.performance_level"_key,
                                    "ecc.enabled"_key,         "mig.enabled"_key,       "throttle.reasons"_key,
                                    "benchmark.throttled",     "vbios.version"_key,     "numa.node"_key};
+    if (row.info.key == "temperature.core"_key || row.info.key == "temperature.hotspot"_key)
+        return isOneMuchHotter(row, columns);
     if (!causes.contains(row.info.key))
         return false;
     QSet<QString> values; // That one card does not tell explains nothing.
@@ -98,6 +111,36 @@ bool mayExplainSpeed(const ComparisonRow& row, const QList<ComparedItem>& column
     return values.size() > 1;
 }
 
+/// Puts a row of devices into the part of the table where it belongs, and returns its place there. Lower places come
+/// first.
+std::pair<int, qsizetype> placeRow(ComparisonRow& row)
+{
+    enum Part { Causes, Specifications, Benchmarks, Hardware, Identifiers, Lonely };
+    static const QList<Key> specifications{
+        "memory.total"_key,      "memory.peak_bandwidth"_key, "compute.peak_fp32"_key,   "matrix.peak_fp16"_key,
+        "matrix.peak_bf16"_key,  "matrix.peak_fp8"_key,       "matrix.peak_int8"_key,    "matrix.peak_tf32"_key,
+        "compute.peak_fp64"_key, "matrix.peak_fp64"_key,      "architecture"_key,        "compute.capability"_key,
+        "compute.target"_key,    "compute.units"_key,         "compute.cores"_key,       "compute.boost_clock"_key,
+        "cache.l2"_key,          "power.limit"_key,           "pcie.max_generation"_key, "pcie.max_width"_key};
+    if (row.leads) {
+        row.group = Words::tr("May explain a gap in speed");
+        return {Causes, 0};
+    }
+    if (const qsizetype place = specifications.indexOf(row.info.key); place >= 0) {
+        row.group = Words::tr("Key specifications");
+        return {Specifications, place};
+    }
+    if (row.info.key.startsWith(u"benchmark."))
+        return {Benchmarks, 0};
+    // Across vendors there are hundreds of these, which must not hide what can be compared.
+    if (std::ranges::count_if(row.cells, [](const ComparisonCell& cell) { return cell.reading.outcome.has_value(); })
+        == 1) {
+        row.group = Words::tr("%1 (one device only)").arg(row.group);
+        return {Lonely, 0};
+    }
+    return {row.info.group == Group::Identity || row.info.group == Group::Driver ? Identifiers : Hardware, 0};
+}
+
 } // namespace
 
 std::expected<Comparison, QString> compare(const QList<ComparedItem>& items, qsizetype baseline)
@@ -111,9 +154,8 @@ std::expected<Comparison, QString> compare(const QList<ComparedItem>& items, qsi
         return std::unexpected(Words::tr("A comparison takes devices or machines, not both"));
 
     Comparison result{items, baseline};
-    const bool isOneModel = areOneModel(items);
-    QList<ComparisonRow> others;
-    QList<ComparisonRow> lonely; // Across vendors there are hundreds, which must not hide what can be compared.
+    const bool isOneModel = result.isOfOneModel();
+    std::multimap<std::pair<int, qsizetype>, ComparisonRow> placed;
     for (ComparisonRow& row : devices > 0 ? deviceRows(items) : machineRows(items)) {
         const Reading base = row.cells[baseline].reading;
         for (qsizetype i = 0; i < items.size(); ++i) {
@@ -126,24 +168,21 @@ std::expected<Comparison, QString> compare(const QList<ComparedItem>& items, qsi
             return cell.standing != Standing::Same;
         });
         row.leads = isOneModel && mayExplainSpeed(row, items);
-        if (row.leads)
-            row.group = Words::tr("May explain a gap in speed");
         if (row.leads && isLive)
             row.info.label = Words::tr("%1 (live)").arg(row.info.label);
-        const bool isLonely
-            = std::ranges::count_if(row.cells,
-                                    [](const ComparisonCell& cell) { return cell.reading.outcome.has_value(); })
-                == 1
-            && devices > 0;
-        if (isLonely)
-            row.group = Words::tr("%1, known of only one").arg(row.group);
-        if (row.leads)
-            result.rows << std::move(row);
-        else
-            (isLonely ? lonely : others) << std::move(row);
+        const auto place = devices > 0 ? placeRow(row) : std::pair<int, qsizetype>();
+        placed.emplace(place, std::move(row));
     }
-    result.rows << std::move(others) << std::move(lonely);
+    for (auto& [place, row] : placed)
+        result.rows << std::move(row);
     return result;
+}
+
+bool Comparison::isOfOneModel() const
+{
+    return std::ranges::all_of(columns, [&](const ComparedItem& column) {
+        return column.device() && column.device()->kind == DeviceKind::Gpu && column.name() == columns.first().name();
+    });
 }
 
 Comparison Comparison::differences() const
@@ -151,7 +190,7 @@ Comparison Comparison::differences() const
     Comparison kept = *this;
     kept.rows.removeIf([](const ComparisonRow& row) { return !row.differs && !row.leads; });
     if (kept.whyEmpty.isEmpty())
-        kept.whyEmpty = Words::tr("No differences. Live readings do not count as such.");
+        kept.whyEmpty = Words::tr("There are no differences, apart from live readings.");
     return kept;
 }
 
@@ -161,11 +200,12 @@ Comparison Comparison::matching(const QString& text) const
     const auto holds = [&](const QString& part) { return part.contains(text, Qt::CaseInsensitive); };
     kept.rows.removeIf([&](const ComparisonRow& row) {
         return !holds(row.info.key) && !holds(row.info.label) && !holds(row.group)
+            && !holds(searchWordsOf(row.info.key))
             && std::ranges::none_of(row.cells, [&](const ComparisonCell& cell) { return holds(valueText(row, cell)); });
     });
     if (!text.isEmpty())
-        kept.whyEmpty = (kept.rows.isEmpty() ? Words::tr("No row holds \"%1\".")
-                                             : Words::tr("No differences among the rows that hold \"%1\"."))
+        kept.whyEmpty = (kept.rows.isEmpty() ? Words::tr("No row matches \"%1\".")
+                                             : Words::tr("No differences among the rows that match \"%1\"."))
                             .arg(text);
     return kept;
 }
@@ -204,12 +244,19 @@ QString standingText(const ComparisonCell& cell)
     QStringList parts;
     if (cell.standing == Standing::Better || cell.standing == Standing::Worse)
         parts << (cell.standing == Standing::Better ? QString("▲") : QString("▼"));
-    if (cell.ratio && cell.ratio != 1) {
+    if (!cell.ratio || cell.ratio == 1)
+        return parts.join(u' ');
+    const auto times = [](double ratio) {
         constexpr double least = 0.01;
-        parts << (*cell.ratio < least && *cell.ratio > 0 ? QString("<0.01")
-                                                         : QString::number(*cell.ratio, 'f', *cell.ratio < 100 ? 2 : 0))
-                + "×";
-    }
+        return (ratio < least && ratio > 0 ? QString("<0.01") : QString::number(ratio, 'f', ratio < 100 ? 2 : 0)) + "×";
+    };
+    // Where less is better, a bare ratio would seem to contradict the triangle.
+    if (cell.standing == Standing::Worse && cell.ratio > 1)
+        parts << Words::tr("%1 higher").arg(times(*cell.ratio));
+    else if (cell.standing != Standing::Better || cell.ratio > 1)
+        parts << times(*cell.ratio);
+    else if (cell.ratio > 0)
+        parts << Words::tr("%1 lower").arg(times(1 / *cell.ratio));
     return parts.join(u' ');
 }
 

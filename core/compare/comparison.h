@@ -67,6 +67,7 @@ struct Comparison
 
     static constexpr qsizetype mostColumns = 16;
 
+    bool isOfOneModel() const;
     /// Keeps the rows that differ or lead.
     Comparison differences() const;
     /// Keeps the rows whose key, label, group or values hold the text, in any case.
@@ -84,7 +85,8 @@ QList<ComparedItem> redacted(const QList<ComparedItem>& items);
 
 /// The value, or the word for its reason.
 QString valueText(const ComparisonRow& row, const ComparisonCell& cell);
-/// Such as "▲ 1.43×", where the triangle points up for better; empty for a cell that is like the baseline's.
+/// Such as "▲ 1.43×" or "▲ 2.00× lower", where the triangle points up for better; empty for a cell that is like the
+/// baseline's.
 QString standingText(const ComparisonCell& cell);
 
 } // namespace dieshot

@@ -68,7 +68,7 @@ QList<ComparisonRow> propertyRows(const QList<ComparedItem>& columns)
                               = source.isEmpty() ? properties.find(info.key) : properties.find(info.key, source))
                               return *reading;
                           return column.device() ? Reading{std::unexpected(column.device()->whySilent()), derivedSource}
-                                                 : absent("No backend that answered gives this");
+                                                 : absent("No driver reports it");
                       });
     }
     return rows;
@@ -148,7 +148,7 @@ Reading acrossGpus(const Snapshot& snapshot, const Key& key)
     }
     values.sort();
     values.removeDuplicates();
-    return values.isEmpty() ? absent("No GPU tells it") : Reading{values, derivedSource};
+    return values.isEmpty() ? absent("No GPU reports it") : Reading{values, derivedSource};
 }
 
 Reading versionOf(const Snapshot& snapshot, const QString& name)

@@ -21,6 +21,8 @@ struct CardRecord
     QList<std::pair<QDateTime, Properties>> states = {};
     /// Its earlier speeds, by their kind; see ComparableResult.
     QMap<QString, QList<Speed>> speeds = {};
+    /// The lab's own data on the card, such as its owner, by the field's name.
+    QMap<QString, QString> assets = {};
 };
 
 struct MachineRecord

@@ -75,16 +75,18 @@ Concern concernOf(health::Severity severity)
     }
 }
 
+Concern concernOver(const health::Findings& findings, const QString& deviceId, const QStringList& rules)
+{
+    Concern worst = Concern::None;
+    for (const health::Finding& finding : findings) {
+        if (finding.isAlarm() && finding.deviceId == deviceId && rules.contains(finding.rule))
+            worst = std::max(worst, concernOf(finding.severity));
+    }
+    return worst;
+}
+
 QList<Badge> badgesOf(const Device& device, const health::Findings& findings)
 {
-    const auto concernOver = [&](const QStringList& rules) {
-        Concern worst = Concern::None;
-        for (const health::Finding& finding : findings) {
-            if (finding.isAlarm() && finding.deviceId == device.id && rules.contains(finding.rule))
-                worst = std::max(worst, concernOf(finding.severity));
-        }
-        return worst;
-    };
     QList<Badge> badges;
     if (const Missing why = device.whySilent(); why.reason == Absence::Failed) {
         const QMap<DeviceStatus, QString> words{{DeviceStatus::Lost, Words::tr("Lost")},
@@ -100,10 +102,11 @@ QList<Badge> badgesOf(const Device& device, const health::Findings& findings)
         const bool isAlarm = !alarmingThrottles(device.properties, device.properties).isEmpty();
         badges << Badge{
             (isAlarm ? Words::tr("Throttled: %1") : Words::tr("At its limit: %1")).arg(throttles.join(", ")),
-            isAlarm ? concernOver({"heat.slowdown"}) : Concern::None};
+            isAlarm ? concernOver(findings, device.id, {"heat.slowdown"}) : Concern::None};
     }
     return badges << errorBadges(device.properties,
-                                 concernOver({"memory.ecc", "memory.retired_pages", "memory.remapped_rows",
+                                 concernOver(findings, device.id,
+                                             {"memory.ecc", "memory.retired_pages", "memory.remapped_rows",
                                               "memory.bad_pages", "pcie.replays"}));
 }
 

@@ -8,6 +8,8 @@ namespace dieshot {
 enum class Concern { None, Activity, Notable, Serious };
 
 Concern concernOf(health::Severity severity);
+/// The worst alarm that those rules raise over the device.
+Concern concernOver(const health::Findings& findings, const QString& deviceId, const QStringList& rules);
 
 struct Badge
 {

@@ -102,7 +102,8 @@ bool needNames(const QList<ResultSet>& sets)
 
 LinePlot samplesPlot(const QList<ResultSet>& sets, const QString& id)
 {
-    LinePlot plot{benchmarkLabel(id), {Words::tr("Sample")}, {}};
+    LinePlot plot{benchmarkLabel(id), {Words::tr("Timed run")}, {Words::tr("Result")}};
+    plot.caption = Words::tr("Each timed run of the test. A flat line means a steady result.");
     for (qsizetype i = 0; i < sets.size(); ++i) {
         const BenchmarkResult* result = find(sets[i], id);
         if (!result || result->outcome->samples.isEmpty())
@@ -113,7 +114,7 @@ LinePlot samplesPlot(const QList<ResultSet>& sets, const QString& id)
             samples.points << QPointF(static_cast<double>(samples.points.size() + 1), sample);
         plot.curves << samples;
         if (result->peak)
-            plot.curves << Curve{curveName(sets, i, Words::tr("limit")),
+            plot.curves << Curve{curveName(sets, i, Words::tr("theoretical peak")),
                                  {{0, *result->peak}, {samples.points.last().x(), *result->peak}},
                                  i,
                                  true};
@@ -123,7 +124,10 @@ LinePlot samplesPlot(const QList<ResultSet>& sets, const QString& id)
 
 LinePlot ladderPlot(const QList<ResultSet>& sets)
 {
-    LinePlot plot{Words::tr("Latency by the size of the buffer"), {{}, Unit::Bytes, true}, {{}, Unit::Seconds}};
+    LinePlot plot{Words::tr("Memory latency by buffer size"),
+                  {Words::tr("Buffer size"), Unit::Bytes, true},
+                  {Words::tr("Latency"), Unit::Seconds}};
+    plot.caption = Words::tr("The latency steps up each time that the buffer outgrows a cache.");
     for (qsizetype i = 0; i < sets.size(); ++i) {
         const BenchmarkResult* result = find(sets[i], "latency.ladder");
         if (!result
@@ -142,7 +146,11 @@ LinePlot ladderPlot(const QList<ResultSet>& sets)
 
 LinePlot transferPlot(const QList<ResultSet>& sets)
 {
-    LinePlot plot{Words::tr("Transfer rate by size"), {{}, Unit::Bytes, true}, {{}, Unit::BytesPerSecond}};
+    LinePlot plot{Words::tr("Transfer rate by size"),
+                  {Words::tr("Size of one copy"), Unit::Bytes, true},
+                  {Words::tr("Transfer rate"), Unit::BytesPerSecond}};
+    plot.caption
+        = Words::tr("Copies between host and device reach full speed only when they are large and use pinned memory.");
     qsizetype colour = 0;
     for (qsizetype i = 0; i < sets.size(); ++i) {
         for (const auto& [id, way] : {std::pair<QString, QString>{"transfer.to_device", Words::tr("to device")},
@@ -161,8 +169,10 @@ LinePlot transferPlot(const QList<ResultSet>& sets)
 LinePlot rooflinePlot(const QList<ResultSet>& sets)
 {
     LinePlot plot{Words::tr("Roofline"),
-                  {Words::tr("Operations per byte of memory traffic"), Unit::Count, true},
-                  {{}, Unit::FlopsPerSecond, true}};
+                  {Words::tr("Arithmetic intensity (FLOP per byte)"), Unit::Count, true},
+                  {Words::tr("Attainable rate"), Unit::FlopsPerSecond, true}};
+    plot.caption
+        = Words::tr("A kernel left of the bend is limited by memory bandwidth, and one right of it by compute.");
     const QStringList roofs = sets.size() == 1
         ? QStringList{"matrix.fp8", "matrix.fp16", "matrix.tf32", "compute.fp16", "compute.fp32", "compute.fp64"}
         : QStringList{"matrix.fp16", "compute.fp32"};
@@ -191,11 +201,12 @@ LinePlot rooflinePlot(const QList<ResultSet>& sets)
 
 QList<LinePlot> burnInPlots(const QList<ResultSet>& sets)
 {
-    const PlotAxis time{{}, Unit::Seconds};
-    QList<LinePlot> plots{{Words::tr("Rate"), time, {}},
-                          {Words::tr("Clock"), time, {{}, Unit::Hertz}},
-                          {Words::tr("Power"), time, {{}, Unit::Watts}},
-                          {Words::tr("Temperature"), time, {{}, Unit::Celsius}}};
+    const auto overTime = [](const QString& title, Unit unit) {
+        return LinePlot{title, {Words::tr("Time under load"), Unit::Seconds}, {title, unit}};
+    };
+    QList<LinePlot> plots{overTime(Words::tr("Rate"), Unit::Count), overTime(Words::tr("Clock"), Unit::Hertz),
+                          overTime(Words::tr("Power"), Unit::Watts), overTime(Words::tr("Temperature"), Unit::Celsius)};
+    plots.first().caption = Words::tr("A well-cooled card holds its rate and its clock for the whole burn-in.");
     for (qsizetype i = 0; i < sets.size(); ++i) {
         for (const BenchmarkResult& result : sets[i].results) {
             if (result.timeline.isEmpty() || (!plots.first().curves.isEmpty() && plots.first().y.unit != result.unit))

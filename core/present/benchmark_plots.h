@@ -55,6 +55,8 @@ struct LinePlot
     QList<Curve> curves = {};
     /// Labels that stand at points of the plot.
     QList<std::pair<QPointF, QString>> notes = {};
+    /// One line on how to read the chart.
+    QString caption = {};
 
     /// Whether even a single curve is named, because nothing around the chart says whose it is.
     bool namesEveryCurve = false;

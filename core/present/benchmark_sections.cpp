@@ -2,6 +2,7 @@
 
 #include "core/bench/benchmark_rows.h"
 
+#include "core/model/words.h"
 #include <cmath>
 
 namespace dieshot {
@@ -22,7 +23,7 @@ Section burnInSection(const BenchmarkResult& result)
         = [](std::optional<double> value, Unit unit) { return value ? formatNumber(*value, unit) : QString("-"); };
     Section section{result.id,
                     quantityColumns({"After", "Rate", "Clock", "Power", "Temperature"})
-                        << Section::Column{"Held back by"}};
+                        << Section::Column{"Throttled by"}};
     const qsizetype count = std::min(mostRows, result.timeline.size());
     for (qsizetype row = 0; row < count; ++row) {
         const TimelinePoint& point
@@ -51,13 +52,58 @@ Section transferSection(const BenchmarkResult& result)
     return section;
 }
 
+/// The place and the title of a test's group.
+std::pair<qsizetype, QString> groupOf(const QString& id)
+{
+    static const QList<std::pair<QStringList, QString>> groups{{{"memory", "cache"}, Words::tr("Memory")},
+                                                               {{"compute"}, Words::tr("Compute")},
+                                                               {{"matrix"}, Words::tr("Tensor Cores")},
+                                                               {{"transfer"}, Words::tr("Transfers")},
+                                                               {{"latency", "launch"}, Words::tr("Latency")}};
+    const auto found
+        = std::ranges::find_if(groups, [&](const auto& group) { return group.first.contains(id.section(u'.', 0, 0)); });
+    return {found - groups.begin(), found == groups.end() ? Words::tr("Under load") : found->second};
+}
+
 } // namespace
+
+std::optional<Missing> commonFailureOf(const QList<BenchmarkResult>& results)
+{
+    const auto failsLikeTheFirst = [&](const BenchmarkResult& result) {
+        return !result.outcome && result.timeline.isEmpty()
+            && result.outcome.error().detail == results.first().outcome.error().detail;
+    };
+    if (results.size() < 2 || !std::ranges::all_of(results, failsLikeTheFirst))
+        return std::nullopt;
+    return results.first().outcome.error();
+}
+
+QStringList benchmarkHeadings()
+{
+    return {Words::tr("Test"),    Words::tr("Median"), Words::tr("Peak"),         Words::tr("% of peak"),
+            Words::tr("Verdict"), Words::tr("Spread"), Words::tr("Output check"), Words::tr("Remarks")};
+}
+
+QString benchmarkGroupOf(const QString& id)
+{
+    return groupOf(id).second;
+}
+
+QStringList inGroupOrder(QStringList ids)
+{
+    std::ranges::stable_sort(ids, {}, [](const QString& id) { return groupOf(id).first; });
+    return ids;
+}
 
 Section benchmarkSection(const QList<BenchmarkResult>& results)
 {
-    Section section{"Benchmarks", {{"Test"}}};
-    section.columns << quantityColumns({"Median", "Limit", "Share", "Verdict", "Spread", "Check"})
-                    << Section::Column{"Remarks", ColumnKind::Remark};
+    Section section{"Benchmarks", quantityColumns(benchmarkHeadings())};
+    section.columns.first().kind = ColumnKind::Text;
+    section.columns.last().kind = ColumnKind::Remark;
+    if (const auto failure = commonFailureOf(results)) {
+        section.addRow({Words::tr("all tests"), formatAbsence(failure->reason) + ": " + failure->detail});
+        return section;
+    }
     for (const BenchmarkResult& result : results) {
         const BenchmarkRow row = benchmarkRow(result);
         if (result.outcome)

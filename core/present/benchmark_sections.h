@@ -5,6 +5,16 @@
 
 namespace dieshot {
 
+/// The one reason for which none of several tests has a result, such as that the card is in use.
+std::optional<Missing> commonFailureOf(const QList<BenchmarkResult>& results);
+
+/// The headings of a table of results.
+QStringList benchmarkHeadings();
+/// Such as "Memory" or "Tensor Cores".
+QString benchmarkGroupOf(const QString& id);
+/// The ids in the order of their groups.
+QStringList inGroupOrder(QStringList ids);
+
 /// A row for each result, under the id that `--only` takes.
 Section benchmarkSection(const QList<BenchmarkResult>& results);
 

@@ -37,17 +37,6 @@ void nameCards(FindingGroup& group, const QList<Checkup>& checkups)
     group.model = models.size() == 1 ? models.first() : QString();
 }
 
-/// Whether nothing is known of any card's heat or memory, or not even which cards there are.
-bool couldCheckLittle(const Checkup& checkup)
-{
-    return std::ranges::none_of(checkup.findings, [](const Finding& finding) {
-        const bool isWithoutCards = finding.rule == u"machine.cards" && finding.severity == Severity::Info;
-        return isWithoutCards
-            || (finding.severity != Severity::Skipped
-                && (finding.rule.startsWith(u"heat.") || finding.rule.startsWith(u"memory.")));
-    });
-}
-
 } // namespace
 
 Checkup redacted(const Checkup& checkup)
@@ -90,11 +79,23 @@ QList<FindingGroup> grouped(const QList<Checkup>& checkups, Severity least)
     }
     static const QStringList order = ruleIds();
     std::ranges::stable_sort(groups, {}, [](const FindingGroup& group) {
-        return std::pair(-std::to_underlying(group.finding.severity), order.indexOf(group.finding.rule));
+        const Severity severity = group.finding.severity;
+        return std::tuple(severity == Severity::Skipped, -std::to_underlying(severity),
+                          order.indexOf(group.finding.rule));
     });
     for (FindingGroup& group : groups)
         nameCards(group, checkups);
     return groups;
+}
+
+bool couldCheckLittle(const Checkup& checkup)
+{
+    return std::ranges::none_of(checkup.findings, [](const Finding& finding) {
+        const bool isWithoutCards = finding.rule == u"machine.cards" && finding.severity == Severity::Info;
+        return isWithoutCards
+            || (finding.severity != Severity::Skipped
+                && (finding.rule.startsWith(u"heat.") || finding.rule.startsWith(u"memory.")));
+    });
 }
 
 QString tally(const QList<Checkup>& checkups)

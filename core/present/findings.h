@@ -35,8 +35,11 @@ struct FindingGroup
     bool operator==(const FindingGroup&) const = default;
 };
 
-/// Groups the findings from `least` up, the worst first.
+/// Groups the findings from `least` up: the worst first, and the skipped checks last.
 QList<FindingGroup> grouped(const QList<Checkup>& checkups, Severity least);
+
+/// Whether nothing is known of any card's heat or memory, or not even which cards there are.
+bool couldCheckLittle(const Checkup& checkup);
 
 /// Such as "1 warning, 2 notes; checks passed: 21, skipped: 6". Where little could be checked, it says so.
 QString tally(const QList<Checkup>& checkups);

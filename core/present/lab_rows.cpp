@@ -5,6 +5,7 @@
 #include "core/model/words.h"
 #include "core/monitor/free_cards.h"
 #include "core/present/process_sections.h"
+#include "core/present/summary.h"
 #include "core/present/usage_sections.h"
 
 namespace dieshot {
@@ -73,7 +74,7 @@ LabRow rowOfDevice(const QString& host, const Link& link, const Device& device, 
     const Activity activity = activityOf(device);
     return {.row = {.cells = {{host},
                               {device.number, device.number.toDouble()},
-                              {device.displayName().remove("NVIDIA ")},
+                              {shortName(device.displayName())},
                               {stateText(device, link, isFree)},
                               memoryCell(device),
                               load ? Section::Cell{chartValueText(*load, Unit::Ratio), *load} : Section::Cell{"-"},

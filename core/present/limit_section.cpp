@@ -41,7 +41,7 @@ QString limitLabel(ContextLimit limit)
 {
     if (limit == ContextLimit::Stack)
         return Words::tr("Stack per thread");
-    return limit == ContextLimit::Heap ? Words::tr("Heap for malloc") : Words::tr("Buffer for printf");
+    return limit == ContextLimit::Heap ? Words::tr("malloc heap") : Words::tr("printf buffer");
 }
 
 Section limitSection(const QList<LimitFinding>& findings)
@@ -49,9 +49,9 @@ Section limitSection(const QList<LimitFinding>& findings)
     Section section{Words::tr("Context limits"),
                     {{Words::tr("Limit")},
                      {Words::tr("Default"), ColumnKind::Quantity},
-                     {Words::tr("Asked for"), ColumnKind::Quantity},
-                     {Words::tr("Outcome")},
-                     {Words::tr("Card memory taken"), ColumnKind::Quantity},
+                     {Words::tr("Requested"), ColumnKind::Quantity},
+                     {Words::tr("Result")},
+                     {Words::tr("GPU memory used"), ColumnKind::Quantity},
                      {Words::tr("Remarks"), ColumnKind::Remark}}};
     for (const LimitFinding& finding : findings)
         section.addRow(limitCells(finding));

@@ -71,9 +71,10 @@ QList<Section::Column> softwareColumns()
             {Words::tr("Remarks"), ColumnKind::Remark}};
 }
 
-QList<Section> softwareSections(const Snapshot& snapshot, MissingSoftware missing)
+QList<Section> softwareSections(const Snapshot& snapshot)
 {
     QList<Section> sections;
+    Section missing{Words::tr("Not installed"), {{Words::tr("Kind")}, {Words::tr("Names"), ColumnKind::Path}}};
     for (const auto& [kind, title] : {std::pair{SoftwareKind::Driver, Words::tr("Drivers")},
                                       {SoftwareKind::Toolkit, Words::tr("Toolkits")},
                                       {SoftwareKind::Library, Words::tr("Libraries")},
@@ -85,23 +86,20 @@ QList<Section> softwareSections(const Snapshot& snapshot, MissingSoftware missin
                 continue;
             for (const Installation& copy : software.copies)
                 addCopy(section, software, copy);
-            if (software.copies.isEmpty() && missing == MissingSoftware::InANote)
+            if (software.copies.isEmpty())
                 notInstalled << software.name;
-            else if (software.copies.isEmpty())
-                section.addRow({software.name, Words::tr("missing")}).tone = Section::Row::Tone::Dimmed;
         }
         if (!notInstalled.isEmpty())
-            section.notes << Words::tr("Missing: %1").arg(notInstalled.join(", "));
-        if (!section.rows.isEmpty() || !section.notes.isEmpty())
-            sections << section;
+            missing.addRow({title, notInstalled.join(", ")}).tone = Section::Row::Tone::Dimmed;
+        sections << section;
     }
     Section frameworks{Words::tr("Python frameworks"), softwareColumns()};
     for (const Software& software : snapshot.stack) {
         if (isFramework(software))
             addCopy(frameworks, software, software.copies.first());
     }
-    if (!frameworks.rows.isEmpty())
-        sections << frameworks;
+    sections << frameworks << missing;
+    sections.removeIf([](const Section& section) { return section.rows.isEmpty(); });
     return sections;
 }
 
@@ -125,8 +123,7 @@ QString whyNoSoftware(const Snapshot& snapshot)
         return {};
     const BackendStatus* backend = snapshot.backend(BackendRole::Software);
     if (!backend)
-        return "No software is listed: the stack backend has not answered, or was not asked. With --sysfs, --backends "
-               "must name it.";
+        return Words::tr("No software is listed, because the stack backend was not run or has not answered.");
     return backend->detail.isEmpty() ? Words::tr("The software has not been listed yet.")
                                      : Words::tr("No software is listed: ") + backend->detail;
 }

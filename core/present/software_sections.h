@@ -6,12 +6,10 @@
 /// The software stack as the window, the terminal and the report show it.
 namespace dieshot {
 
-enum class MissingSoftware { AsRows, InANote };
-
 QList<Section::Column> softwareColumns();
 
-/// The drivers, toolkits, libraries and compilers. A kind of which the snapshot lists nothing has no section.
-QList<Section> softwareSections(const Snapshot& snapshot, MissingSoftware missing = MissingSoftware::AsRows);
+/// The installed drivers, toolkits, libraries, compilers and frameworks, and in a last section what is not installed.
+QList<Section> softwareSections(const Snapshot& snapshot);
 
 /// The variables that affect GPUs.
 Section environmentSection(const Snapshot& snapshot);

@@ -4,6 +4,7 @@
 #include "core/cards/runtime_notices.h"
 #include "core/model/vendors.h"
 #include "core/model/words.h"
+#include <QRegularExpression>
 
 namespace dieshot {
 namespace {
@@ -58,16 +59,18 @@ bool noticesTellOf(const BackendStatus& backend, const Device& device)
 
 } // namespace
 
-QList<Gauge> gaugesOf(const Device& device)
+QList<Gauge> gaugesOf(const Device& device, const health::Findings& findings)
 {
     const Properties& properties = device.properties;
     // Instinct cards have only the sensor at the hottest spot.
     const bool hasOnlyHotspot
         = !properties.number("temperature.core"_key) && properties.number("temperature.hotspot"_key);
-    const auto temperature = hasOnlyHotspot ? gauge(properties, Words::tr("Hot spot"), "temperature.hotspot"_key,
-                                                    Words::tr("slows at %1"), "temperature.hotspot_max"_key)
-                                            : gauge(properties, Words::tr("Temperature"), "temperature.core"_key,
-                                                    Words::tr("slows at %1"), "temperature.slowdown"_key);
+    auto temperature = hasOnlyHotspot ? gauge(properties, Words::tr("Hot spot"), "temperature.hotspot"_key,
+                                              Words::tr("slows at %1"), "temperature.hotspot_max"_key)
+                                      : gauge(properties, Words::tr("Temperature"), "temperature.core"_key,
+                                              Words::tr("slows at %1"), "temperature.slowdown"_key);
+    if (temperature)
+        temperature->concern = concernOver(findings, device.id, {"heat.temperature"});
     // An APU's programs may also use the system pool, unless that already counts as its memory.
     const bool isShared = properties.flag("memory.shared_with_host"_key).value_or(false)
         && !properties.contains("memory.carveout_total"_key);
@@ -86,16 +89,32 @@ QList<Gauge> gaugesOf(const Device& device)
     return gauges;
 }
 
+QString shortName(const QString& name)
+{
+    static const QRegularExpression chipAndProduct(R"(^[^\[]+ \[([^\]]+)\]$)"); // As in pci.ids.
+    static const QRegularExpression marks(R"(\((R|TM)\))");
+    static const QRegularExpression maker(
+        R"(^(NVIDIA (?![Dd]evice)(?=.*\d)|AMD (?=Radeon|Instinct)|Intel (?=Arc|Data Center)))");
+    static const QRegularExpression brand(R"(^(GeForce (?=RTX|GTX)|Radeon (?=RX )))");
+    return QString(name).replace(chipAndProduct, R"(\1)").remove(marks).remove(maker).remove(brand);
+}
+
+QString numberedName(const Snapshot& snapshot, const Device& device)
+{
+    const bool isOneOfSeveral = device.kind == DeviceKind::Gpu && snapshot.devicesOf(DeviceKind::Gpu).size() > 1;
+    return isOneOfSeveral ? Words::tr("GPU %1: %2").arg(device.number, device.displayName()) : device.displayName();
+}
+
 QList<PropertyGroup> keyFacts(const Device& device)
 {
     static const QList<std::pair<QString, QList<Key>>> sections{
         {Words::tr("Compute"),
-         {"architecture"_key, "compute.target"_key, "compute.capability"_key, "compute.units"_key, "compute.cores"_key,
-          "cpu.threads"_key, "cpu.packages"_key, "compute.boost_clock"_key, "compute.max_clock"_key,
-          "compute.peak_fp32"_key, "compute.peak_fp64"_key, "matrix.peak_fp16"_key, "cpu.instruction_sets"_key}},
+         {"matrix.peak_fp16"_key, "compute.peak_fp32"_key, "compute.peak_fp64"_key, "architecture"_key,
+          "compute.capability"_key, "compute.target"_key, "compute.units"_key, "compute.cores"_key, "cpu.threads"_key,
+          "cpu.packages"_key, "compute.boost_clock"_key, "compute.max_clock"_key, "cpu.instruction_sets"_key}},
         {Words::tr("Memory"),
-         {"memory.total"_key, "memory.gtt_total"_key, "memory.bus_width"_key, "memory.max_clock"_key,
-          "memory.peak_bandwidth"_key, "cache.l1"_key, "cache.l2"_key, "cache.l3"_key, "memory.shared_per_unit"_key,
+         {"memory.total"_key, "memory.gtt_total"_key, "memory.peak_bandwidth"_key, "memory.bus_width"_key,
+          "memory.max_clock"_key, "cache.l1"_key, "cache.l2"_key, "cache.l3"_key, "memory.shared_per_unit"_key,
           "ecc.enabled"_key}},
         {Words::tr("Board and driver"),
          {"pci.address"_key, "pcie.max_generation"_key, "pcie.max_width"_key, "driver.kernel"_key, "driver.version"_key,

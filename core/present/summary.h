@@ -2,6 +2,7 @@
 
 #include "core/model/property_rows.h"
 #include "core/model/snapshot.h"
+#include "core/present/badges.h"
 
 /// What is worth seeing first, chosen once for the window, the terminal and the report.
 namespace dieshot {
@@ -18,9 +19,16 @@ struct Gauge
     std::optional<double> share;
     bool isMissing = false;
     QString detail = {};
+    Concern concern = Concern::None;
 };
 
-QList<Gauge> gaugesOf(const Device& device);
+/// A gauge is of concern only as far as the machine's `findings` raise an alarm over its reading.
+QList<Gauge> gaugesOf(const Device& device, const health::Findings& findings = {});
+
+/// The name without the words that push the model out of a narrow column, such as "RTX 4090".
+QString shortName(const QString& name);
+/// The device's name, after its number where the machine has several GPUs.
+QString numberedName(const Snapshot& snapshot, const Device& device);
 
 /// The facts of a data sheet that this device has values for, under a few headings.
 QList<PropertyGroup> keyFacts(const Device& device);

@@ -23,7 +23,7 @@ Section deviceMatrix(const QString& title, const QList<Device>& devices,
 
 Section indexSection(const Snapshot& snapshot, const QList<RuntimeView>& views)
 {
-    Section section{Words::tr("Each runtime's index"), {{}}};
+    Section section{Words::tr("Device index in each runtime"), {{}}};
     for (const RuntimeView& view : views)
         section.columns << Section::Column{view.backend.title};
     for (const Device& device : snapshot.devices) {
@@ -72,7 +72,7 @@ QList<Section> topologySections(const Snapshot& snapshot)
     const QList<DirectLink> links = directLinks(snapshot);
     if (cards.size() > 1)
         sections << deviceMatrix(
-            Words::tr("Shortest way between cards"), cards,
+            Words::tr("Connection between each pair of GPUs"), cards,
             [&](const Device& from, const Device& to) { return wayBetween(snapshot, links, from, to); });
 
     for (const RuntimeView& view : views) {

@@ -87,7 +87,7 @@ Section usageSection(const Usage& usage, UsageBy by)
 QString usageSummary(const Usage& usage)
 {
     if (usage.cards.isEmpty())
-        return Words::tr("The history has nothing on a GPU since %1. It is fed while the window or `dieshot-cli "
+        return Words::tr("The history has nothing on a GPU since %1. It is recorded while the window or `dieshot-cli "
                          "monitor --keep` runs.")
             .arg(localTimeText(usage.from));
     const Use::Share all = totalOf(usage);

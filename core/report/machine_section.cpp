@@ -174,7 +174,7 @@ QByteArray machineSections(const Checkup& machine, const Recording& recording, S
     setList(data, "tree", tree, std::identity());
     setList(data, "tables", hasTopology(snapshot) ? topologySections(snapshot) : QList<Section>(), sectionData);
 
-    QList<Section> software = softwareSections(snapshot, MissingSoftware::InANote);
+    QList<Section> software = softwareSections(snapshot);
     if (!software.isEmpty() && !snapshot.environment.isEmpty())
         software << environmentSection(snapshot);
     setList(data, "software", software, sectionData);

@@ -52,6 +52,10 @@ struct DirectLink
     bool operator==(const DirectLink&) const = default;
 };
 
+/// Such as "PCIe 4 ×4 (max ×16)", with the width that the link has now; empty where that is not known.
+QString pcieLinkOf(const Properties& card);
+bool runsBelowFullWidth(const Properties& card);
+
 /// Words for a link's `to` that is no card.
 QString nameOfFarEnd(const QString& end);
 

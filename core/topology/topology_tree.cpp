@@ -33,13 +33,6 @@ TopologyNode& placeOfNode(Nodes& roots, const Snapshot& snapshot, int index)
     return childFor(childFor(roots, socket).children, wanted);
 }
 
-QString pcieLinkOf(const Properties& properties)
-{
-    const auto generation = properties.number("pcie.max_generation"_key);
-    const auto width = properties.number("pcie.max_width"_key);
-    return generation && width ? QString("PCIe %1 ×%2").arg(*generation).arg(*width) : QString();
-}
-
 /// Bridges are added one a node, with the address as the detail.
 void joinRunsOfBridges(TopologyNode& node)
 {
@@ -64,7 +57,32 @@ void joinRunsOfBridges(TopologyNode& node)
     std::ranges::for_each(node.children, joinRunsOfBridges);
 }
 
+std::optional<double> fullWidthOf(const Properties& card)
+{
+    const auto wired = card.number("pcie.wired_width"_key);
+    return card.number("pcie.max_width"_key).transform([&](double most) {
+        return std::min(most, wired.value_or(most));
+    });
+}
+
 } // namespace
+
+bool runsBelowFullWidth(const Properties& card)
+{
+    const auto width = card.number("pcie.width"_key);
+    return width && width < fullWidthOf(card);
+}
+
+QString pcieLinkOf(const Properties& card)
+{
+    const auto generation = card.number("pcie.max_generation"_key); // An idle link drops to a lower one.
+    const auto fullWidth = fullWidthOf(card);
+    if (!generation || !fullWidth)
+        return {};
+    const QString link
+        = QString("PCIe %1 ×%2").arg(*generation).arg(card.number("pcie.width"_key).value_or(*fullWidth));
+    return runsBelowFullWidth(card) ? Words::tr("%1 (max ×%2)").arg(link).arg(*fullWidth) : link;
+}
 
 std::vector<TopologyNode> topologyTree(const Snapshot& snapshot)
 {

@@ -4,6 +4,9 @@
 #include "ui/base/theme.h"
 
 #include <QApplication>
+#include <QPainter>
+#include <QProxyStyle>
+#include <QStyleOption>
 
 namespace dieshot {
 namespace {
@@ -29,10 +32,32 @@ QPalette paletteFor(bool isDark)
     return palette;
 }
 
+/// Fusion outlines a check box in a darker shade of the window's colour, which cannot be seen on a dark window.
+class OutlinedFusion : public QProxyStyle
+{
+public:
+    OutlinedFusion() : QProxyStyle("fusion") {}
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override
+    {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if (element != PE_IndicatorCheckBox || !theme::isDark(option->palette))
+            return;
+        painter->save();
+        painter->setPen(theme::dim(option->palette));
+        painter->setBrush(Qt::NoBrush);
+        painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+        painter->restore();
+    }
+};
+
 } // namespace
 
 Appearance::Appearance(const Desktop& desktop) : m_desktop(&desktop)
 {
+    if (QApplication::style()->name() == u"fusion" && !dynamic_cast<OutlinedFusion*>(QApplication::style()))
+        QApplication::setStyle(new OutlinedFusion);
     connect(m_desktop, &Desktop::preferenceChanged, this, &Appearance::apply);
 }
 

@@ -1,38 +1,22 @@
 #include "ui/charts/benchmark_chart.h"
 
-#include "core/bench/benchmark_rows.h"
+#include "core/present/benchmark_bars.h"
 #include "ui/base/theme.h"
 #include "ui/charts/plotting.h"
 
 namespace dieshot {
-namespace {
 
-bool isDrawn(const BenchmarkResult& result)
+BenchmarkChart::BenchmarkChart() : Chart(tr("Benchmark results against their peaks"))
 {
-    return result.isTrustworthy() && result.unit != Unit::Seconds;
-}
-
-QString figureOf(const BenchmarkResult& result)
-{
-    const BenchmarkRow row = benchmarkRow(result);
-    QStringList parts{row.value, result.peak ? row.share : BenchmarkChart::tr("no known limit"),
-                      result.verdict() == Verdict::Normal ? QString() : row.verdict};
-    parts.removeAll(QString());
-    return parts.join(" · ");
-}
-
-} // namespace
-
-BenchmarkChart::BenchmarkChart() : Chart(tr("Measured rates beside their limits"))
-{
-    plot().legend->setWrap(4);
     plot().yAxis->setRangeReversed(true);
+    plot().yAxis->setVisible(false);
     plot().yAxis->grid()->setVisible(false);
-    plot().xAxis->setVisible(false);
-    plot().xAxis->grid()->setVisible(false);
+    const auto percent = QSharedPointer<QCPAxisTickerText>::create();
+    for (const int tick : {0, 25, 50, 75, 100})
+        percent->addTick(tick / 100.0, QString("%1%").arg(tick));
+    plot().xAxis->setTicker(percent);
+    plot().xAxis->setLabel(tr("Percent of the theoretical peak"));
     plot().xAxis->setRange(0, 1.001);
-    plot().axisRect()->setMinimumMargins(
-        {15, 0, fontMetrics().horizontalAdvance("000.00 TFLOP/s · 100.0% · LOW") + 16, 0});
     recolour();
 }
 
@@ -40,50 +24,50 @@ qsizetype BenchmarkChart::setResults(const QList<ResultSet>& sets)
 {
     if (std::exchange(m_sets, sets) == sets)
         return m_tests;
-    QStringList ids;
-    QMap<QString, double> longest;
-    for (const ResultSet& set : sets) {
-        for (const BenchmarkResult& result : set.results) {
-            if (!isDrawn(result))
-                continue;
-            ids << result.id;
-            longest[result.id] = std::max({longest[result.id], result.outcome->value, result.peak.value_or(0)});
-        }
-    }
-    ids.removeDuplicates();
-
+    const BenchmarkBars chart = benchmarkBars(sets);
     plot().clearPlottables();
     plot().clearItems();
-    const auto count = static_cast<double>(std::max<qsizetype>(sets.size(), 1));
-    const double pitch = 0.86 / count;
-    QCPBars* limits = addBars(tr("Theoretical limit"), 0.85 * pitch);
-    double offset = -pitch * (count - 1) / 2;
-    for (const ResultSet& set : sets) {
-        QCPBars* measured = addBars(set.name, 0.85 * pitch);
-        for (const BenchmarkResult& result : set.results) {
-            if (!isDrawn(result))
-                continue;
-            const double place = static_cast<double>(ids.indexOf(result.id)) + offset;
-            if (result.peak)
-                limits->addData(place, *result.peak / longest[result.id]);
-            if (result.peak || sets.size() > 1) // A bar alone would look like 100%.
-                measured->addData(place, result.outcome->value / longest[result.id]);
-            addFigure(figureOf(result), place);
+    constexpr double barShare = 0.78; // Of a line's height.
+    QCPBars* peaks = addBars(tr("Theoretical peak"), barShare);
+    QList<QCPBars*> measured;
+    for (const ResultSet& set : sets)
+        measured << addBars(set.name, barShare);
+    // Among several sets, colour must tell whose a bar is.
+    QCPBars* low = addBars({}, barShare);
+    low->removeFromLegend();
+
+    m_tests = 0;
+    double line = 0;
+    int widestLabel = 0;
+    int widestFigure = 0;
+    for (const BenchmarkBars::Row& row : chart.rows) {
+        const bool isHeading = row.bars.isEmpty();
+        widestLabel = std::max(widestLabel, fontMetrics().horizontalAdvance(row.label));
+        addText(row.label, 0, line + (isHeading ? 0.1 : static_cast<double>(row.bars.size() - 1) / 2), isHeading);
+        for (const BenchmarkBars::Bar& bar : row.bars) {
+            if (bar.peakLength)
+                peaks->addData(line, *bar.peakLength);
+            if (bar.length)
+                (bar.isLow && sets.size() == 1 ? low : measured[bar.set])->addData(line, *bar.length);
+            widestFigure = std::max(widestFigure, fontMetrics().horizontalAdvance(bar.figure));
+            addText(bar.figure, 1, line++, false);
         }
-        offset += pitch;
+        line += isHeading ? 1.1 : 0.3 * static_cast<double>(sets.size() > 1);
+        m_tests += isHeading ? 0 : 1;
     }
 
-    const auto names = QSharedPointer<QCPAxisTickerText>::create();
-    for (qsizetype i = 0; i < ids.size(); ++i)
-        names->addTick(static_cast<double>(i), benchmarkLabel(ids[i]));
-    plot().yAxis->setTicker(names);
-    plot().yAxis->setRange(-0.5, static_cast<double>(ids.size()) - 0.5);
-    setLegendRows(plot().legend->rowCount());
-    setMinimumHeight(static_cast<int>(ids.size() * sets.size() + plot().legend->rowCount() + 1)
-                     * (fontMetrics().height() + 3));
-    setMaximumHeight(2 * minimumHeight());
+    plot().yAxis->setRange(-0.5, line - 0.5);
+    plot().xAxis->setVisible(chart.areSharesOfPeaks);
+    plot().xAxis->grid()->setVisible(false);
+    plot().axisRect()->setMinimumMargins({widestLabel + 28, 0, widestFigure + 20, 0});
+    setCaption(chart.caption);
+    setLegendVisible(needNames(sets));
+    const double otherLines
+        = 2 + (chart.areSharesOfPeaks ? 2.5 : 0) + (needNames(sets) ? plot().legend->rowCount() + 0.5 : 0);
+    setMinimumHeight(qRound((line + otherLines) * (fontMetrics().height() + 1)));
+    setMaximumHeight(3 * minimumHeight() / 2);
     recolour();
-    return m_tests = ids.size();
+    return m_tests;
 }
 
 QCPBars* BenchmarkChart::addBars(const QString& name, double thickness)
@@ -95,22 +79,28 @@ QCPBars* BenchmarkChart::addBars(const QString& name, double thickness)
     return bars;
 }
 
-void BenchmarkChart::addFigure(const QString& text, double place)
+void BenchmarkChart::addText(const QString& text, double side, double line, bool isHeading)
 {
-    auto* figure = new QCPItemText(&plot());
-    figure->setText(text);
-    figure->setFont(font());
-    figure->setPadding({8, 0, 0, 0});
-    figure->setPositionAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    figure->position->setCoords(1, place);
-    figure->setClipToAxisRect(false);
+    auto* item = new QCPItemText(&plot());
+    QFont own = font();
+    own.setBold(isHeading);
+    item->setText(text);
+    item->setFont(own);
+    item->setPadding({isHeading ? 0 : 10, 0, 0, 0});
+    item->setPositionAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    if (side == 0)
+        item->position->setTypeX(QCPItemPosition::ptAbsolute);
+    item->position->setCoords(side, line);
+    item->setClipToAxisRect(false);
 }
 
 void BenchmarkChart::colourData()
 {
-    for (int i = 0; i < plot().plottableCount(); ++i)
-        plot().plottable(i)->setBrush(i == 0 ? theme::faint(palette()) : theme::series(i - 1, palette()));
-    plot().yAxis->setTickLabelColor(palette().color(QPalette::Text));
+    const int count = plot().plottableCount();
+    for (int i = 0; i < count; ++i) {
+        const QColor ofSet = i == count - 1 ? theme::caution() : theme::series(std::max(0, i - 1), palette());
+        plot().plottable(i)->setBrush(i == 0 ? theme::faint(palette()) : ofSet);
+    }
 }
 
 } // namespace dieshot

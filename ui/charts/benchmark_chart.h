@@ -7,7 +7,7 @@ class QCPBars;
 
 namespace dieshot {
 
-/// Measured rates as bars in front of their theoretical limits. Each test has its own scale.
+/// Draws benchmark results as grouped bars in front of their theoretical peaks.
 class BenchmarkChart final : public Chart
 {
     Q_OBJECT
@@ -15,12 +15,13 @@ class BenchmarkChart final : public Chart
 public:
     BenchmarkChart();
 
-    /// Draws the trustworthy rates, and returns how many tests those are of.
+    /// Draws the trustworthy results, and returns how many tests those are of.
     qsizetype setResults(const QList<ResultSet>& sets);
 
 private:
     QCPBars* addBars(const QString& name, double thickness);
-    void addFigure(const QString& text, double place);
+    /// `side` is 0 for the chart's left edge, and 1 for the end of the bars.
+    void addText(const QString& text, double side, double line, bool isHeading);
     void colourData() override;
 
     QList<ResultSet> m_sets;

@@ -11,7 +11,7 @@
 
 namespace dieshot {
 
-Chart::Chart(const QString& name) : m_plot(new QCustomPlot)
+Chart::Chart(const QString& name) : m_plot(new QCustomPlot), m_caption(theme::label(theme::TextRole::Dim))
 {
     setAccessibleName(name);
     setMinimumHeight(150);
@@ -19,7 +19,10 @@ Chart::Chart(const QString& name) : m_plot(new QCustomPlot)
     m_plot->setFocusPolicy(Qt::NoFocus);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(8, 6, 8, 6);
-    layout->addWidget(m_plot);
+    m_caption->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    m_caption->hide();
+    layout->addWidget(m_caption);
+    layout->addWidget(m_plot, 1);
 
     m_plot->setLocale(QLocale::c()); // As everywhere else that we print a number.
 
@@ -44,7 +47,37 @@ Chart::Chart(const QString& name) : m_plot(new QCustomPlot)
 void Chart::setLegendRows(int rows)
 {
     m_plot->legend->setVisible(rows > 0);
-    m_plot->plotLayout()->element(0, 0)->setMinimumSize(0, std::max(1, rows * (fontMetrics().height() + 6)));
+    m_plot->plotLayout()->element(0, 0)->setMinimumSize(
+        0, std::max(1, rows * (fontMetrics().height() + 6) + (rows > 0 ? 4 : 0)));
+}
+
+void Chart::setLegendVisible(bool isVisible)
+{
+    m_wrapsLegend = isVisible;
+    QCPLegend* legend = m_plot->legend;
+    int widest = 1;
+    for (int i = 0; i < m_plot->plottableCount(); ++i)
+        widest = std::max(widest, fontMetrics().horizontalAdvance(m_plot->plottable(i)->name()));
+    const int entry = widest + legend->iconSize().width() + legend->iconTextPadding() + legend->columnSpacing();
+    legend->setWrap(std::max(1, (width() - 40) / entry));
+    legend->setFillOrder(QCPLayoutGrid::foColumnsFirst, true);
+    legend->simplify();
+    setLegendRows(isVisible ? legend->rowCount() : 0);
+}
+
+void Chart::setCaption(const QString& text)
+{
+    m_caption->setText(text);
+    m_caption->setHidden(text.isEmpty());
+}
+
+void Chart::resizeEvent(QResizeEvent* event)
+{
+    Panel::resizeEvent(event);
+    if (m_wrapsLegend) {
+        setLegendVisible(true);
+        m_plot->replot(QCustomPlot::rpQueuedReplot);
+    }
 }
 
 void Chart::recolour()

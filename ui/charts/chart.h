@@ -3,6 +3,7 @@
 #include "ui/base/panel.h"
 
 class QCustomPlot;
+class QLabel;
 
 namespace dieshot {
 
@@ -27,6 +28,11 @@ protected:
 
     /// Makes room above the plot; 0 hides the legend.
     void setLegendRows(int rows);
+    /// Shows the legend in as many rows as its entries need at the chart's width.
+    void setLegendVisible(bool isVisible);
+    /// Sets a line above the plot on how to read it.
+    void setCaption(const QString& text);
+    void resizeEvent(QResizeEvent* event) override;
     void changeEvent(QEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
 
@@ -35,6 +41,8 @@ private:
     QByteArray pdf();
 
     QCustomPlot* m_plot;
+    QLabel* m_caption;
+    bool m_wrapsLegend = false;
 };
 
 } // namespace dieshot

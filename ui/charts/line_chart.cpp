@@ -21,7 +21,6 @@ void setUp(QCPAxis& axis, const PlotAxis& kind, const AxisScale& scale)
 
 LineChart::LineChart() : Chart({})
 {
-    plot().legend->setWrap(4);
     plot().axisRect()->setMinimumMargins({fontMetrics().horizontalAdvance("0000 TFLOP/s") + 30, 5, 30, 15});
     recolour();
 }
@@ -35,7 +34,7 @@ void LineChart::setPlot(const LinePlot& content)
     plot().clearItems();
     setUp(*plot().xAxis, content.x, scaleOfX(content));
     setUp(*plot().yAxis, content.y, scaleOfY(content));
-    plot().yAxis->setLabel(content.title.contains(u' ') ? QString() : content.title);
+    setCaption(content.caption);
     for (const Curve& curve : content.curves) {
         QCPGraph* graph = plot().addGraph();
         graph->setName(curve.name);
@@ -53,7 +52,7 @@ void LineChart::setPlot(const LinePlot& content)
         note->position->setCoords(point);
         note->setClipToAxisRect(false);
     }
-    setLegendRows(content.hasLegend() ? plot().legend->rowCount() : 0);
+    setLegendVisible(content.hasLegend());
     recolour();
 }
 

@@ -1,5 +1,6 @@
 #include "ui/models/comparison_model.h"
 
+#include "core/present/summary.h"
 #include "ui/base/theme.h"
 
 namespace dieshot {
@@ -113,7 +114,7 @@ QVariant ComparisonModel::data(const QModelIndex& index, int role) const
     const ComparisonCell& cell = row.cells[index.column()];
     switch (role) {
     case Qt::DisplayRole:
-        return textOf(row, cell);
+        return cell.reading.outcome ? textOf(row, cell) : QString("–");
     case Qt::AccessibleTextRole:
         return spokenTextOf(row, cell);
     case Qt::ToolTipRole:
@@ -146,11 +147,12 @@ QVariant ComparisonModel::headerData(int section, Qt::Orientation orientation, i
         return role == Qt::DisplayRole ? labelOf(row, m_comparison) : QVariant();
     }
     const ComparedItem& column = m_comparison.columns[section];
-    const QString text
-        = column.name() + u'\n' + (section == m_comparison.baseline ? tr("★ %1").arg(column.origin) : column.origin);
+    const QString origin = section == m_comparison.baseline ? tr("★ %1").arg(column.origin) : column.origin;
     if (role == Qt::ToolTipRole)
-        return theme::toolTip(text + u'\n' + tr("★ marks the baseline. A click chooses another."));
-    return role == Qt::DisplayRole ? text : QVariant();
+        return theme::toolTip(column.name() + u'\n' + origin + u'\n'
+                              + tr("★ marks the baseline. Click a column's header to choose another."));
+    return role == Qt::DisplayRole ? (column.device() ? shortName(column.name()) : column.name()) + u'\n' + origin
+                                   : QVariant();
 }
 
 } // namespace dieshot

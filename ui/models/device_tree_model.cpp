@@ -50,7 +50,8 @@ QString nameInTree(const Snapshot& snapshot, const Device& device)
 {
     const Device* card = device.parent.isEmpty() ? nullptr : snapshot.device(device.parent);
     const QString name = device.displayName();
-    return card && name.startsWith(card->displayName() + u' ') ? name.mid(card->displayName().size() + 1) : name;
+    return card && name.startsWith(card->displayName() + u' ') ? name.mid(card->displayName().size() + 1)
+                                                               : shortName(name);
 }
 
 TreeRow deviceRow(const Document& document, const Device& device, const QString& number)

@@ -1,11 +1,12 @@
 #include "ui/models/property_model.h"
 
 #include "core/model/property_rows.h"
+#include "core/model/search_words.h"
 
 namespace dieshot {
 
 PropertyModel::PropertyModel(QObject* parent)
-    : KeyedTreeModel({tr("Property"), tr("Value"), tr("Source"), tr("About")}, parent)
+    : KeyedTreeModel({tr("Property"), tr("Value"), tr("Source"), tr("Description")}, parent)
 {
 }
 
@@ -23,7 +24,7 @@ void PropertyModel::setProperties(const Properties& properties)
                                         {.cells = {row.info.label, row.value, row.source, about},
                                          .toolTip = toolTip,
                                          .dimColumns = dimColumns,
-                                         .hiddenText = row.info.key}});
+                                         .hiddenText = row.info.key + u'\n' + searchWordsOf(row.info.key)}});
         }
     }
     setRows(groups);

@@ -6,6 +6,8 @@
 #include "ui/widgets/choice_button.h"
 #include "ui/widgets/tree_view.h"
 
+#include "core/present/benchmark_sections.h"
+#include "core/present/conclusions.h"
 #include <QBoxLayout>
 
 namespace dieshot {
@@ -40,7 +42,7 @@ BenchmarksPage::BenchmarksPage(Workspace& workspace)
       m_workspace(&workspace),
       m_controls(new BenchmarkControls),
       m_notice(new Banner(Panel::Tone::Information)),
-      m_overlay(new ChoiceButton(tr("Overlay"))),
+      m_overlay(new ChoiceButton(tr("Compare with"))),
       m_views(new BenchmarkViews(m_overlay))
 {
     QVBoxLayout* column = makeColumn();
@@ -73,24 +75,37 @@ void BenchmarksPage::present(const PageContext& context)
         obstacle = m_controls->present(*context.session(), *context.device);
     const QList<ResultSet> sets = chooseSets();
     m_views->setResults(sets);
-    m_views->setHidden(sets.isEmpty());
+    QList<BenchmarkResult> own;
+    for (const ResultSet& set : sets)
+        own << (set.isOverlay ? QList<BenchmarkResult>() : set.results);
+    const auto failure = commonFailureOf(own);
+    m_views->setHidden(sets.isEmpty() || (failure && sets.size() == 1));
 
-    const bool isUnmeasured = std::ranges::all_of(sets, &ResultSet::isOverlay);
+    const bool isUnmeasured = own.isEmpty();
+    const bool isRunning = isLive && context.session()->machine().isBenchmarking();
     QStringList notice;
-    if (!obstacle.isEmpty())
-        notice << tr("Benchmarks cannot run: %1").arg(obstacle);
-    else if (isUnmeasured && !isLive)
-        notice << tr("This snapshot holds no results for the device.");
-    else if (sets.isEmpty() && !context.session()->machine().isBenchmarking())
-        notice << tr("Measures bandwidths, latencies and arithmetic rates, checks each result, and sets it beside the "
-                     "device's limit. "
-                     "It takes a few seconds and up to half of the free memory.");
+    if (isRunning) {
+        setConclusion({tr("The benchmarks are running…")});
+    } else if (!obstacle.isEmpty() && (isUnmeasured || failure)) {
+        setConclusion({tr("Benchmarks cannot run: %1").arg(obstacle)});
+    } else if (!isUnmeasured) {
+        setConclusion(benchmarkConclusion(own, context.document.findings));
+        if (!obstacle.isEmpty())
+            notice << tr("Benchmarks cannot run again: %1").arg(obstacle);
+    } else if (isLive) {
+        setConclusion({tr("This device has not been measured yet.")});
+        notice << tr(
+            "The benchmarks measure bandwidth, latency and compute throughput against the device's theoretical "
+            "peaks. They take a few seconds and up to half of the free memory.");
+    } else {
+        setConclusion({tr("This snapshot holds no results for the device.")});
+    }
     if (const auto earlier
         = isLive ? context.session()->earlierResultsOf(context.device->id) : history::EarlierResults();
         !earlier.results.isEmpty())
         notice << whenMeasured(earlier);
     if (isUnmeasured && !sets.isEmpty())
-        notice << tr("The results below are of other devices, which are chosen under Overlay.");
+        notice << tr("The results below are of other devices, which are chosen under \"Compare with\".");
     m_notice->setMessages(notice);
 }
 
@@ -106,7 +121,8 @@ void BenchmarksPage::showView(const QString& name)
 
 bool BenchmarksPage::search(const QString& text, WithoutMatch otherwise)
 {
-    m_views->table().search(text, otherwise);
+    if (m_views->table().search(text, otherwise) && std::exchange(m_searched, text) != text)
+        m_views->showView("table");
     return m_views->table().isVisible();
 }
 
@@ -134,7 +150,7 @@ QList<ResultSet> BenchmarksPage::chooseSets()
         }
     }
     m_overlay->setChoices(others);
-    m_overlay->setEnabled(!others.isEmpty());
+    m_overlay->setHidden(others.isEmpty());
 
     QList<ResultSet> sets = byKey.value(keyOf(m_selection));
     for (const QString& key : m_overlay->chosen()) {

@@ -29,6 +29,8 @@ private:
 
     const Workspace* m_workspace;
     Selection m_selection;
+    /// The text for which the search last turned to the table.
+    QString m_searched;
     BenchmarkControls* m_controls;
     Banner* m_notice;
     ChoiceButton* m_overlay;

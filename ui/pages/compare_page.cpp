@@ -10,6 +10,8 @@
 #include "ui/widgets/banner.h"
 #include "ui/widgets/comparison_table.h"
 
+#include "core/present/conclusions.h"
+#include "core/present/summary.h"
 #include <QCheckBox>
 #include <QClipboard>
 #include <QComboBox>
@@ -31,7 +33,7 @@ QList<ResultSet> resultSetsOf(const Comparison& comparison)
     QList<ResultSet> sets;
     for (const ComparedItem& column : comparison.columns) {
         const bool isOneOfItsName = std::ranges::count(comparison.columns, column.name(), &ComparedItem::name) == 1;
-        ResultSet set{isOneOfItsName ? column.name() : column.origin, {}};
+        ResultSet set{isOneOfItsName ? shortName(column.name()) : column.origin, {}};
         for (const ComparisonRow& row : comparison.rows) {
             if (const BenchmarkResult* result
                 = row.isBenchmark() ? resultOf(column, row.info.key.section(u'.', 1)) : nullptr)
@@ -138,6 +140,7 @@ void ComparePage::compareAgain()
         m_baseline->setCurrentIndex(std::max(0, m_baseline->findText(chosen)));
     }
     m_all = compare(columns, m_baseline->currentIndex());
+    setConclusion(m_all ? comparisonConclusion(*m_all) : Conclusion());
     updateView();
 }
 

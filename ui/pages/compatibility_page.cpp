@@ -6,6 +6,7 @@
 #include "ui/widgets/facts_panel.h"
 #include "ui/widgets/verdict_list.h"
 
+#include "core/present/conclusions.h"
 #include <QBoxLayout>
 
 namespace dieshot {
@@ -17,7 +18,7 @@ using Entries = QList<VerdictList::Entry>;
 Entries entriesOf(const QList<CardAnswer>& answers)
 {
     const QList<Badge> badges{{CompatibilityPage::tr("Runs")},
-                              {CompatibilityPage::tr("Runs after compiling"), Concern::Activity},
+                              {CompatibilityPage::tr("Runs after JIT compilation"), Concern::Activity},
                               {CompatibilityPage::tr("Unknown"), Concern::Notable},
                               {CompatibilityPage::tr("Does not run"), Concern::Serious}};
     Entries entries;
@@ -38,7 +39,7 @@ CompatibilityPage::CompatibilityPage(Workspace& workspace)
       m_stored(new VerdictList)
 {
     QVBoxLayout* column = makeScrollingColumn();
-    for (QWidget* part : std::initializer_list<QWidget*>{m_facts, m_notices, m_open, m_stored})
+    for (QWidget* part : std::initializer_list<QWidget*>{m_open, m_stored, m_notices, m_facts})
         column->addWidget(part);
     column->addStretch(1);
 }
@@ -53,13 +54,17 @@ void CompatibilityPage::present(const PageContext& context)
     const std::shared_ptr<const Build> build = context.document.build;
     const bool isNewBuild = std::exchange(m_build, build).lock() != build;
     Lab& lab = m_workspace->lab();
-    if (isNewBuild)
+    if (isNewBuild) {
+        m_storedAnswers.clear();
         m_stored->setEntries({}, {});
+    }
     if ((std::exchange(m_revision, lab.revision()) != lab.revision() || isNewBuild) && lab.isOpen()) {
         whenReady(lab.answersFor(build), this, [this, build](const Lab::Answer<QList<CardAnswer>>& answers) {
             if (m_build.lock() != build)
                 return;
-            const Entries entries = entriesOf(answers.value_or(QList<CardAnswer>()));
+            m_storedAnswers = answers.value_or(QList<CardAnswer>());
+            const Entries entries = entriesOf(m_storedAnswers);
+            conclude();
             m_stored->setEntries(entries.isEmpty() ? QString() : tr("In the inventory"), entries);
             if (!answers)
                 Q_EMIT m_workspace->failed(answers.error().message());
@@ -77,7 +82,7 @@ void CompatibilityPage::present(const PageContext& context)
     if (std::exchange(m_judged, cards) == cards && !isNewBuild)
         return;
 
-    PropertyGroup facts{tr("What it holds"), {}};
+    PropertyGroup facts{tr("GPU code in this build"), {}};
     for (const QStringList& fact : factsOf(*build))
         facts.rows << PropertyRow{{fact[0], fact[0]}, fact[1], false, {}, {}};
     m_facts->setFacts(facts);
@@ -90,10 +95,21 @@ void CompatibilityPage::present(const PageContext& context)
     }
     m_open->setEntries(answers.isEmpty() ? QString() : tr("On this machine and in the open files"), entriesOf(answers));
     constexpr qsizetype mostRemarks = 5;
-    QStringList notices = build->remarks.mid(0, mostRemarks);
-    if (answers.isEmpty())
-        notices << tr("No GPU is open. Open a snapshot or the example cards to hold it against.");
-    m_notices->setMessages(notices);
+    m_notices->setMessages(build->remarks.mid(0, mostRemarks));
+    m_openAnswers = answers;
+    conclude();
+}
+
+/// The inventory may have the open cards too, so the two are not added up.
+void CompatibilityPage::conclude()
+{
+    const Conclusion open = compatConclusion(m_openAnswers);
+    const Conclusion stored = compatConclusion(m_storedAnswers);
+    if (m_openAnswers.isEmpty() || m_storedAnswers.isEmpty())
+        setConclusion(m_storedAnswers.isEmpty() ? open : stored);
+    else
+        setConclusion(
+            {tr("%1 In the inventory: %2").arg(open.text, stored.text), std::max(open.concern, stored.concern)});
 }
 
 } // namespace dieshot

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/snapshot.h"
+#include "core/present/compat_answers.h"
 #include "ui/pages/page.h"
 
 namespace dieshot {
@@ -22,6 +23,10 @@ public:
     void present(const PageContext& context) override;
 
 private:
+    void conclude();
+
+    QList<compat::CardAnswer> m_openAnswers;
+    QList<compat::CardAnswer> m_storedAnswers;
     Workspace* m_workspace;
     /// What the verdicts are of. They do not change from sample to sample.
     QStringList m_judged;

@@ -3,12 +3,13 @@
 #include "core/bench/benchmark_rows.h"
 #include "core/health/doctor.h"
 #include "ui/charts/time_chart.h"
+#include "ui/widgets/alarm_list.h"
 #include "ui/widgets/badge_row.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/facts_panel.h"
 #include "ui/widgets/gauge_row.h"
-#include "ui/widgets/verdict_list.h"
 
+#include "core/present/conclusions.h"
 #include "ui/widgets/process_table.h"
 #include <QBoxLayout>
 
@@ -21,12 +22,24 @@ void showGauges(GaugeRow* row, const QList<Gauge>& gauges)
     row->parentWidget()->setHidden(gauges.isEmpty());
 }
 
+QList<Badge> assetBadges(const QMap<QString, QString>& assets)
+{
+    QList<Badge> badges;
+    for (const auto& [field, phrase] : {std::pair<QString, QString>{"owner", DevicePage::tr("Owner: %1")},
+                                        {"room", DevicePage::tr("Room: %1")},
+                                        {"tag", DevicePage::tr("Asset tag: %1")}}) {
+        if (assets.contains(field))
+            badges << Badge{phrase.arg(assets[field])};
+    }
+    return badges;
+}
+
 } // namespace
 
 DevicePage::DevicePage()
     : Page("overview", tr("Overview"), Scope::Device),
       m_badges(new BadgeRow),
-      m_findings(new VerdictList),
+      m_findings(new AlarmList),
       m_notices(new Banner(Panel::Tone::Caution)),
       m_state(new GaugeRow),
       m_processes(new ProcessTable),
@@ -44,18 +57,21 @@ DevicePage::DevicePage()
     column->addWidget(m_speed->onPanel(tr("Measured speed")));
     column->addWidget(m_chart, 1);
     column->addStretch();
+    connect(m_findings, &AlarmList::detailsWanted, this, [this] { Q_EMIT pageWanted("health"); });
 }
 
 void DevicePage::present(const PageContext& context)
 {
     const Device& device = *context.device;
-    m_badges->setBadges(badgesOf(device, context.document.findings));
+    m_badges->setBadges(badgesOf(device, context.document.findings)
+                        + assetBadges(context.document.assets.value(device.id)));
     const Snapshot& snapshot = context.document.snapshot;
     health::Findings findings = findingsOf(context.document.findings, snapshot, {device.id});
     findings.removeIf([](const health::Finding& finding) { return finding.deviceId.isEmpty(); });
+    setConclusion(findings.isEmpty() ? Conclusion() : healthConclusion({{snapshot, findings}}));
     m_findings->setAlarms({snapshot, findings});
     m_notices->setMessages(noticesBeside(findings, device));
-    showGauges(m_state, gaugesOf(device));
+    showGauges(m_state, gaugesOf(device, findings));
     m_processes->showProcesses(snapshot, &device);
     m_processes->setHidden(device.processes.isEmpty());
     m_processes->fitHeight(6);
@@ -75,7 +91,7 @@ void DevicePage::present(const PageContext& context)
         static const QStringList headlines{"memory.read", "transfer.to_device", "compute.fp32", "matrix.fp16"};
         if (result.isTrustworthy() && headlines.contains(result.id))
             speeds << Gauge{
-                row.label, row.value, result.peak ? tr("%1 of limit").arg(row.share) : QString(), result.shareOfPeak(),
+                row.label, row.value, result.peak ? tr("%1 of peak").arg(row.share) : QString(), result.shareOfPeak(),
                 false,     row.remark};
     }
     showGauges(m_speed, speeds);

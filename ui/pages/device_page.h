@@ -12,7 +12,7 @@ class GaugeRow;
 class BadgeRow;
 class ProcessTable;
 class TimeChart;
-class VerdictList;
+class AlarmList;
 
 /// A device's overview: its state, its users, its data sheet, its measured speed and its memory.
 class DevicePage : public Page
@@ -26,7 +26,7 @@ public:
 
 private:
     BadgeRow* m_badges;
-    VerdictList* m_findings;
+    AlarmList* m_findings;
     Banner* m_notices;
     GaugeRow* m_state;
     ProcessTable* m_processes;

@@ -9,6 +9,7 @@
 #include "ui/widgets/tree_view.h"
 #include "ui/widgets/verdict_list.h"
 
+#include "core/present/conclusions.h"
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QHeaderView>
@@ -22,23 +23,23 @@ using namespace health;
 HealthPage::HealthPage(Workspace& workspace)
     : Page("health", tr("Health"), Scope::Both),
       m_workspace(&workspace),
-      m_tally(theme::label(theme::TextRole::Body)),
-      m_showsAll(new QCheckBox(tr("A&ll checks"))),
+      m_tally(theme::label(theme::TextRole::Dim)),
+      m_showsAll(new QCheckBox(tr("Show a&ll checks"))),
       m_acknowledge(new QPushButton),
       m_load(new QPushButton),
-      m_model(new KeyedTreeModel({tr("Result"), tr("Check"), tr("Where"), tr("Evidence")}, this)),
+      m_model(new KeyedTreeModel({tr("Result"), tr("Check"), tr("Where"), tr("Details")}, this)),
       m_view(new TreeView(m_model, tr("Findings"))),
       m_details(new VerdictList)
 {
     m_tally->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_load->setText(tr("&Test under load"));
     m_load->setToolTip(theme::toolTip(
-        tr("Tests the link, most of the free memory and the speed, for some seconds. A card in use is left alone.")));
+        tr("Tests the PCIe link, most of the free memory and the speed for a few seconds. A card in use is skipped.")));
     m_showsAll->setChecked(true);
     m_view->setRootIsDecorated(false);
     for (const int column : {0, 1})
         m_view->header()->setSectionResizeMode(column, QHeaderView::ResizeToContents);
-    m_view->setColumnWidth(2, 170);
+    m_view->setColumnWidth(2, 130);
 
     auto* controls = new QHBoxLayout;
     controls->addWidget(m_tally, 1);
@@ -105,15 +106,16 @@ void HealthPage::examineLab()
         m_checkups = checkups.value_or(QList<Checkup>());
         showFindings();
         if (m_checkups.isEmpty())
-            m_tally->setText(checkups ? tr("The inventory has no host in service.") : checkups.error().message());
+            setConclusion({checkups ? tr("The inventory has no host in service.") : checkups.error().message()});
     });
 }
 
 void HealthPage::showFindings()
 {
     const bool isAwaited = m_checkups.isEmpty() || m_checkups.first().findings.isEmpty();
-    m_tally->setText(isAwaited ? tr("Examining…") : tally(m_checkups));
-    m_view->setEmptyText(isAwaited ? QString() : tr("There is nothing to note."));
+    setConclusion(healthConclusion(m_checkups));
+    m_tally->setText(isAwaited ? QString() : tally(m_checkups));
+    m_view->setEmptyText(isAwaited ? QString() : tr("There are no findings."));
     m_groups.clear();
     std::vector<TreeRow> rows;
     for (const FindingGroup& group :
@@ -151,7 +153,7 @@ void HealthPage::showCurrent()
     const FindingGroup* group = current();
     const bool isAcknowledged = group && group->finding.acknowledgement;
     m_details->setEntries({}, group ? QList{VerdictList::entryOf(*group)} : QList<VerdictList::Entry>());
-    m_acknowledge->setText(isAcknowledged ? tr("&Withdraw") : tr("&Acknowledge…"));
+    m_acknowledge->setText(isAcknowledged ? tr("&Withdraw acknowledgement") : tr("&Acknowledge…"));
     m_acknowledge->setEnabled(m_workspace->lab().isOpen() && group && !group->finding.deviceId.isEmpty()
                               && (isAcknowledged || group->finding.isAlarm()));
 }
@@ -166,7 +168,7 @@ void HealthPage::acknowledgeCurrent()
         store({});
         return;
     }
-    askForText(this, tr("Acknowledge"), tr("Why is this no fault? The inventory keeps the reason with the card."), {},
+    askForText(this, tr("Acknowledge"), tr("Why is this expected? The inventory keeps your reason with the card."), {},
                [this, store](const QString& reason) {
                    if (reason.trimmed().isEmpty())
                        Q_EMIT m_workspace->failed(tr("An acknowledgement needs a reason"));

@@ -9,6 +9,7 @@
 #include "ui/widgets/timeline.h"
 #include "ui/widgets/tree_view.h"
 
+#include "core/present/conclusions.h"
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QHeaderView>
@@ -20,6 +21,19 @@ namespace dieshot {
 using inventory::Place;
 using inventory::StoredHistory;
 using inventory::Time;
+
+namespace {
+
+QString whatChanged(const StoredHistory& history)
+{
+    if (history.changes.isEmpty())
+        return HistoryPage::tr("No scan has found a change.");
+    return counted(history.changes.size(), HistoryPage::tr("Scans have found 1 change, on %2."),
+                   HistoryPage::tr("Scans have found %1 changes, the latest on %2."))
+        .arg(inventory::localText(history.changes.last().at));
+}
+
+} // namespace
 
 HistoryPage::HistoryPage(Workspace& workspace)
     : Page("history", tr("History"), Scope::Both),
@@ -121,15 +135,19 @@ void HistoryPage::ask()
             return;
         showHistory(history.value_or(StoredHistory()));
         m_add->setVisible(history && history->scans.isEmpty() && !asked.isInventory());
-        if (!history || !m_add->isHidden())
-            m_notice->setMessages({history ? tr("The inventory has no record of it, so it has no history yet.")
-                                           : history.error().message()});
+        if (!history)
+            m_notice->setMessages({history.error().message()});
+        else if (!m_add->isHidden())
+            setConclusion({tr("It is not in the inventory, so it has no history yet.")});
+        else
+            setConclusion({whatChanged(*history)});
     });
 }
 
 void HistoryPage::showHistory(const StoredHistory& history)
 {
     m_history = history;
+    setConclusion({});
     m_notice->setMessages({});
     m_add->hide();
     m_period->setVisible(m_selection.isInventory());
@@ -174,7 +192,8 @@ void HistoryPage::showChanges()
 
 void HistoryPage::showTrend()
 {
-    LinePlot plot{m_benchmark->currentText(), {.title = {}, .isDate = true}, {}};
+    LinePlot plot{
+        m_benchmark->currentText(), {.title = tr("Date of the run"), .isDate = true}, {m_benchmark->currentText()}};
     for (const inventory::Trend& trend : std::as_const(m_history.trends)) {
         if (trend.benchmark != m_benchmark->currentData())
             continue;

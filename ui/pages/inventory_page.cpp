@@ -11,6 +11,7 @@
 #include "ui/widgets/edit_cards_dialog.h"
 #include "ui/widgets/inventory_dialogs.h"
 
+#include "core/present/conclusions.h"
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QDateEdit>
@@ -30,7 +31,7 @@ InventoryPage::InventoryPage(Workspace& workspace)
       m_workspace(&workspace),
       m_lab(&workspace.lab()),
       m_filter(new QLineEdit),
-      m_retired(new QCheckBox(tr("Re&tired too"))),
+      m_retired(new QCheckBox(tr("Show re&tired"))),
       m_notice(new Banner(Panel::Tone::Information)),
       m_table(new CardTable),
       m_count(theme::label(theme::TextRole::Dim)),
@@ -68,7 +69,7 @@ InventoryPage::InventoryPage(Workspace& workspace)
 
 QLayout* InventoryPage::makeTools()
 {
-    m_filter->setPlaceholderText(tr("Words, or use=free memory>=24GB driver<550"));
+    m_filter->setPlaceholderText(tr("Filter by words, or by use=free memory>=24GB driver<550"));
     m_filter->setAccessibleName(tr("Filter"));
     m_filter->setClearButtonEnabled(true);
     connect(m_filter, &QLineEdit::textChanged, this, &InventoryPage::refresh);
@@ -191,18 +192,26 @@ void InventoryPage::showCards(const QList<Card>& cards, const inventory::Filter&
     m_assetNames.removeDuplicates();
     m_columns->setAssetNames(m_assetNames);
     m_table->setCards(cards, m_columns->columns(filter.fields()));
-    m_notice->setMessages(m_lab->hosts().isEmpty()
-                              ? QStringList{tr("The inventory is empty. Collect from your hosts over ssh or Slurm, or "
-                                               "add this machine or saved files.")}
-                              : QStringList());
+    m_notice->setMessages({});
+    const auto countOf = [&](const QString& use) { return std::ranges::count(cards, use, &Card::use); };
+    if (m_lab->hosts().isEmpty())
+        setConclusion({tr(
+            "The inventory is empty. Collect from your hosts over ssh or Slurm, or add this machine or saved files.")});
+    else if (cards.isEmpty())
+        setConclusion({tr("No card matches.")});
+    else
+        setConclusion({tr("%1: %2 free, %3 busy and %4 faulty at the last scan.")
+                           .arg(counted(cards.size(), tr("1 card"), tr("%1 cards")))
+                           .arg(countOf("free"))
+                           .arg(countOf("busy"))
+                           .arg(countOf("faulty"))});
     showSelection();
 }
 
 void InventoryPage::showSelection()
 {
     const qsizetype selected = m_table->selectedCards().size();
-    const QString count = tr("Cards: %1").arg(m_table->model()->rowCount());
-    m_count->setText(selected == 0 ? count : tr("%1, selected: %2").arg(count).arg(selected));
+    m_count->setText(selected == 0 ? QString() : tr("%1 selected").arg(selected));
     m_edit->setEnabled(selected > 0);
     const bool comparesWithItsPast = selected == 1 && m_date->date() < QDate::currentDate();
     m_compare->setEnabled((selected > 1 || comparesWithItsPast) && selected <= Comparison::mostColumns);
@@ -225,7 +234,7 @@ void InventoryPage::fillMenu(QMenu& menu)
     add(!cards.isEmpty(), tr("&Edit…"), [this] { editSelected(); });
     add(!cards.isEmpty(), tr("&Copy"), [this] { m_table->copy(); });
     menu.addSeparator();
-    add(cards.size() == 2, tr("&Merge: they are one card"), [this, subjects] {
+    add(cards.size() == 2, tr("&Merge into one card"), [this, subjects] {
         const auto [kept, other] = std::minmax({subjects.first().id, subjects.last().id});
         m_lab->merge(kept, other);
     });

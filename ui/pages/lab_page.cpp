@@ -1,13 +1,12 @@
 #include "ui/pages/lab_page.h"
 
-#include "ui/base/theme.h"
 #include "ui/models/keyed_tree_model.h"
 #include "ui/widgets/section_table.h"
 
+#include "core/present/conclusions.h"
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QHeaderView>
-#include <QLabel>
 #include <QPushButton>
 #include <QSettings>
 #include <QSpinBox>
@@ -17,7 +16,6 @@ namespace dieshot {
 LabPage::LabPage(Workspace& workspace)
     : Page("lab", tr("Lab"), Scope::Machine),
       m_workspace(&workspace),
-      m_summary(theme::label(theme::TextRole::Strong)),
       m_showsOnlyFree(new QCheckBox(tr("Only free &cards"))),
       m_gigabytes(new QSpinBox),
       m_alert(new QPushButton(tr("&Tell me when one is free"))),
@@ -31,7 +29,6 @@ LabPage::LabPage(Workspace& workspace)
     m_gigabytes->setSpecialValueText(tr("of any size"));
     m_gigabytes->setAccessibleName(tr("Least free memory"));
     m_alert->setCheckable(true);
-    m_summary->setWordWrap(true);
     m_table->header()->setResizeContentsPrecision(200);
     m_table->setWidestColumn(24);
     auto* add = new QPushButton(tr("&Add host…"));
@@ -43,7 +40,6 @@ LabPage::LabPage(Workspace& workspace)
     tools->addStretch();
     tools->addWidget(add);
     QVBoxLayout* column = makeColumn();
-    column->addWidget(m_summary);
     column->addLayout(tools);
     column->addWidget(m_table, 1);
 
@@ -115,10 +111,13 @@ void LabPage::showRows()
         }
     }
     QString summary
-        = tr("Hosts: %1 · GPUs: %2 · in use: %3 · free: %4").arg(m_hosts.size()).arg(cards).arg(inUse).arg(free);
+        = tr("%1 on %2: %3 free and %4 in use.")
+              .arg(counted(cards, tr("1 GPU"), tr("%1 GPUs")), counted(m_hosts.size(), tr("1 host"), tr("%1 hosts")))
+              .arg(free)
+              .arg(inUse);
     if (silentHosts > 0)
-        summary += " · " + tr("hosts that do not answer: %1").arg(silentHosts);
-    m_summary->setText(summary);
+        summary += u' ' + counted(silentHosts, tr("1 host does not answer."), tr("%1 hosts do not answer."));
+    setConclusion({summary});
     m_table->setEmptyText(tr("No such card is free."));
     m_table->setSection(table);
 }

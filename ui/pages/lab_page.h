@@ -4,7 +4,6 @@
 #include "ui/pages/page.h"
 
 class QCheckBox;
-class QLabel;
 class QPushButton;
 class QSpinBox;
 
@@ -45,7 +44,6 @@ private:
     double leastBytes() const;
 
     Workspace* m_workspace;
-    QLabel* m_summary;
     QCheckBox* m_showsOnlyFree;
     QSpinBox* m_gigabytes;
     QPushButton* m_alert;

@@ -6,6 +6,7 @@
 #include "ui/widgets/banner.h"
 #include "ui/widgets/tree_view.h"
 
+#include "core/present/conclusions.h"
 #include <QCheckBox>
 #include <QGridLayout>
 #include <QHeaderView>
@@ -16,10 +17,10 @@
 namespace dieshot {
 
 LimitsPage::LimitsPage()
-    : Page("limits", tr("Limits"), Scope::Device),
+    : Page("limits", tr("Context limits"), Scope::Device),
       m_controls(new QWidget),
-      m_force(new QCheckBox(tr("Try e&ven if the card is in use"))),
-      m_start(new QPushButton(tr("&Read and try"))),
+      m_force(new QCheckBox(tr("E&ven if in use"))),
+      m_start(new QPushButton(tr("&Query limits"))),
       m_notice(new Banner(Panel::Tone::Information)),
       m_model(new SectionModel(limitSection({}).columns, this)),
       m_view(new TreeView(m_model, tr("Context limits")))
@@ -42,6 +43,7 @@ LimitsPage::LimitsPage()
     m_view->setRootIsDecorated(false);
     m_view->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     m_view->setMaximumHeight(9 * fontMetrics().height());
+    setConclusion({tr("A CUDA or HIP context limits each kernel's stack, malloc heap and printf buffer.")});
     QVBoxLayout* column = makeColumn();
     column->addWidget(m_controls);
     column->addWidget(m_notice);
@@ -76,8 +78,9 @@ void LimitsPage::start()
 
 void LimitsPage::updateView()
 {
-    const QString obstacle = m_session ? m_session->machine().whyOnlyWatched()
-                                       : tr("Limits need a context on the card itself, which a snapshot cannot give.");
+    const QString obstacle = m_session
+        ? m_session->machine().whyOnlyWatched()
+        : tr("Context limits can only be queried on a live card, and not in a snapshot.");
     const Maybe<Route> route = obstacle.isEmpty() ? routeToLimits(m_device) : unsupported(obstacle);
     const LimitFindings findings = route ? m_session->limitsOf(m_device.id) : std::unexpected(route.error());
     m_controls->setVisible(route.has_value());
@@ -86,8 +89,9 @@ void LimitsPage::updateView()
     const Section section = limitSection(findings.value_or(QList<LimitFinding>()));
     m_model->setSection(section);
     m_view->setHidden(section.rows.isEmpty());
-    const QString invitation = tr("Creates a throw-away context, reads its limits, and tries the sizes that you enter. "
-                                  "No other program's limits change.");
+    const QString invitation
+        = tr("The query creates a temporary context and reads its limits. Enter a size to see whether "
+             "the driver grants it. No other program is affected.");
     if (!m_complaint.isEmpty())
         m_notice->setMessages({m_complaint});
     else if (section.rows.isEmpty())

@@ -10,7 +10,7 @@ class Banner;
 class DeviceCard;
 class FactsPanel;
 class ProcessTable;
-class VerdictList;
+class AlarmList;
 
 /// A machine's overview: what is in it, whether it is busy and for whom, and what was not found.
 class MachinePage : public Page
@@ -27,9 +27,10 @@ Q_SIGNALS:
     void examplesWanted();
 
 private:
-    VerdictList* m_findings;
+    AlarmList* m_findings;
     Banner* m_notices;
     QPushButton* m_examples;
+    QPushButton* m_showsWhy;
     QVBoxLayout* m_cardColumn;
     QList<DeviceCard*> m_cards;
     ProcessTable* m_processes;

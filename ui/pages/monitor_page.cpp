@@ -4,7 +4,6 @@
 #include "ui/base/saving.h"
 #include "ui/base/theme.h"
 #include "ui/charts/time_chart.h"
-#include "ui/widgets/alert_controls.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/monitor_tables.h"
 #include "ui/widgets/time_controls.h"
@@ -21,9 +20,8 @@ MonitorPage::MonitorPage(Workspace& workspace)
     : Page("monitor", tr("Monitor"), Scope::Both),
       m_notices(new Banner(Panel::Tone::Information)),
       m_time(new TimeControls),
-      m_alerts(new AlertControls),
-      m_record(new QPushButton(tr("&Record…"))),
-      m_showAlerts(new QPushButton(tr("&Alerts"))),
+      m_record(new QPushButton(tr("&Record to CSV…"))),
+      m_showAlerts(new QPushButton(tr("&Alerts…"))),
       m_chart(new TimeChart(tr("Readings over time"))),
       m_bottlenecks(theme::label(theme::TextRole::Strong)),
       m_tables(new MonitorTables),
@@ -50,10 +48,6 @@ MonitorPage::MonitorPage(Workspace& workspace)
     connect(m_chart, &TimeChart::zoomed, m_time, &TimeControls::zoom);
     connect(m_chart, &TimeChart::panned, m_time, &TimeControls::pan);
     connect(m_chart, &TimeChart::resetWanted, m_time, &TimeControls::reset);
-    connect(m_alerts, &AlertControls::changed, this, [this, &workspace] {
-        workspace.setThresholds(m_alerts->thresholds());
-        workspace.setNotifiedKinds(m_alerts->notifiedKinds());
-    });
     connect(m_tables, &QTabWidget::currentChanged, this, &MonitorPage::updateChart, Qt::QueuedConnection);
     connect(m_record, &QPushButton::clicked, this, &MonitorPage::toggleRecording);
     connect(&workspace, &Workspace::recordingChanged, this, &MonitorPage::updateRecordButton);
@@ -62,21 +56,16 @@ MonitorPage::MonitorPage(Workspace& workspace)
 QWidget* MonitorPage::makeTools()
 {
     auto* save = new QPushButton(tr("&Save chart…"));
-    m_showAlerts->setCheckable(true);
-    m_alerts->hide();
     connect(save, &QPushButton::clicked, m_chart, &Chart::save);
-    connect(m_showAlerts, &QPushButton::toggled, m_alerts, &QWidget::setVisible);
+    connect(m_showAlerts, &QPushButton::clicked, this, &MonitorPage::preferencesWanted);
 
-    auto* row = new QHBoxLayout;
+    auto* tools = new QWidget;
+    auto* row = new QHBoxLayout(tools);
+    row->setContentsMargins({});
     row->addWidget(m_time);
     row->addStretch();
     for (QPushButton* button : {m_record, save, m_showAlerts})
         row->addWidget(button);
-    auto* tools = new QWidget;
-    auto* rows = new QVBoxLayout(tools);
-    rows->setContentsMargins({});
-    rows->addLayout(row);
-    rows->addWidget(m_alerts);
     return tools;
 }
 
@@ -102,7 +91,6 @@ void MonitorPage::present(const PageContext& context)
     m_chart->setVisible(isLive || recording);
     m_record->setVisible(isLive);
     m_showAlerts->setVisible(isLive);
-    m_alerts->setVisible(isLive && m_showAlerts->isChecked());
     updateBottlenecks(context);
     m_tables->showProcesses(context.document.snapshot, context.device);
     m_tables->showAlerts(isLive ? &m_session->monitoring().alertLog() : nullptr);
@@ -128,7 +116,7 @@ void MonitorPage::setSession(MachineSession* session)
 void MonitorPage::updateRecordButton()
 {
     const bool isRecording = m_session && !m_session->monitoring().recordingPath().isEmpty();
-    m_record->setText(isRecording ? tr("Stop &recording") : tr("&Record…"));
+    m_record->setText(isRecording ? tr("Stop &recording") : tr("&Record to CSV…"));
 }
 
 void MonitorPage::updateChart()
@@ -195,14 +183,12 @@ void MonitorPage::restore(const QSettings& settings)
 {
     m_time->setRange(settings.value("monitor/range").toDouble());
     m_splitter->restoreState(settings.value("monitor/splitter").toByteArray());
-    m_alerts->restore(settings);
 }
 
 void MonitorPage::remember(QSettings& settings) const
 {
     settings.setValue("monitor/range", m_time->range());
     settings.setValue("monitor/splitter", m_splitter->saveState());
-    m_alerts->remember(settings);
 }
 
 void MonitorPage::hideEvent(QHideEvent* event)

@@ -10,7 +10,6 @@ class QSplitter;
 
 namespace dieshot {
 
-class AlertControls;
 class Banner;
 class MonitorTables;
 class TimeChart;
@@ -31,6 +30,9 @@ public:
     void restore(const QSettings& settings) override;
     void remember(QSettings& settings) const override;
 
+Q_SIGNALS:
+    void preferencesWanted();
+
 protected:
     void hideEvent(QHideEvent* event) override;
 
@@ -48,7 +50,6 @@ private:
     QString m_deviceId;
     Banner* m_notices;
     TimeControls* m_time;
-    AlertControls* m_alerts;
     QPushButton* m_record;
     QPushButton* m_showAlerts;
     TimeChart* m_chart;

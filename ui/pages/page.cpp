@@ -1,20 +1,27 @@
 #include "ui/pages/page.h"
 
+#include "ui/widgets/headline.h"
 #include <QScrollArea>
 #include <QVBoxLayout>
 
 namespace dieshot {
 namespace {
 
-QVBoxLayout* columnIn(QWidget* widget)
+QVBoxLayout* columnIn(QWidget* widget, Headline* headline)
 {
     auto* column = new QVBoxLayout(widget);
     column->setContentsMargins(0, 12, 0, 0);
     column->setSpacing(12);
+    column->addWidget(headline);
     return column;
 }
 
 } // namespace
+
+Page::Page(QString name, QString title, Scope scope)
+    : m_name(std::move(name)), m_title(std::move(title)), m_scope(scope), m_headline(new Headline)
+{
+}
 
 bool Page::suits(const QList<Selection>& selections) const
 {
@@ -29,7 +36,7 @@ bool Page::suits(const QList<Selection>& selections) const
 
 QVBoxLayout* Page::makeColumn()
 {
-    return columnIn(this);
+    return columnIn(this, m_headline);
 }
 
 QVBoxLayout* Page::makeScrollingColumn()
@@ -43,7 +50,12 @@ QVBoxLayout* Page::makeScrollingColumn()
     auto* outer = new QVBoxLayout(this);
     outer->setContentsMargins({});
     outer->addWidget(area);
-    return columnIn(content);
+    return columnIn(content, m_headline);
+}
+
+void Page::setConclusion(const Conclusion& conclusion)
+{
+    m_headline->setConclusion(conclusion);
 }
 
 } // namespace dieshot

@@ -10,6 +10,9 @@ class QVBoxLayout;
 
 namespace dieshot {
 
+class Headline;
+struct Conclusion;
+
 /// What a page shows. The references hold only during the call that passes it.
 struct PageContext
 {
@@ -32,9 +35,7 @@ public:
     enum class Scope { Machine, Device, Both, Several, Inventory };
 
     /// `name` is for the command line and is never translated.
-    Page(QString name, QString title, Scope scope) : m_name(std::move(name)), m_title(std::move(title)), m_scope(scope)
-    {
-    }
+    Page(QString name, QString title, Scope scope);
 
     const QString& name() const { return m_name; }
     const QString& title() const { return m_title; }
@@ -54,14 +55,21 @@ public:
     virtual void restore(const QSettings& /*settings*/) {}
     virtual void remember(QSettings& /*settings*/) const {}
 
+Q_SIGNALS:
+    /// The user asks for another page of the same selection.
+    void pageWanted(const QString& name);
+
 protected:
+    /// A page calls one of these. Each column starts with the page's conclusion.
     QVBoxLayout* makeColumn();
     QVBoxLayout* makeScrollingColumn();
+    void setConclusion(const Conclusion& conclusion);
 
 private:
     QString m_name;
     QString m_title;
     Scope m_scope;
+    Headline* m_headline;
 };
 
 } // namespace dieshot

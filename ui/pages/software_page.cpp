@@ -6,6 +6,7 @@
 #include "ui/widgets/banner.h"
 #include "ui/widgets/tree_view.h"
 
+#include "core/present/conclusions.h"
 #include "core/present/machine_sections.h"
 #include <QBoxLayout>
 #include <QClipboard>
@@ -43,6 +44,7 @@ bool SoftwarePage::search(const QString& text, WithoutMatch otherwise)
 void SoftwarePage::present(const PageContext& context)
 {
     m_shown = context.document.snapshot;
+    setConclusion(softwareConclusion(m_shown));
     if (const QString why = context.document.whyOnlyWatched(); !why.isEmpty())
         m_notice->setMessages({why});
     else

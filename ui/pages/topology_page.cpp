@@ -1,22 +1,18 @@
 #include "ui/pages/topology_page.h"
 
 #include "core/present/topology_sections.h"
-#include "ui/widgets/banner.h"
 #include "ui/widgets/table_panel.h"
 #include "ui/widgets/topology_view.h"
 
+#include "core/present/conclusions.h"
 #include <QVBoxLayout>
 
 namespace dieshot {
 
 TopologyPage::TopologyPage()
-    : Page("topology", tr("Topology"), Scope::Machine),
-      m_notice(new Banner(Panel::Tone::Information)),
-      m_picture(new TopologyView),
-      m_tableColumn(new QVBoxLayout)
+    : Page("topology", tr("Topology"), Scope::Machine), m_picture(new TopologyView), m_tableColumn(new QVBoxLayout)
 {
     QVBoxLayout* column = makeScrollingColumn();
-    column->addWidget(m_notice);
     column->addWidget(m_picture);
     column->addLayout(m_tableColumn);
     column->addStretch();
@@ -26,8 +22,7 @@ TopologyPage::TopologyPage()
 void TopologyPage::present(const PageContext& context)
 {
     const Snapshot& snapshot = context.document.snapshot;
-    m_notice->setMessages(snapshot.devicesOf(DeviceKind::Gpu).isEmpty() ? QStringList{tr("There is no GPU.")}
-                                                                        : QStringList());
+    setConclusion(topologyConclusion(snapshot));
 
     const std::vector<TopologyNode> tree = topologyTree(snapshot);
     m_picture->setTopology(tree, directLinks(snapshot));

@@ -4,7 +4,6 @@
 
 namespace dieshot {
 
-class Banner;
 class TablePanel;
 class TopologyView;
 
@@ -22,7 +21,6 @@ Q_SIGNALS:
     void deviceChosen(const QString& deviceId);
 
 private:
-    Banner* m_notice;
     TopologyView* m_picture;
     QVBoxLayout* m_tableColumn;
     QList<TablePanel*> m_tables;

@@ -7,6 +7,7 @@
 #include "ui/widgets/table_panel.h"
 #include "ui/widgets/tree_view.h"
 
+#include "core/present/conclusions.h"
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QHeaderView>
@@ -109,6 +110,10 @@ void TotalsPage::showCounts(const Lab::Answer<QList<Card>>& cards)
     const QList<Section> totals = cards
         ? totalSections(*cards)
         : QList{Section{.title = tr("There are no totals"), .notes = {cards.error().message()}}};
+    const QString count = counted(cards ? cards->size() : 0, tr("1 card"), tr("%1 cards"));
+    setConclusion({cards ? tr("The inventory has %1 of %2.")
+                               .arg(count, counted(totals.first().rows.size(), tr("1 model"), tr("%1 models")))
+                         : QString()});
     m_models->setSection(totals.first());
     m_drivers->setSection(totals.value(1));
     offerFields(cards.value_or(QList<Card>()));

@@ -2,16 +2,12 @@
 
 #include "core/present/usage_sections.h"
 #include "ui/base/futures.h"
-#include "ui/base/theme.h"
 #include "ui/widgets/gauge_row.h"
 #include "ui/widgets/section_table.h"
 
+#include "core/present/conclusions.h"
 #include <QBoxLayout>
-#include <QCheckBox>
 #include <QComboBox>
-#include <QLabel>
-#include <QMessageBox>
-#include <QPushButton>
 #include <QSettings>
 
 namespace dieshot {
@@ -19,39 +15,23 @@ namespace dieshot {
 UsagePage::UsagePage(history::Keeper& keeper)
     : Page("usage", tr("Usage"), Scope::Both),
       m_keeper(&keeper),
-      m_summary(theme::label(theme::TextRole::Strong)),
       m_periods(new QComboBox),
       m_shares(new GaugeRow),
       m_users(new SectionTable(tr("Usage by user"))),
-      m_cards(new SectionTable(tr("Usage by card"))),
-      m_keeps(new QCheckBox(tr("&Keep a history on this computer")))
+      m_cards(new SectionTable(tr("Usage by card")))
 {
     for (const auto& [days, title] :
          {std::pair{1, tr("Last day")}, {7, tr("Last 7 days")}, {30, tr("Last 30 days")}, {90, tr("Last 90 days")}})
         m_periods->addItem(title, days);
     m_periods->setAccessibleName(tr("Period"));
-    m_summary->setWordWrap(true);
-    m_keeps->setToolTip(
-        theme::toolTip(tr("It holds 90 days of readings and the names of jobs and users, in %1.").arg(keeper.path())));
-    auto* erase = new QPushButton(tr("E&rase the history…"));
-
-    auto* top = new QHBoxLayout;
-    top->addWidget(m_summary, 1);
-    top->addWidget(m_periods, 0, Qt::AlignTop);
-    auto* switches = new QHBoxLayout;
-    switches->addWidget(m_keeps, 1);
-    switches->addWidget(erase);
     QVBoxLayout* column = makeScrollingColumn();
-    column->addLayout(top);
+    column->addWidget(m_periods, 0, Qt::AlignLeft);
     column->addWidget(m_shares->onPanel());
     column->addWidget(m_users);
     column->addWidget(m_cards);
     column->addStretch();
-    column->addLayout(switches);
 
     connect(m_periods, &QComboBox::activated, this, &UsagePage::ask);
-    connect(m_keeps, &QCheckBox::toggled, m_keeper, &history::Keeper::setOn);
-    connect(erase, &QPushButton::clicked, this, &UsagePage::askToErase);
     connect(m_keeper, &history::Keeper::erased, this, &UsagePage::ask);
 }
 
@@ -83,13 +63,14 @@ void UsagePage::ask()
     whenReady(m_keeper->ask(question), this, [this](const std::optional<history::Usage>& usage) {
         showUsage(usage.value_or(history::Usage()));
         if (!usage)
-            m_summary->setText(tr("The history cannot be read."));
+            setConclusion({tr("The history cannot be read.")});
     });
 }
 
 void UsagePage::showUsage(const history::Usage& usage)
 {
-    m_summary->setText(usageSummary(usage));
+    setConclusion({m_keeper->isOn() ? usageSummary(usage)
+                                    : usageSummary(usage) + u' ' + tr("The history is switched off in Preferences.")});
     const QList<Gauge> shares = usageGauges(usage);
     m_shares->setGauges(shares);
     m_shares->parentWidget()->setHidden(shares.isEmpty());
@@ -100,23 +81,9 @@ void UsagePage::showUsage(const history::Usage& usage)
     }
 }
 
-void UsagePage::askToErase()
-{
-    auto* box = new QMessageBox(
-        QMessageBox::Question, tr("Erase the history"),
-        tr("This deletes all kept readings, usage, benchmark results and alerts. It cannot be undone."),
-        QMessageBox::Cancel, this);
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    box->setDefaultButton(QMessageBox::Cancel);
-    connect(box->addButton(tr("Erase"), QMessageBox::DestructiveRole), &QPushButton::clicked, m_keeper,
-            &history::Keeper::erase);
-    box->open();
-}
-
 void UsagePage::restore(const QSettings& settings)
 {
     m_periods->setCurrentIndex(std::max(0, m_periods->findData(settings.value("usage/days", 30).toInt())));
-    m_keeps->setChecked(m_keeper->isOn());
 }
 
 void UsagePage::remember(QSettings& settings) const

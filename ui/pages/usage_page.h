@@ -5,16 +5,14 @@
 
 #include <QDeadlineTimer>
 
-class QCheckBox;
 class QComboBox;
-class QLabel;
 
 namespace dieshot {
 
 class GaugeRow;
 class SectionTable;
 
-/// How much a live machine's GPUs were used over a period, and by whom. It also has the switches of the history.
+/// How much a live machine's GPUs were used over a period, and by whom.
 class UsagePage : public Page
 {
     Q_OBJECT
@@ -33,7 +31,6 @@ protected:
 private:
     void ask();
     void showUsage(const history::Usage& usage);
-    void askToErase();
 
     history::Keeper* m_keeper;
     Snapshot m_machine;
@@ -41,12 +38,10 @@ private:
     QStringList m_deviceIds;
     Selection m_selection;
     QDeadlineTimer m_freshness;
-    QLabel* m_summary;
     QComboBox* m_periods;
     GaugeRow* m_shares;
     SectionTable* m_users;
     SectionTable* m_cards;
-    QCheckBox* m_keeps;
 };
 
 } // namespace dieshot

@@ -9,6 +9,7 @@
 #include "ui/pages/health_page.h"
 #include "ui/pages/history_page.h"
 #include "ui/pages/inventory_page.h"
+#include "ui/pages/lab_page.h"
 #include "ui/pages/limits_page.h"
 #include "ui/pages/machine_page.h"
 #include "ui/pages/monitor_page.h"
@@ -17,9 +18,8 @@
 #include "ui/pages/topology_page.h"
 #include "ui/pages/totals_page.h"
 #include "ui/pages/usage_page.h"
-
-#include "ui/pages/lab_page.h"
 #include "ui/widgets/banner.h"
+
 #include <QLabel>
 #include <QStackedWidget>
 #include <QTabBar>
@@ -40,13 +40,15 @@ DetailPane::DetailPane(Workspace& workspace)
     connect(machine, &MachinePage::examplesWanted, this, &DetailPane::examplesWanted);
     auto* topology = new TopologyPage;
     connect(topology, &TopologyPage::deviceChosen, this, &DetailPane::deviceChosen);
+    auto* monitor = new MonitorPage(workspace);
+    connect(monitor, &MonitorPage::preferencesWanted, this, &DetailPane::preferencesWanted);
     auto* lab = new LabPage(workspace);
     connect(lab, &LabPage::chosen, this, &DetailPane::chosen);
     connect(lab, &LabPage::hostsWanted, this, &DetailPane::hostsWanted);
     m_pages = {machine,
                new DevicePage,
                new PropertiesPage,
-               new MonitorPage(workspace),
+               monitor,
                new UsagePage(workspace.history()),
                new BenchmarksPage(workspace),
                new LimitsPage,
@@ -59,8 +61,10 @@ DetailPane::DetailPane(Workspace& workspace)
                new HistoryPage(workspace),
                new CompatibilityPage(workspace),
                lab};
-    for (Page* page : std::as_const(m_pages))
+    for (Page* page : std::as_const(m_pages)) {
         m_stack->addWidget(page);
+        connect(page, &Page::pageWanted, this, &DetailPane::showPage);
+    }
 
     m_tabs->setExpanding(false);
     m_tabs->setDocumentMode(true);
@@ -176,12 +180,12 @@ void DetailPane::presentTitle(const Document& document, const Device* device)
     }
     if (m_selections.first().isLiveLab()) {
         m_title->setText(document.name());
-        m_subtitle->setText(tr("Every GPU of every live host. A double click opens one."));
+        m_subtitle->setText(tr("Every GPU of every live host. Double-click a row to open it."));
         return;
     }
     if (document.build) {
         m_title->setText(document.name());
-        m_subtitle->setText(tr("Will it run? It has only been read, and not started."));
+        m_subtitle->setText(tr("dieshot has read its GPU code, and has not run it."));
         return;
     }
     const Snapshot& snapshot = document.snapshot;
@@ -199,7 +203,7 @@ void DetailPane::presentTitle(const Document& document, const Device* device)
     subtitle.removeAll(QString());
     const bool hasName = snapshot.host.text("host.name"_key) && !snapshot.isExample();
     const QString machineName = hasName ? snapshot.hostName() : document.name();
-    m_title->setText(device ? device->displayName() : machineName);
+    m_title->setText(device ? numberedName(snapshot, *device) : machineName);
     m_subtitle->setText(subtitle.join(" · "));
 }
 

@@ -41,6 +41,7 @@ Q_SIGNALS:
     void deviceChosen(const QString& deviceId);
     void examplesWanted();
     void hostsWanted();
+    void preferencesWanted();
     void chosen(const dieshot::Selection& selection);
 
 private:

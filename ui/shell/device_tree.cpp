@@ -18,7 +18,6 @@ DeviceTree::DeviceTree(Workspace& workspace, DeviceTreeModel* model)
     : TreeView(model, tr("Devices")), m_workspace(&workspace), m_model(model)
 {
     m_model->setParent(this);
-    setSelectionMode(ExtendedSelection);
     setHeaderHidden(true);
     header()->setStretchLastSection(false);
     header()->setSectionResizeMode(0, QHeaderView::Stretch);

@@ -6,10 +6,11 @@
 #include "ui/base/theme.h"
 #include "ui/shell/detail_pane.h"
 #include "ui/shell/device_tree.h"
+#include "ui/shell/host_actions.h"
 #include "ui/shell/menus.h"
+#include "ui/shell/preferences_dialog.h"
 #include "ui/widgets/banner.h"
 
-#include "ui/shell/host_actions.h"
 #include <QApplication>
 #include <QDropEvent>
 #include <QFileInfo>
@@ -26,7 +27,6 @@
 namespace dieshot {
 namespace {
 
-const QString keepsHistoryKey = QStringLiteral("history/keep");
 const QString openFilesKey = QStringLiteral("files/open");
 
 QWidget* stacked(QWidget* top, QWidget* rest, const QMargins& margins)
@@ -50,6 +50,7 @@ MainWindow::MainWindow(Workspace& workspace, QSettings& settings)
       m_messages(new Banner(Panel::Tone::Caution, true)),
       m_details(new DetailPane(workspace)),
       m_hosts(new HostActions(*this, workspace, settings)),
+      m_preferences(new PreferencesDialog(workspace, m_appearance, settings, this)),
       m_splitter(new QSplitter),
       m_recording(theme::label(theme::TextRole::Dim))
 {
@@ -66,18 +67,13 @@ MainWindow::MainWindow(Workspace& workspace, QSettings& settings)
     m_splitter->addWidget(stacked(m_search, m_tree, {10, 10, 4, 0}));
     m_splitter->addWidget(stacked(m_messages, m_details, {8, 10, 12, 0}));
     m_splitter->setStretchFactor(1, 1);
-    m_splitter->setSizes({290, 990});
+    m_splitter->setSizes({270, 1010});
     setCentralWidget(m_splitter);
     statusBar()->addPermanentWidget(m_recording);
     resize(1280, 720);
 
     restoreGeometry(settings.value("window/geometry").toByteArray());
     m_splitter->restoreState(settings.value("window/splitter").toByteArray());
-    m_appearance.choose(settings.value("window/appearance").toString());
-    if (!keepsHistory(settings))
-        workspace.history().setOn(false);
-    connect(&workspace.history(), &history::Keeper::switched, this,
-            [this](bool isOn) { m_settings->setValue(keepsHistoryKey, isOn); });
     m_details->restore(settings);
     new Menus(*this, workspace, settings);
 
@@ -86,9 +82,11 @@ MainWindow::MainWindow(Workspace& workspace, QSettings& settings)
     m_tree->setFocus();
 }
 
-bool MainWindow::keepsHistory(const QSettings& settings)
+void MainWindow::showPreferences()
 {
-    return settings.value(keepsHistoryKey, true).toBool();
+    m_preferences->show();
+    m_preferences->raise();
+    m_preferences->activateWindow();
 }
 
 void MainWindow::reopenFiles()
@@ -110,6 +108,7 @@ void MainWindow::listen()
     connect(m_search, &QLineEdit::returnPressed, m_tree, qOverload<>(&QWidget::setFocus));
     connect(m_tree, &DeviceTree::hostMenuOpening, m_hosts, &HostActions::addActionsOn);
     connect(m_details, &DetailPane::hostsWanted, m_hosts, &HostActions::askToAdd);
+    connect(m_details, &DetailPane::preferencesWanted, this, &MainWindow::showPreferences);
     connect(m_details, &DetailPane::chosen, this, &MainWindow::select);
     connect(m_details, &DetailPane::examplesWanted, this, &MainWindow::openExamples);
     connect(m_details, &DetailPane::deviceChosen, this,

@@ -18,6 +18,7 @@ class Banner;
 class DetailPane;
 class DeviceTree;
 class HostActions;
+class PreferencesDialog;
 
 /// Holds the selection and the search, and keeps the tree and the pages up to date while it can be seen.
 class MainWindow : public QMainWindow
@@ -27,8 +28,6 @@ class MainWindow : public QMainWindow
 public:
     MainWindow(Workspace& workspace, QSettings& settings);
 
-    /// Whether the user has left the history on disk switched on.
-    static bool keepsHistory(const QSettings& settings);
     /// Opens the files that were open when the window was last closed, without selecting one.
     void reopenFiles();
 
@@ -41,6 +40,7 @@ public:
     /// Files, their paths, or a snapshot's text.
     void openDropped(const QMimeData& dropped);
     void focusSearch();
+    void showPreferences();
 
     const QList<Selection>& selections() const { return m_selections; }
     /// The machine of the first selection; null where that is a whole lab or a build.
@@ -76,6 +76,7 @@ private:
     Banner* m_messages;
     DetailPane* m_details;
     HostActions* m_hosts;
+    PreferencesDialog* m_preferences;
     QSplitter* m_splitter;
     QLabel* m_recording;
     bool m_isFoundInTree = false;

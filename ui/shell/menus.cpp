@@ -7,13 +7,13 @@
 #include "ui/base/theme.h"
 #include "ui/shell/detail_pane.h"
 #include "ui/shell/main_window.h"
+#include "ui/shell/manual_window.h"
 #include "ui/state/report_export.h"
 #include "ui/widgets/collect_dialog.h"
 #include "ui/widgets/inventory_dialogs.h"
 #include "ui/widgets/sheet_dialogs.h"
 
 #include "ui/shell/host_actions.h"
-#include <QActionGroup>
 #include <QApplication>
 #include <QClipboard>
 #include <QFileInfo>
@@ -65,7 +65,8 @@ Menus::Menus(MainWindow& window, Workspace& workspace, QSettings& settings)
     addInventoryMenu();
 
     QMenu* help = window.menuBar()->addMenu(tr("&Help"));
-    help->addAction(theme::icon("dieshot"), tr("&About dieshot"), QKeySequence::HelpContents, this, &Menus::showAbout);
+    help->addAction(tr("&Manual"), QKeySequence::HelpContents, this, &Menus::showManual);
+    help->addAction(theme::icon("dieshot"), tr("&About dieshot"), this, &Menus::showAbout);
     connect(m_workspace, &Workspace::opened, this, &Menus::rememberFile);
     connect(qApp, &QApplication::focusChanged, this, [this](QWidget*, QWidget* now) {
         if (now && now->window() == m_window)
@@ -85,8 +86,7 @@ bool Menus::eventFilter(QObject* /*watched*/, QEvent* event)
 QList<QAction*> Menus::addFileMenu()
 {
     QMenu* menu = m_window->menuBar()->addMenu(tr("&File"));
-    QAction* open
-        = menu->addAction(theme::icon("open"), tr("&Open snapshot…"), QKeySequence::Open, this, &Menus::askAndOpen);
+    QAction* open = menu->addAction(theme::icon("open"), tr("&Open…"), QKeySequence::Open, this, &Menus::askAndOpen);
     m_recent = menu->addMenu(tr("Open &recent"));
     listRecentFiles();
     menu->addAction(tr("Open e&xample cards"), m_window, &MainWindow::openExamples);
@@ -119,13 +119,15 @@ void Menus::addEditMenu()
     });
     menu->addSeparator();
     menu->addAction(tr("&Copy"), QKeySequence::Copy, copyFromFocus);
-    menu->addAction(tr("&Paste a snapshot"), QKeySequence::Paste, this, [this] {
+    menu->addAction(tr("&Paste a snapshot or a tool's output"), QKeySequence::Paste, this, [this] {
         const QMimeData nothing;
         const QMimeData* data = QApplication::clipboard()->mimeData();
         m_window->openDropped(data ? *data : nothing);
     });
     menu->addSeparator();
     menu->addAction(tr("&Search"), QKeySequence::Find, m_window, &MainWindow::focusSearch);
+    menu->addSeparator();
+    menu->addAction(tr("P&references…"), QKeySequence(tr("Ctrl+,")), m_window, &MainWindow::showPreferences);
 }
 
 QList<QAction*> Menus::addViewMenu()
@@ -135,7 +137,7 @@ QList<QAction*> Menus::addViewMenu()
         m_workspace->refresh(false);
         m_workspace->lab().reload();
     });
-    menu->addAction(tr("&Deep look (wakes sleeping cards)"), QKeySequence(tr("Shift+F5")), this,
+    menu->addAction(tr("&Deep scan (wakes sleeping cards)"), QKeySequence(tr("Shift+F5")), this,
                     [this] { m_workspace->refresh(true); });
     menu->addSeparator();
     QAction* compare = menu->addAction(theme::icon("compare"), tr("&Compare all GPUs"), QKeySequence(tr("Ctrl+D")),
@@ -146,8 +148,6 @@ QList<QAction*> Menus::addViewMenu()
     for (int index = 0; index < 9; ++index)
         new QShortcut(QKeySequence(QString("Alt+%1").arg(index + 1)), m_window, pages,
                       [pages, index] { pages->showPageAt(index); });
-    menu->addSeparator();
-    addAppearanceMenu(*menu->addMenu(tr("&Appearance")));
     return {refresh, compare};
 }
 
@@ -167,7 +167,7 @@ void Menus::addInventoryMenu()
     menu->addAction(tr("Add &files…"), this, [=, this] { askToAddFiles(m_window, *lab); });
     menu->addAction(tr("&Collect from hosts…"), this, [=, this] { (new CollectDialog(*lab, m_window))->show(); });
     menu->addAction(tr("&Merge a spreadsheet…"), this, [=, this] { askToMergeSheet(m_window, *lab); });
-    menu->addAction(tr("Rows that &wait for their card…"), this,
+    menu->addAction(tr("&Unmatched spreadsheet rows…"), this,
                     [=, this] { (new WaitingRowsDialog(*lab, m_window))->show(); });
     menu->addAction(tr("&Rename the selected host…"), this, &Menus::askToRenameHost);
     menu->setEnabled(lab->isOpen());
@@ -189,22 +189,6 @@ void Menus::askToRenameHost()
     connect(dialog, &QInputDialog::textValueSelected, this,
             [this, host](const QString& name) { m_workspace->lab().rename(host.name, name); });
     dialog->open();
-}
-
-void Menus::addAppearanceMenu(QMenu& menu)
-{
-    auto* group = new QActionGroup(&menu);
-    for (const auto& [name, title] : {std::pair<QString, QString>{"system", tr("As the &system")},
-                                      {"light", tr("&Light")},
-                                      {"dark", tr("&Dark")}}) {
-        QAction* action = group->addAction(menu.addAction(title, this, [this, choice = name] {
-            m_window->appearance().choose(choice);
-            m_settings->setValue("window/appearance", choice);
-        }));
-        action->setCheckable(true);
-        connect(&menu, &QMenu::aboutToShow, this,
-                [this, action, choice = name] { action->setChecked(m_window->appearance().choice() == choice); });
-    }
 }
 
 void Menus::askAndOpen()
@@ -277,6 +261,16 @@ void Menus::listRecentFiles()
     for (const QString& path : m_settings->value(recentFiles).toStringList())
         m_recent->addAction(QString(path).replace(u'&', "&&"), this, [this, path] { m_workspace->open(path); });
     m_recent->setEnabled(!m_recent->isEmpty());
+}
+
+void Menus::showManual()
+{
+    auto* manual = m_window->findChild<ManualWindow*>();
+    if (!manual)
+        manual = new ManualWindow(m_window);
+    manual->show();
+    manual->raise();
+    manual->activateWindow();
 }
 
 void Menus::showAbout()

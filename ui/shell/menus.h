@@ -31,7 +31,6 @@ private:
     void addEditMenu();
     void addInventoryMenu();
     QList<QAction*> addViewMenu();
-    void addAppearanceMenu(QMenu& menu);
     void askAndOpen();
     void askForFiles(const QString& title, const QString& filters);
     void saveSnapshot();
@@ -40,6 +39,7 @@ private:
     void askToRenameHost();
     void rememberFile(const DocumentId& id);
     void listRecentFiles();
+    void showManual();
     void showAbout();
     /// The selected machine. Where there is none, or it does not answer, it says so and gives null.
     const Document* machineToActOn() const;

@@ -3,6 +3,7 @@
 #include "core/importers/examples.h"
 #include "core/model/words.h"
 
+#include "core/health/record.h"
 #include "ui/state/machine_session.h"
 #include <QFileInfo>
 
@@ -18,6 +19,13 @@ DocumentId DocumentId::ofPath(const QString& path)
 QString DocumentId::key() const
 {
     return QString("%1 %2 ").arg(std::to_underlying(kind)).arg(part) + name;
+}
+
+void Document::setAssets(const health::MachineRecord& record)
+{
+    assets.clear();
+    for (const auto& [deviceId, card] : record.cards.asKeyValueRange())
+        assets.insert(deviceId, card.assets);
 }
 
 Link Document::link() const

@@ -10,6 +10,10 @@ namespace dieshot {
 class MachineSession;
 struct Recording;
 
+namespace health {
+struct MachineRecord;
+}
+
 namespace compat {
 struct Build;
 }
@@ -73,7 +77,11 @@ struct Document
     /// It changes with the snapshot or the findings, so that views can keep what they have made of them. It is 0 where
     /// nobody keeps count.
     qint64 revision = 0;
+    /// The inventory's asset data on each card, by the device's id and the field's name.
+    QMap<QString, QMap<QString, QString>> assets = {};
 
+    /// Takes what the inventory knows of the cards.
+    void setAssets(const health::MachineRecord& record);
     bool isLive() const { return session != nullptr; }
     /// Anything but a live machine counts as being reached.
     Link link() const;

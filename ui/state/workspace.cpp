@@ -154,6 +154,7 @@ void Workspace::fetchRecord(const Document& document)
               [this, id = document.id](const Lab::Answer<health::MachineRecord>& record) {
                   if (Document* stillOpen = openDocument(id)) {
                       m_records[id.key()] = record.value_or(health::MachineRecord());
+                      stillOpen->setAssets(m_records[id.key()]);
                       examine(*stillOpen);
                       if (!id.isOtherHost()) // Its next sample shows that.
                           Q_EMIT changed();

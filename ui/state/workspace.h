@@ -33,6 +33,7 @@ public:
 
     /// Probes every live machine again.
     void refresh(bool deep);
+    void setSampleInterval(std::chrono::milliseconds interval);
     /// Sets the alerts of every live machine.
     void setThresholds(const Thresholds& thresholds);
     /// Every alert is logged. Those of these kinds, and of the thresholds, also end in `alerted`.

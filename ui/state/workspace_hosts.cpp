@@ -104,11 +104,20 @@ void Workspace::setLookedAt(const DocumentId& id)
         paceHosts();
 }
 
+void Workspace::setSampleInterval(std::chrono::milliseconds interval)
+{
+    m_sampleInterval = interval;
+    thisMachine().machine().setSampleInterval(interval);
+    paceHosts();
+}
+
 void Workspace::paceHosts()
 {
     constexpr qsizetype hostsAtFullPace = 20;
-    const std::chrono::milliseconds slower
-        = m_sampleInterval * std::clamp<qsizetype>((hostCount() + hostsAtFullPace - 1) / hostsAtFullPace, 1, 5);
+    const std::chrono::milliseconds slowest
+        = std::max<std::chrono::milliseconds>(m_sampleInterval, 5s); // Slower would leave gaps in the charts.
+    const auto slower = std::min<std::chrono::milliseconds>(
+        slowest, m_sampleInterval * std::max<qsizetype>((hostCount() + hostsAtFullPace - 1) / hostsAtFullPace, 1));
     for (const Document& each : std::as_const(m_documents)) {
         if (each.id.isOtherHost())
             each.session->machine().setSampleInterval(each.id == m_lookedAt ? m_sampleInterval : slower);

@@ -1,10 +1,7 @@
 #include "ui/widgets/alert_controls.h"
 
-#include "ui/base/theme.h"
-
 #include <QCheckBox>
-#include <QHBoxLayout>
-#include <QLabel>
+#include <QGridLayout>
 #include <QSettings>
 #include <QSpinBox>
 
@@ -12,29 +9,22 @@ namespace dieshot {
 
 AlertControls::AlertControls()
 {
-    auto* events = new QHBoxLayout;
-    events->addWidget(theme::label(theme::TextRole::Dim, tr("Notify me when")));
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins({});
+    grid->setColumnStretch(2, 1);
     for (const auto& [kind, title] : {std::pair{Alert::Kind::Finding, tr("a &health finding appears")},
                                       {Alert::Kind::CardFree, tr("a card becomes &free")},
                                       {Alert::Kind::JobEnded, tr("a &job ends")},
                                       {Alert::Kind::HeldIdle, tr("memory is held without &load")}}) {
-        events->addWidget(m_kinds[kind] = new QCheckBox(title));
+        m_kinds[kind] = new QCheckBox(title);
+        grid->addWidget(m_kinds[kind], grid->rowCount(), 0, 1, 3);
         connect(m_kinds[kind], &QCheckBox::toggled, this, &AlertControls::changed);
     }
-    auto* limits = new QHBoxLayout;
-    limits->addWidget(theme::label(theme::TextRole::Dim, tr("or when any GPU's")));
-    m_memory = addLimit(*limits, "alerts/memory", tr("&memory reaches"), "%", 90, 100);
-    m_heat = addLimit(*limits, "alerts/temperature", tr("&temperature reaches"), " °C", 85, 125);
-
-    auto* rows = new QVBoxLayout(this);
-    rows->setContentsMargins({});
-    for (QHBoxLayout* row : {events, limits}) {
-        row->addStretch();
-        rows->addLayout(row);
-    }
+    m_memory = addLimit(*grid, "alerts/memory", tr("a GPU's &memory use reaches"), "%", 90, 100);
+    m_heat = addLimit(*grid, "alerts/temperature", tr("a GPU's &temperature reaches"), " °C", 85, 125);
 }
 
-AlertControls::Limit AlertControls::addLimit(QHBoxLayout& row, const QString& settingsKey, const QString& title,
+AlertControls::Limit AlertControls::addLimit(QGridLayout& grid, const QString& settingsKey, const QString& title,
                                              const QString& suffix, int usual, int most)
 {
     Limit limit{settingsKey, new QCheckBox(title), new QSpinBox};
@@ -43,8 +33,9 @@ AlertControls::Limit AlertControls::addLimit(QHBoxLayout& row, const QString& se
     limit.value->setSuffix(suffix);
     limit.value->setKeyboardTracking(false); // Otherwise the first digit of 85 would set it off.
     limit.value->setAccessibleName(QString(title).remove(u'&'));
-    row.addWidget(limit.isOn);
-    row.addWidget(limit.value);
+    const int row = grid.rowCount();
+    grid.addWidget(limit.isOn, row, 0);
+    grid.addWidget(limit.value, row, 1);
     connect(limit.isOn, &QCheckBox::toggled, this, &AlertControls::changed);
     connect(limit.value, &QSpinBox::valueChanged, this, &AlertControls::changed);
     return limit;

@@ -5,7 +5,7 @@
 #include <QWidget>
 
 class QCheckBox;
-class QHBoxLayout;
+class QGridLayout;
 class QSettings;
 class QSpinBox;
 
@@ -36,8 +36,8 @@ private:
         QSpinBox* value;
     };
 
-    Limit addLimit(QHBoxLayout& row, const QString& settingsKey, const QString& title, const QString& suffix, int usual,
-                   int most);
+    Limit addLimit(QGridLayout& grid, const QString& settingsKey, const QString& title, const QString& suffix,
+                   int usual, int most);
 
     Limit m_memory{};
     Limit m_heat{};

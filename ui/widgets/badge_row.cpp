@@ -9,6 +9,12 @@
 
 namespace dieshot {
 
+QColor colourOf(Concern concern, const QPalette& palette)
+{
+    return std::array{theme::dim(palette), theme::accent(palette), theme::caution(), theme::bad(palette)}.at(
+        std::to_underlying(concern));
+}
+
 class Pill : public QLabel
 {
 public:
@@ -30,9 +36,7 @@ public:
 protected:
     void paintEvent(QPaintEvent* /*event*/) override
     {
-        const QColor tint
-            = std::array{theme::dim(palette()), theme::accent(palette()), theme::caution(), theme::bad(palette())}.at(
-                std::to_underlying(m_concern));
+        const QColor tint = colourOf(m_concern, palette());
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
         painter.setPen(Qt::NoPen);

@@ -8,6 +8,8 @@ namespace dieshot {
 
 class Pill;
 
+QColor colourOf(Concern concern, const QPalette& palette);
+
 /// A device's condition in a few words, each on a pill whose colour says how much it matters.
 class BadgeRow : public QWidget
 {

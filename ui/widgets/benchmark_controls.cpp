@@ -3,6 +3,7 @@
 #include "ui/base/theme.h"
 #include "ui/widgets/choice_button.h"
 
+#include "core/present/benchmark_sections.h"
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
@@ -17,18 +18,11 @@ constexpr int progressSteps = 1000;
 
 /// The reason for which every benchmark was refused, if it is one and the same. That a vGPU refuses a context shows
 /// only once it has been tried.
-std::optional<QString> commonRefusal(const QList<BenchmarkResult>& results, const QString& via)
+std::optional<QString> commonRefusal(QList<BenchmarkResult> results, const QString& via)
 {
-    QStringList reasons;
-    for (const BenchmarkResult& result : results) {
-        if (result.via == via && (result.outcome || result.outcome.error().reason != Absence::Unsupported))
-            return std::nullopt;
-        if (result.via == via)
-            reasons << result.outcome.error().detail;
-    }
-    return reasons.size() == benchmarkIds().size() && reasons.count(reasons.first()) == reasons.size()
-        ? std::optional(reasons.first())
-        : std::nullopt;
+    results.removeIf([&](const BenchmarkResult& result) { return result.via != via; });
+    const auto failure = results.size() == benchmarkIds().size() ? commonFailureOf(results) : std::nullopt;
+    return failure && failure->reason == Absence::Unsupported ? std::optional(failure->detail) : std::nullopt;
 }
 
 } // namespace
@@ -52,8 +46,8 @@ BenchmarkControls::BenchmarkControls()
     m_tests->setChosen(benchmarkIds());
     m_mode->addItems({tr("Quick"), tr("Full"), tr("Burn-in")});
     m_mode->setAccessibleName(tr("Kind of run"));
-    m_mode->setToolTip(theme::toolTip(tr("Quick: each test's headline. Full: also the size sweeps and the latency "
-                                         "ladder. Burn-in: all the chosen devices under checked load at once.")));
+    m_mode->setToolTip(theme::toolTip(tr("Quick: one result per test. Full: also a range of sizes for transfers and "
+                                         "latency. Burn-in: sustained load on all the chosen devices at once.")));
     m_minutes->setRange(1, 24 * 60);
     m_minutes->setValue(5);
     m_minutes->setSuffix(tr(" min"));
@@ -110,7 +104,7 @@ QString BenchmarkControls::present(MachineSession& session, const Device& device
         setting->setHidden(isRunning);
     m_minutes->setVisible(!isRunning && m_mode->currentIndex() == BurnIn);
     m_progress->setVisible(isRunning);
-    m_cancel->setEnabled(isRunning);
+    m_cancel->setVisible(isRunning);
     if (!isRunning)
         m_activity->clear();
     const QString why = isRunning ? QString() : obstacle(); // During a run the card's user is our own worker.
@@ -134,8 +128,8 @@ QString BenchmarkControls::obstacle() const
     if (m_devices->chosen().isEmpty() || m_tests->chosen().isEmpty())
         return tr("Choose at least one device and one test");
     if (!chosen.hasOneLoad())
-        return tr("A burn-in holds one load: choose one memory, cache, arithmetic or matrix test, or all tests for the "
-                  "heaviest");
+        return tr("A burn-in runs one test. Choose one memory, compute or Tensor Core test, or leave all ticked for "
+                  "the heaviest");
 
     const Snapshot& snapshot = m_session->snapshot();
     QString reason;
@@ -144,7 +138,8 @@ QString BenchmarkControls::obstacle() const
         const auto refusal = job.routes ? commonRefusal(snapshot.benchmarksOf(id), job.via) : job.routes.error().detail;
         if (!refusal)
             return {};
-        reason = *refusal;
+        const bool canBeForced = !job.routes && job.routes.error().cause == Cause::InUse && !chosen.force;
+        reason = canBeForced ? tr("%1. Tick \"Even if in use\" to measure it anyway.").arg(*refusal) : *refusal;
     }
     return reason;
 }

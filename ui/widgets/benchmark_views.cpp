@@ -7,6 +7,7 @@
 #include "ui/widgets/banner.h"
 #include "ui/widgets/tree_view.h"
 
+#include "core/present/benchmark_sections.h"
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QHeaderView>
@@ -58,17 +59,15 @@ BenchmarkViews::BenchmarkViews(QWidget* corner)
     : m_tabs(new QTabBar),
       m_sampledTest(new QComboBox),
       m_stack(new QStackedWidget),
-      m_table(new KeyedTreeModel(
-          {tr("Test"), tr("Median"), tr("Limit"), tr("Share"), tr("Verdict"), tr("Spread"), tr("Check"), tr("Remarks")},
-          this)),
+      m_table(new KeyedTreeModel(benchmarkHeadings(), this)),
       m_tableView(new TreeView(m_table, tr("Benchmark results"))),
       m_nothing(new Banner(Panel::Tone::Information)),
       m_troubles(new Banner(Panel::Tone::Caution)),
       m_bars(new BenchmarkChart),
       m_chartColumn(new QVBoxLayout)
 {
-    for (const QString& title : {tr("Table"), tr("Against limits"), tr("Samples"), tr("Latency"), tr("Transfers"),
-                                 tr("Roofline"), tr("Burn-in")})
+    for (const QString& title :
+         {tr("Summary"), tr("Table"), tr("Samples"), tr("Latency"), tr("Transfers"), tr("Roofline"), tr("Burn-in")})
         m_tabs->addTab(title);
     m_tabs->setDrawBase(false);
     m_tabs->setExpanding(false);
@@ -119,7 +118,7 @@ void BenchmarkViews::setResults(const QList<ResultSet>& sets)
 
 QStringList BenchmarkViews::viewNames()
 {
-    return {"table", "limits", "samples", "latency", "transfers", "roofline", "burn-in"};
+    return {"limits", "table", "samples", "latency", "transfers", "roofline", "burn-in"};
 }
 
 void BenchmarkViews::showView(const QString& name)
@@ -149,14 +148,14 @@ void BenchmarkViews::updateView()
     }
     static_cast<QVBoxLayout*>(m_bars->parentWidget()->layout())
         ->setStretchFactor(m_chartColumn, plots.isEmpty() ? 0 : 1);
-    const bool hasBars = view == Limits && m_bars->setResults(m_sets) > 0;
+    const bool hasBars = view == Summary && m_bars->setResults(m_sets) > 0;
     m_bars->setVisible(hasBars);
 
     const QMap<View, QString> needs{
-        {Latency, tr("The ladder needs a full run of the latency test.")},
-        {Transfers, tr("The curves need a full run of the transfer tests.")},
-        {Roofline, tr("The roofline needs the memory read test and an arithmetic or matrix test.")},
-        {BurnIn, tr("There has been no burn-in.")}};
+        {Latency, tr("This chart needs a run of the kind \"Full\" with the memory latency test.")},
+        {Transfers, tr("This chart needs a run of the kind \"Full\" with the transfer tests.")},
+        {Roofline, tr("The roofline needs the memory read test and a compute or Tensor Core test.")},
+        {BurnIn, tr("No burn-in has been run.")}};
     const QStringList troubles = view == BurnIn ? troublesOfBurnIns(m_sets) : QStringList();
     m_troubles->setMessages(troubles);
     const bool isEmpty = !hasBars && plots.isEmpty() && troubles.isEmpty();

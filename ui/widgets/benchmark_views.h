@@ -33,7 +33,7 @@ public:
     TreeView& table() const { return *m_tableView; }
 
 private:
-    enum View { Table, Limits, Samples, Latency, Transfers, Roofline, BurnIn };
+    enum View { Summary, Table, Samples, Latency, Transfers, Roofline, BurnIn };
 
     void updateView();
     void updateTable();

@@ -44,7 +44,7 @@ void DeviceCard::setDevice(const Device& device, const QString& title, const hea
     m_badges->setBadges(badgesOf(device, findings));
     m_tagline->setText(tagline(device));
     m_notices->setMessages(noticesBeside(findings, device));
-    const QList<Gauge> gauges = gaugesOf(device);
+    const QList<Gauge> gauges = gaugesOf(device, findings);
     m_gauges->setGauges(gauges);
     m_gauges->setHidden(std::ranges::all_of(gauges, &Gauge::isMissing));
 }

@@ -3,6 +3,7 @@
 #include "ui/base/panel.h"
 #include "ui/base/theme.h"
 
+#include "ui/widgets/badge_row.h"
 #include <QGridLayout>
 #include <QLabel>
 #include <QPainter>
@@ -36,7 +37,8 @@ public:
         m_value->setText(gauge.isMissing ? QString("–") : gauge.value);
         m_limit->setText(gauge.isMissing ? gauge.value : gauge.limit);
         setToolTip(theme::toolTip(gauge.detail));
-        if (std::exchange(m_share, gauge.share) != gauge.share)
+        const bool hasOtherConcern = std::exchange(m_concern, gauge.concern) != gauge.concern;
+        if (std::exchange(m_share, gauge.share) != gauge.share || hasOtherConcern)
             update();
     }
 
@@ -53,7 +55,8 @@ protected:
             painter.drawRoundedRect(QRectF(0, height() - barHeight, (width() - gap) * share, barHeight), 3, 3);
         };
         bar(1, theme::faint(palette()));
-        bar(std::clamp(*m_share, 0.0, 1.0), theme::accent(palette()));
+        bar(std::clamp(*m_share, 0.0, 1.0),
+            m_concern == Concern::None ? theme::accent(palette()) : colourOf(m_concern, palette()));
     }
 
 private:
@@ -64,6 +67,7 @@ private:
     QLabel* m_value;
     QLabel* m_limit;
     std::optional<double> m_share;
+    Concern m_concern = Concern::None;
 };
 
 GaugeRow::GaugeRow(Size size) : m_size(size), m_layout(new QGridLayout(this))

@@ -92,7 +92,7 @@ SheetDialog::SheetDialog(Lab& lab, const QString& path, QWidget* parent)
         m_choices->addRow(label, box);
         connect(box, &QComboBox::currentIndexChanged, this, &SheetDialog::refresh);
     }
-    m_choices->insertRow(2, tr("It reads"), m_sample);
+    m_choices->insertRow(2, tr("Preview"), m_sample);
     m_choices->setFieldGrowthPolicy(QFormLayout::FieldsStayAtSizeHint);
     for (QWidget* choice : std::initializer_list<QWidget*>{m_worksheet, m_encoding, m_sample})
         m_choices->setRowVisible(choice, false);
@@ -170,7 +170,7 @@ WaitingRowsDialog::WaitingRowsDialog(Lab& lab, QWidget* parent)
       m_table(newSectionTable(tr("Waiting rows")))
 {
     setAttribute(Qt::WA_DeleteOnClose);
-    setWindowTitle(tr("Rows that wait for their card"));
+    setWindowTitle(tr("Unmatched spreadsheet rows"));
     m_summary->setWordWrap(true);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     QPushButton* drop = buttons->addButton(tr("&Drop the selected rows"), QDialogButtonBox::ActionRole);
@@ -197,7 +197,7 @@ void WaitingRowsDialog::refresh()
         if (!rows)
             m_summary->setText(rows.error().message());
         else if (rows->isEmpty())
-            m_summary->setText(tr("No row waits for its card."));
+            m_summary->setText(tr("Every spreadsheet row has found its card."));
         else
             m_summary->setText(tr("These rows of merged spreadsheets fit no card yet. Each joins its card when a scan "
                                   "shows that, or when you give a card the row's tag or serial."));

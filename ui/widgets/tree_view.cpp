@@ -41,6 +41,7 @@ TreeView::TreeView(KeyedTreeModel* source, const QString& name) : m_filter(new Q
     setUniformRowHeights(true);
     setAllColumnsShowFocus(true);
     setIndentation(16);
+    setSelectionMode(ExtendedSelection);
 }
 
 bool TreeView::search(const QString& text, WithoutMatch otherwise)
@@ -80,10 +81,24 @@ QString TreeView::textOf(const QModelIndex& row) const
     return cells.join(u'\t').trimmed();
 }
 
+QStringList TreeView::linesBelow(const QModelIndex& parent, bool isWhole) const
+{
+    QStringList lines;
+    for (int place = 0; place < model()->rowCount(parent); ++place) {
+        const QModelIndex row = model()->index(place, 0, parent);
+        const bool isTaken = isWhole || selectionModel()->isSelected(row)
+            || (row == currentIndex().siblingAtColumn(0) && !selectionModel()->hasSelection());
+        if (isTaken)
+            lines << textOf(row);
+        lines << linesBelow(row, isTaken);
+    }
+    return lines;
+}
+
 void TreeView::copy() const
 {
-    if (currentIndex().isValid())
-        QGuiApplication::clipboard()->setText(textOf(currentIndex()));
+    if (const QStringList lines = linesBelow({}, false); !lines.isEmpty())
+        QGuiApplication::clipboard()->setText(lines.join(u'\n'));
 }
 
 void TreeView::contextMenuEvent(QContextMenuEvent* event)
@@ -94,14 +109,10 @@ void TreeView::contextMenuEvent(QContextMenuEvent* event)
     const QModelIndex cell = isByMouse && indexAt(event->pos()).isValid() ? indexAt(event->pos()) : currentIndex();
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    menu->addAction(tr("&Copy"), [text = cell.data().toString()] { QGuiApplication::clipboard()->setText(text); });
-    menu->addAction(tr("Copy &row"), this, &TreeView::copy);
-    menu->addAction(tr("Copy &all"), this, [this] {
-        QString text;
-        for (QModelIndex row = model()->index(0, 0); row.isValid(); row = indexBelow(row))
-            text += textOf(row) + u'\n';
-        QGuiApplication::clipboard()->setText(text);
-    });
+    menu->addAction(tr("&Copy cell"), [text = cell.data().toString()] { QGuiApplication::clipboard()->setText(text); });
+    menu->addAction(tr("Copy selected &rows"), this, &TreeView::copy);
+    menu->addAction(tr("Copy &all"), this,
+                    [this] { QGuiApplication::clipboard()->setText(linesBelow({}, true).join(u'\n') + u'\n'); });
     extendMenu(*menu);
     menu->popup(isByMouse ? event->globalPos() : viewport()->mapToGlobal(visualRect(cell).bottomLeft()));
 }

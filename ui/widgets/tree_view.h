@@ -29,7 +29,7 @@ public:
     QModelIndex fromSource(const QModelIndex& index) const;
 
 public Q_SLOTS:
-    /// Copies the current row.
+    /// Copies the selected rows, each with the rows below it.
     void copy() const;
 
 protected:
@@ -43,6 +43,8 @@ protected:
 
 private:
     QString textOf(const QModelIndex& row) const;
+    /// The text of the selected rows, or with `isWhole` of all.
+    QStringList linesBelow(const QModelIndex& parent, bool isWhole) const;
 
     QSortFilterProxyModel* m_filter;
     QString m_searched;

@@ -86,20 +86,6 @@ void VerdictList::setEntries(const QString& heading, const QList<Entry>& entries
     setHidden(heading.isEmpty() && entries.isEmpty());
 }
 
-void VerdictList::setAlarms(const health::Checkup& checkup)
-{
-    constexpr qsizetype mostShown = 3;
-    const QList<health::FindingGroup> alarms = grouped({checkup}, health::Severity::Warning);
-    QList<Entry> entries;
-    for (const health::FindingGroup& group : alarms.mid(0, mostShown))
-        entries << entryOf(group);
-    const bool hasCards
-        = std::ranges::any_of(checkup.findings, [](const health::Finding& each) { return !each.deviceId.isEmpty(); });
-    const QString heading
-        = health::tally({checkup}) + (alarms.size() > mostShown ? tr(". The Health page has the rest.") : QString());
-    setEntries(hasCards || !alarms.isEmpty() ? heading : QString(), entries);
-}
-
 VerdictList::Entry VerdictList::entryOf(const health::FindingGroup& group)
 {
     const health::Finding& finding = group.finding;

@@ -29,9 +29,6 @@ public:
 
     void setEntries(const QString& heading, const QList<Entry>& entries);
 
-    /// For an overview: the tally, and the first few warnings and failures.
-    void setAlarms(const health::Checkup& checkup);
-
     static Entry entryOf(const health::FindingGroup& group);
 
 private:

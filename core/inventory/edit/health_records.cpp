@@ -56,6 +56,8 @@ CardRecord cardRecordOf(Database& database, CardId card, Span span)
              "SELECT a.name, a.value FROM records r JOIN assets a ON a.record = r.id WHERE r.card = ?", {card})) {
         if (rulesByField.contains(row.text(0)))
             record.acknowledgements.insert(rulesByField[row.text(0)], acknowledgementIn(row.text(1)));
+        else
+            record.assets.insert(row.text(0), row.text(1));
     }
 
     const QString scans = " FROM records r JOIN sightings g ON g.record = r.id JOIN scans s ON s.id = g.scan ";
