@@ -4,12 +4,12 @@ namespace dieshot {
 
 CardCount notStartedWhileACardSleeps(const QString& runtime)
 {
-    return {0, runtime + " was not started, since that would wake a sleeping card; a deep look (--deep) does"};
+    return {0, runtime + " was not started, since that would wake a sleeping card; a deep scan starts it"};
 }
 
 std::unexpected<Missing> needsAContext(const QString& runtime)
 {
-    return unsupported(runtime + " tells it only inside a context, which a deep look (--deep) creates");
+    return unsupported(runtime + " reports this only inside a context, which a deep scan creates");
 }
 
 Maybe<QStringList> accessiblePeers(int own, int count, const std::function<Maybe<int>(int peer)>& canAccess)

@@ -74,7 +74,7 @@ BenchmarkRow benchmarkRow(const BenchmarkResult& result)
 
     QStringList remarks = result.warnings + result.verdictNotes + result.outcome->remarks;
     if (const QStringList reasons = throttleReasonsOf(*result.outcome); !reasons.isEmpty())
-        remarks << Words::tr("held back by ") + reasons.join(", ");
+        remarks << Words::tr("throttled by ") + reasons.join(", ");
     remarks << result.outcome->instruction << otherCases(result);
     remarks.removeAll(QString());
     row.remark = remarks.join("; ");

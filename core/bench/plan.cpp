@@ -30,7 +30,7 @@ Maybe<QList<Route>> routesTo(const Device& device, const QString& via)
     if (const auto named = device.properties.text("hip.target"_key);
         named && instructionSetOf(*named) != instructionSetOf(real))
         return unsupported(
-            QString("ROCm takes the card for a %1, whose instructions it may lack; unset HSA_OVERRIDE_GFX_VERSION")
+            QString("ROCm treats the card as a %1, whose instructions it may lack; unset HSA_OVERRIDE_GFX_VERSION")
                 .arg(*named));
     const Maybe<Route> first = routeVia(device, chosenBackend(device, via));
     // Who hides a card from its runtime does not want it used through another.
@@ -149,7 +149,7 @@ BenchmarkResult BenchmarkJob::result(const QString& id, const QString& backend, 
             result.warnings << "Measured while in use by " + users;
         result.warnings << warnings;
         if (!outcome->verified && id != memoryCheckId)
-            result.warnings << "The kernel's output was wrong, so the figure means nothing";
+            result.warnings << "The kernel's output was wrong, so the result is invalid";
     }
     judge(result, device, card);
     return result;

@@ -67,8 +67,7 @@ QString computingProcesses(const Device& device)
 
 Missing inUseBy(const QString& users)
 {
-    return {Absence::Denied, QString("In use by %1; force the run (--force) to go ahead anyway").arg(users),
-            Cause::InUse};
+    return {Absence::Denied, QString("In use by %1").arg(users), Cause::InUse};
 }
 
 } // namespace dieshot

@@ -71,7 +71,7 @@ std::optional<PartInUse> fullestLink(const Means& means, const Properties& card)
 
 PartInUse busiestUnits(const Means& means)
 {
-    return std::max({PartInUse{means.value("activity.matrix"_key), Words::tr("tensor cores")},
+    return std::max({PartInUse{means.value("activity.matrix"_key), Words::tr("Tensor Cores")},
                      PartInUse{means.value("activity.fp64"_key), Words::tr("FP64 units")},
                      PartInUse{means.value("activity.fp32"_key), Words::tr("FP32 units")},
                      PartInUse{means.value("activity.fp16"_key), Words::tr("FP16 units")},
@@ -106,7 +106,8 @@ Reading judgeByCounters(const Means& means, const Properties& card, double busy)
     if ((link.share >= fullLink && units < 0.5) || (link.share >= notableTraffic && hardlyComputes))
         return limitedByTransfers(link);
     if (busy < 0.02 && means.value("load.core"_key) > 10 * busy)
-        return noVerdict(Words::tr("The card has load, but its counters show hardly a kernel and little traffic"));
+        return noVerdict(
+            Words::tr("The card is busy, but its counters show almost no kernel activity and little traffic"));
     if (busy < mostlyBusy)
         return waitingForTheHost(busy);
 
@@ -121,7 +122,7 @@ Reading judgeByCounters(const Means& means, const Properties& card, double busy)
             ? verdict(Bottleneck::Memory,
                       Words::tr("Limited by memory bandwidth: %1 of it is in use.").arg(percentText(bandwidth)))
             : verdict(Bottleneck::Compute,
-                      Words::tr("Limited by compute: the %1 work %2 of the time.")
+                      Words::tr("Limited by compute: the %1 are active %2 of the time.")
                           .arg(arithmetic.name, percentText(arithmetic.share)));
     if (!fillsTheCard)
         return verdict(Bottleneck::Parallelism,
@@ -172,7 +173,7 @@ Reading judge(const Means& means, const Device& device)
         return verdict(Bottleneck::Idle, Words::tr("Idle: no program is giving it work."));
     // A desktop leaves the card idle between its frames, and waits for nothing.
     if (!device.processes.isEmpty() && !hasJob(device) && *busy < mostlyBusy)
-        return noVerdict(Words::tr("No compute job is running on it"));
+        return noVerdict(Words::tr("No compute job is running on the card"));
     return means.contains("activity.units"_key) ? judgeByCounters(means, device.properties, *busy)
                                                 : judgeWithoutCounters(means, device.properties, *busy);
 }

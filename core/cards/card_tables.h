@@ -5,7 +5,7 @@
 
 #include <optional>
 
-/// The dated tables of resources/data/cards, one file for each vendor. docs/cards.md describes their rows.
+/// The dated tables of resources/data/cards, one file for each vendor. card_tables.cpp describes their rows.
 namespace dieshot {
 
 /// Operations per compute unit and cycle, by names such as "fp32" and "matrix.fp16". A rate of 0 means that the

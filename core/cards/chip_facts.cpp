@@ -41,7 +41,7 @@ void addCardFacts(Device& card, const CardKnowledge& known)
     if (counted > 0 && known.architecture && std::fmod(*counted, known.architecture->lanes) == 0)
         out.value("compute.units"_key, *counted / known.architecture->lanes, "NVML's cores / cores per SM");
     else if (known.product.units)
-        out.value("compute.units"_key, *known.product.units, "the data sheet's, from " + known.tablesTitle);
+        out.value("compute.units"_key, *known.product.units, "data sheet value, from " + known.tablesTitle);
 }
 
 void addUnitFacts(Device& device, const CardKnowledge& known)

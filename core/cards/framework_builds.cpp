@@ -200,7 +200,7 @@ QString installAdvice(const Framework& framework, const Device& card, const Snap
     if (driver.isEmpty())
         return advice;
     if (supportTables().cudaLevelOf(card).isNull())
-        return advice + QString("; it takes driver %1 or later").arg(driver);
+        return advice + QString("; it needs driver %1 or later").arg(driver);
     if (runsOnDriver(best, card))
         return advice;
     const auto last = card.properties.text("driver.last_branch"_key);

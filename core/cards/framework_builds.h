@@ -4,7 +4,7 @@
 #include "core/cards/support_tables.h"
 #include "core/model/snapshot.h"
 
-/// The frameworks' published builds, from resources/data/frameworks.json. docs/doctor.md describes its rows.
+/// The frameworks' published builds, from resources/data/frameworks.json. framework_builds.cpp describes its rows.
 namespace dieshot {
 
 struct FrameworkBuild

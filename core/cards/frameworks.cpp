@@ -91,7 +91,7 @@ Software asSoftware(const Framework& framework, const QString& source)
                       .path = framework.path,
                       .origin = framework.installer == "conda" ? QString("conda") : QString("python")};
     if (framework.version.isEmpty())
-        copy.version = unsupported("Its files state no version");
+        copy.version = unsupported("The package's files state no version");
     const Recorder out(copy.properties, source);
     out.put("software.built_for"_key, framework.builtFor, [](BuiltFor each) { return Value(nameOf(each)); });
     if (!framework.toolkit.isEmpty())

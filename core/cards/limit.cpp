@@ -40,7 +40,7 @@ Limit setRateLimit(BenchmarkResult& result, const Device& device, const CardKnow
     if (!result.clock) {
         if (rate > result.peak && rate <= ceiling) // It ran above its boost, by an amount that is not known.
             result.peak.reset();
-        return {.ceiling = ceiling, .note = "the clock that it ran at is not known"};
+        return {.ceiling = ceiling, .note = "the clock during the test is not known"};
     }
 
     result.peak = *perCycle * *result.clock;
@@ -48,7 +48,7 @@ Limit setRateLimit(BenchmarkResult& result, const Device& device, const CardKnow
         = boost && *result.clock < *boost * roundingAllowance && *result.clock * roundingAllowance > *boost;
     return {ceiling, true,
             isAtBoost ? QString()
-                      : "the limit is for " + formatNumber(*result.clock, Unit::Hertz) + ", at which it ran"};
+                      : "the peak is calculated for the measured clock of " + formatNumber(*result.clock, Unit::Hertz)};
 }
 
 /// Memory that runs below its clock has lost bandwidth, so only a raised clock moves the limit.
@@ -82,8 +82,9 @@ Limit setLinkLimit(BenchmarkResult& result, const Device& device)
     // An enclosure's four lanes, and a board's switch of the newest generation, lead on to a slower link.
     constexpr double newestGeneration = 6;
     return {*result.peak * roundingAllowance, width > 4 && generation < newestGeneration,
-            share == 1 ? QString()
-                       : QString("the limit is for PCIe %1 ×%2, at which it ran").arg(generation).arg(width)};
+            share == 1
+                ? QString()
+                : QString("the peak is calculated for the measured link, PCIe %1 ×%2").arg(generation).arg(width)};
 }
 
 } // namespace

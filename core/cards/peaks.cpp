@@ -30,7 +30,7 @@ Maybe<double> ratePerUnit(const Device& device, const CardKnowledge& known, cons
         return std::unexpected(whyArchitectureIsUnknown(device, known));
     std::optional<double> rate = known.rates.value(name);
     if (!rate && known.rates.contains(name))
-        return unsupported("Unknown: this product is cut below its architecture, by a share that is not published");
+        return unsupported("Unknown: this product's rate is capped below its architecture's, by an unpublished amount");
     // The driver's ratio tells of products that are cut below their architecture.
     const auto ratio = device.properties.number("compute.fp32_to_fp64_ratio"_key);
     if (const auto fp32 = known.rates.value("fp32"); name == "fp64" && ratio > 0 && fp32)
@@ -64,14 +64,14 @@ void addBoostClock(Device& device, const CardKnowledge& known)
     if (const Reading* stated = boostFromRuntime(device))
         Recorder(device.properties, derivedSource).value(key, *stated->outcome, "as " + stated->source + " states it");
     else if (known.product.boostClock)
-        recordDerived(device, key, *known.product.boostClock, "the data sheet's, from " + known.tablesTitle);
+        recordDerived(device, key, *known.product.boostClock, "data sheet value, from " + known.tablesTitle);
     else if (known.maxClockIsBoost)
         recordDerived(device, key, operand(device, "compute.max_clock"_key), "the maximum clock");
     else
         recordDerived(
             device, key,
-            unsupported(
-                QString("Unknown: the rated boost clock, which no driver has told and %1 lack").arg(known.tablesTitle)),
+            unsupported(QString("Unknown: the rated boost clock is not reported by the driver and is not in %1")
+                            .arg(known.tablesTitle)),
             {});
 }
 
@@ -86,7 +86,8 @@ Maybe<double> bandwidthFromClock(const Device& device, const CardKnowledge& know
     const auto transfers = isNvidias ? 2.0 : known.architecture->transfers;
     if (!transfers)
         return unsupported(
-            QString("Unknown: %1 lack this product, and its memory's clock does not tell").arg(known.tablesTitle));
+            QString("Unknown: %1 lack this product, and the memory clock alone does not give the bandwidth")
+                .arg(known.tablesTitle));
     return product(
         {operand(device, "memory.max_clock"_key), *transfers, operand(device, "memory.bus_width"_key), 1.0 / 8});
 }
@@ -102,7 +103,7 @@ void addBandwidth(Device& device, const CardKnowledge& known)
     // Only NVIDIA's driver gives the pins' own clock. AMD's gives the controller's, which need not be in step.
     const Maybe<double> computed = bandwidthFromClock(device, known);
     if (known.product.bandwidth && (!computed || device.properties.text("vendor"_key) != vendor::nvidia))
-        recordDerived(device, key, *known.product.bandwidth, "the data sheet's, from " + known.tablesTitle);
+        recordDerived(device, key, *known.product.bandwidth, "data sheet value, from " + known.tablesTitle);
     else
         recordDerived(device, key, computed, "maximum memory clock × transfers per cycle × bus width");
 }

@@ -23,8 +23,7 @@ Missing whyOmitted(const Snapshot& snapshot, const BackendInfo& runtime, const B
     if (backend.isBroken())
         return {Absence::Failed, backend.detail, backend.cause};
     if (isLeftOutForItsSmallBar(device))
-        return {Absence::Failed,
-                "Level Zero leaves out a card with a small BAR; turn Resizable BAR on in the firmware"};
+        return {Absence::Failed, "Level Zero does not list a card with a small BAR; turn on Resizable BAR in the BIOS"};
     if (isSplit(device))
         return {Absence::Unsupported, runtime.title + " sees the card's partitions, not the card"};
     for (const QString& variable : runtime.hidingVariables) {
@@ -49,7 +48,7 @@ QStringList rocmNotices(const Device& device)
     if (named && real && named->startsWith(u"gfx") && named != real) {
         const Reading* own = properties.find("compute.target"_key, nativeBackendOf(device).name);
         notices
-            << QString("HIP takes this %1 for a %2. %3").arg(*real, *named, own ? own->detail() : QString()).trimmed();
+            << QString("HIP treats this %1 as a %2. %3").arg(*real, *named, own ? own->detail() : QString()).trimmed();
     }
     if (version && real.value_or(QString()).startsWith(u"gfx11")
         && QVersionNumber::fromString(*version) < QVersionNumber(5, 5))

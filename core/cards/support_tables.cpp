@@ -165,7 +165,7 @@ const SupportTables& supportTables()
         for (const QString& path :
              QStandardPaths::locateAll(QStandardPaths::GenericDataLocation, "dieshot/compatibility.json")) {
             if (const auto other = tablesIn(path); !other)
-                qWarning("dieshot: passing over %s: %s", qUtf8Printable(path), qUtf8Printable(other.error()));
+                qWarning("dieshot: ignoring %s: %s", qUtf8Printable(path), qUtf8Printable(other.error()));
             else if (other->asOf > tables.asOf)
                 tables = *other;
         }

@@ -28,7 +28,7 @@ void judgeWork(BenchmarkResult& result, const Device& device, const CardKnowledg
         return;
     if (limit.ceiling > 0 && result.outcome->value > limit.ceiling) {
         result.workVerdict = Verdict::AboveLimit;
-        result.verdictNotes << "Above the theoretical limit, so the figure or the limit is wrong";
+        result.verdictNotes << "Above the theoretical limit, so the measurement or the limit is wrong";
         return;
     }
     if (result.wasInUse || isTimeShared(device))
@@ -37,7 +37,7 @@ void judgeWork(BenchmarkResult& result, const Device& device, const CardKnowledg
         const Speed own = comparableOf(result, device)->speed;
         result.workVerdict = own.isNotablyBelow(example->speed) ? Verdict::Low : Verdict::Normal;
         if (result.workVerdict == Verdict::Low)
-            result.verdictNotes << QString("%1 below a sound card of its model (%2)")
+            result.verdictNotes << QString("%1 below a healthy card of the same model (%2)")
                                        .arg(formatNumber(1 - own.figure / example->speed.figure, Unit::Ratio),
                                             example->name);
         return;
@@ -45,7 +45,7 @@ void judgeWork(BenchmarkResult& result, const Device& device, const CardKnowledg
 
     const auto lowest = known.lowestShares.constFind(findBenchmark(result.id)->id);
     if (lowest == known.lowestShares.cend()) {
-        result.verdictNotes << "no verdict, for want of results of its family";
+        result.verdictNotes << "no verdict: there are no reference results for this GPU family";
         return;
     }
     // The published results are few, so a sound card may be somewhat below them all.
@@ -58,7 +58,7 @@ void judgeWork(BenchmarkResult& result, const Device& device, const CardKnowledg
     } else if (limit.isSharp) {
         result.workVerdict = Verdict::Low;
         result.verdictNotes
-            << QString("sound cards of its family reach %1 or more").arg(formatNumber(*lowest, Unit::Ratio));
+            << QString("healthy cards of this family reach %1 or more").arg(formatNumber(*lowest, Unit::Ratio));
     }
 }
 
@@ -99,7 +99,7 @@ void judgeClock(BenchmarkResult& result, const Device& device, const Device& car
         return;
     if (isStuckAtIdle(result, device, card)) {
         result.clockVerdict = Verdict::Low;
-        result.verdictNotes << "its clock stayed near that of an idle card";
+        result.verdictNotes << "the clock stayed near its idle speed";
         return;
     }
     const auto rated = device.properties.number("compute.boost_clock"_key);
@@ -110,7 +110,7 @@ void judgeClock(BenchmarkResult& result, const Device& device, const Device& car
     const ClockHold hold = clockHoldOf(result, card);
     if (clock < *rated * leastClockShare(hold, result, device, *rated)) {
         result.clockVerdict = Verdict::Low;
-        result.verdictNotes << "its clock is below the rated " + formatNumber(*rated, Unit::Hertz);
+        result.verdictNotes << "the clock is below the rated " + formatNumber(*rated, Unit::Hertz);
     } else if (hold != ClockHold::Unknown || clock >= *rated * nearlyRated) {
         result.clockVerdict = Verdict::Normal;
     }

@@ -25,7 +25,7 @@ public:
             return Judge::rebuildAdvice(binary);
         const QString archive
             = binary.packs->patterns.first().section(u'/', -1).replace(PackReference::anyChip, m_target);
-        return QString("It needs %1, which comes with ROCm's device package for %2").arg(archive, m_target);
+        return QString("The build needs %1, which comes with ROCm's device package for %2").arg(archive, m_target);
     }
 
     Answer judge(const Module& module) const override
@@ -42,7 +42,8 @@ public:
     void complete(const Binary& binary, Answer& answer) const override
     {
         if (!m_own.isEmpty() && m_own != m_target)
-            answer.reason += QString("; HSA_OVERRIDE_GFX_VERSION makes this %1 pass for a %2").arg(m_own, m_target);
+            answer.reason
+                += QString("; HSA_OVERRIDE_GFX_VERSION makes ROCm treat this %1 as a %2").arg(m_own, m_target);
         else if (answer.fit == Fit::No && m_target.startsWith(u"gfx103")
                  && namesOf(binary.targets()).contains("gfx1030"))
             answer.advice += ", or try HSA_OVERRIDE_GFX_VERSION=10.3.0";
@@ -52,9 +53,9 @@ private:
     Answer judgeCode(const Target& code, const Module& module) const
     {
         if (code.kind == Target::Kind::AmdSpirV)
-            return needingRecentRocm({Fit::Jit, "Its SPIR-V is compiled by ROCm when it is first run"});
+            return needingRecentRocm({Fit::Jit, "The build's SPIR-V is compiled by ROCm when it is first run"});
         if (code.kind == Target::Kind::Packed)
-            return {Fit::Unknown, "Its kernels are in .kpack archives, and none of those was found"};
+            return {Fit::Unknown, "The build's kernels are in .kpack archives, and none of those was found"};
         if (code.kind != Target::Kind::Gfx)
             return {Fit::No};
         if (code.processor == m_target)
@@ -69,21 +70,22 @@ private:
             : isGeneric && !(isKnown(m_target) && isKnown(code.processor));
         if (mayBeIt)
             return {Fit::Unknown,
-                    QString("It has code for %1, and %2 do not tell whether that suits %3")
+                    QString("The build has code for %1, and %2 do not say whether that runs on %3")
                         .arg(code.name(), m_tables.title(), m_target)};
         return {Fit::No};
     }
 
     Answer judgeFeatures(const Target& code, const Module& module) const
     {
-        Answer answer{Fit::Native, "It has code for " + code.name()};
+        Answer answer{Fit::Native, "The build has code for " + code.name()};
         for (const QString& feature : code.features) {
             const QString opposite = feature.chopped(1) + (feature.endsWith(u'+') ? u'-' : u'+');
             Target twin = code;
             twin.features.replaceInStrings(feature, opposite);
             if (m_features && m_features->contains(opposite))
                 return {Fit::No,
-                        QString("Its code for %1 does not load while the card is set to %2").arg(code.name(), opposite),
+                        QString("The build's code for %1 does not load while the card is set to %2")
+                            .arg(code.name(), opposite),
                         "Rebuild with " + flag() + ", which suits either setting"};
             if (m_features || module.targets.contains(twin))
                 continue;
@@ -91,7 +93,7 @@ private:
                 answer.reason += ", which runs unless HSA_XNACK=1 is set";
             else
                 return {Fit::Unknown,
-                        QString("It has code for %1, and whether the card is set to %2 is not known")
+                        QString("The build has code for %1, and whether the card is set to %2 is not known")
                             .arg(code.name(), feature)};
         }
         return answer;

@@ -29,7 +29,8 @@ std::optional<QString> flawOfSuffix(const Target& target, const Version& toolkit
         ? std::pair(Version(9, 0), Version(12, 0))
         : std::pair(Version(10, 0), Version(12, 9));
     if (target.capability < firstChip)
-        return QString("is no target: that suffix exists from compute capability %1 on").arg(firstChip.toString());
+        return QString("is not a valid target: that suffix needs compute capability %1 or later")
+            .arg(firstChip.toString());
     if (!toolkit.isNull() && toolkit < firstCuda)
         return QString("needs CUDA %1 or later").arg(firstCuda.toString());
     return std::nullopt;
@@ -94,7 +95,7 @@ std::expected<Build, QString> describedBuild(const QString& cuda, const QStringL
 {
     const SupportTables& tables = supportTables();
     if (!cuda.isEmpty() && !cuda.contains(QRegularExpression(R"(^[1-9]\d?(\.\d{1,3}){0,2}$)")))
-        return std::unexpected(QString("--cuda: \"%1\" is no release such as 12.8").arg(cuda));
+        return std::unexpected(QString("--cuda: \"%1\" is not a release such as 12.8").arg(cuda));
     const Version toolkit = majorAndMinor(cuda);
 
     Module module{.lacksToolkit = toolkit.isNull()};
@@ -103,7 +104,7 @@ std::expected<Build, QString> describedBuild(const QString& cuda, const QStringL
         const QList<Target> named = targetsNamed(word.toLower());
         if (named.isEmpty())
             return std::unexpected(
-                QString("--arch: \"%1\" is no target such as sm_80, compute_80, 8.6+PTX or gfx942").arg(word));
+                QString("--arch: \"%1\" is not a target such as sm_80, compute_80, 8.6+PTX or gfx942").arg(word));
         const NvidiaChip* chip = tables.chip(named.first().capability);
         if (chip && !toolkit.isNull() && !chip->isBuiltBy(toolkit))
             return std::unexpected(

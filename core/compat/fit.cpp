@@ -10,7 +10,8 @@ namespace {
 
 using Role = Module::Role;
 
-const QString amongData = QStringLiteral("; but that lies among its data, and it may have other ways");
+const QString amongData
+    = QStringLiteral("; but that code is only embedded as data, and the program may have other ways to use the card");
 
 class IntelJudge final : public Judge
 {
@@ -19,7 +20,7 @@ public:
     QString flag() const override { return {}; }
     Answer judge(const Module& /*module*/) const override
     {
-        return {Fit::Jit, "Its SPIR-V is compiled by the driver when it is first run"};
+        return {Fit::Jit, "The build's SPIR-V is compiled by the driver when it is first run"};
     }
 };
 
@@ -73,7 +74,7 @@ QString listed(const QStringList& names)
 {
     constexpr qsizetype mostNamed = 10;
     return names.mid(0, mostNamed).join(", ")
-        + (names.size() > mostNamed ? QString(" and %1 more (--json names all)").arg(names.size() - mostNamed)
+        + (names.size() > mostNamed ? QString(" and %1 more (`compat --json` lists all)").arg(names.size() - mostNamed)
                                     : QString());
 }
 
@@ -110,8 +111,8 @@ FileAnswer answerForFile(const Binary& binary, const Judge& judge)
     if (answer.reason.isEmpty()) {
         Binary loaded = binary;
         loaded.modules.removeIf([&](const Module& module) { return !hasOnlyData && module.role == Role::Data; });
-        answer.reason
-            = QString("It has no code for %1, only for %2").arg(judge.target(), namesOf(loaded.targets()).join(", "));
+        answer.reason = QString("The build has no code for %1, only for %2")
+                            .arg(judge.target(), namesOf(loaded.targets()).join(", "));
     }
     if (answer.fit == Fit::No && hasOnlyData) {
         answer.fit = Fit::Unknown;
@@ -159,7 +160,7 @@ Answer together(const QList<FileAnswer>& files)
     answer.reason.prepend(decisive.name + ": ");
     if (answer.fit != decisive.answer.fit)
         answer.reason
-            += "; it is made for particular chips, so it may be optional, but no other file evidently replaces it";
+            += "; it is made for particular chips, so it may be optional, but no other file clearly replaces it";
     QStringList alike;
     QStringList unfit;
     QStringList doubtful;
@@ -208,7 +209,8 @@ Answer answerFromWhatWasRead(const Build& build, const Device& card)
     for (const Binary& binary : build.binaries)
         all << binary.targets();
     if (all.isEmpty())
-        return {Fit::Unknown, "It holds no GPU kernels; it may use other libraries', or compile its own when it runs"};
+        return {Fit::Unknown,
+                "The build holds no GPU kernels; it may use those of other libraries, or compile its own when it runs"};
 
     const QString maker = card.properties.text("vendor"_key).value_or(QString());
     if (maker != vendor::nvidia && maker != vendor::amd && maker != vendor::intel)
@@ -217,16 +219,16 @@ Answer answerFromWhatWasRead(const Build& build, const Device& card)
                                                                 : (maker == vendor::amd ? amdJudge : nvidiaJudge)(card);
     if (std::ranges::count(all, maker, &Target::vendor) == 0) {
         if (maker == vendor::amd && std::ranges::count(all, Target::Kind::SpirV, &Target::kind) > 0)
-            return {Fit::Unknown, "It has SPIR-V, which Mesa's OpenCL compiles and ROCm's does not"};
+            return {Fit::Unknown, "The build has SPIR-V, which Mesa's OpenCL compiles and ROCm's does not"};
         const QString reason
-            = QString("It has no code for %1's cards, only for %2").arg(maker, namesOf(all).join(", "));
+            = QString("The build has no code for %1's cards, only for %2").arg(maker, namesOf(all).join(", "));
         if (isAllAmongData(build))
             return {Fit::Unknown, reason + amongData};
         return {Fit::No, reason, "Get a build for " + maker};
     }
     if (judge->target().isEmpty())
-        return {Fit::Unknown, "The card's own target is not known",
-                "Ask on its machine, or from a snapshot that dieshot took there"};
+        return {Fit::Unknown, "The card's compiler target is not known",
+                "Run the check on the card's machine, or on a snapshot that dieshot took there"};
 
     return answerForFiles(build, maker, *judge);
 }

@@ -83,7 +83,7 @@ Answer fitOfToolkit(const Framework& framework, const NvidiaChip* chip, const QS
                 ? framework.title() + " compiles its kernels when it runs, with whichever compiler is installed"
                 : QString("The targets of %1 are not known. %2")
                       .arg(framework.title(),
-                           framework.targets ? QString("Their names are new to this release")
+                           framework.targets ? QString("This release of dieshot does not know their names")
                                              : framework.targets.error().detail)};
 }
 
@@ -141,7 +141,7 @@ Answer fitOfKernels(const Framework& framework, const Device& card, const Snapsh
     const bool isForCuda = framework.builtFor == BuiltFor::Cuda;
     const std::unique_ptr<Judge> judge = isForCuda ? nvidiaJudge(card) : amdJudge(asRocmSeesIt(card, machine));
     if (judge->target().isEmpty())
-        return {Fit::Unknown, "The card's own target is not known"};
+        return {Fit::Unknown, "The card's compiler target is not known"};
     const NvidiaChip* chip = isForCuda
         ? supportTables().chip(majorAndMinor(card.properties.text("compute.capability"_key).value_or(QString())))
         : nullptr;

@@ -60,7 +60,7 @@ public:
         if (stream.peek(8).startsWith("!<thin>"))
             throw ReadError("it is a thin archive, which only names its members; give their folder");
         if (!read(isArchive(stream.peek(startBytes)) ? QString() : name.section(u'/', -1), stream, file, 0))
-            throw ReadError("it is no program, library, GPU code, wheel or other archive");
+            throw ReadError("it is not a program, library, GPU code, wheel or other archive");
     }
 
     void readFolder(const QString& path)
@@ -93,7 +93,7 @@ public:
                 read(name, stream, &file, 1);
             } catch (const ReadError& error) {
                 m_build.remarks
-                    << QString("%1 was passed over: %2").arg(m_isMasked ? QString("A file") : name, error.cause());
+                    << QString("%1 was skipped: %2").arg(m_isMasked ? QString("A file") : name, error.cause());
             }
         }
     }
@@ -174,7 +174,7 @@ private:
     void expand(qint64 bytes)
     {
         if (bytes > m_limit - m_expanded)
-            throw Refusal{QString("it expands past the limit of %1; --max-expanded raises that")
+            throw Refusal{QString("it expands past the limit of %1; `compat --max-expanded` raises the limit")
                               .arg(formatNumber(static_cast<double>(m_limit), Unit::Bytes))};
         m_expanded += bytes;
     }

@@ -147,7 +147,7 @@ KernelPacks::Pack& KernelPacks::packOnDisk(const QString& path)
         throw ReadError(file.errorString());
     const QByteArray header = file.read(packHeaderBytes);
     if (!isKernelPack(header) || !file.seek(static_cast<qint64>(placeOfTable(header))))
-        throw ReadError("it is no .kpack archive, or is damaged");
+        throw ReadError("it is not a .kpack archive, or is damaged");
     const qint64 tableBytes = std::clamp<qint64>(file.size() - file.pos(), 0, ByteStream::longestLook);
     return m_onDisk[real] = {{}, fileNameOf(path), readContents(file.read(tableBytes))};
 }

@@ -52,7 +52,7 @@ public:
                           "A new major release has always needed a new driver"};
         if (isTooOld)
             return Answer{Fit::No,
-                          QString("It needs the runtime of CUDA %1, and the driver supports only CUDA %2")
+                          QString("The build needs the runtime of CUDA %1, and the driver supports only CUDA %2")
                               .arg(toolkit, m_level.toString()),
                           m_chip && !m_chip->lastCuda.isNull() && m_chip->lastCuda < binary.toolkit
                               ? rebuildWithToolkit()
@@ -60,14 +60,14 @@ public:
 
         const Version firstWithZstd(12, 4);
         if (!m_level.isNull() && m_level < firstWithZstd && std::ranges::any_of(binary.modules, &Module::needsZstd))
-            return Answer{Fit::No,
-                          "Its code is compressed in a way that drivers read only from CUDA 12.4 on, and this one "
-                          "supports CUDA "
-                              + m_level.toString(),
-                          updateOrRebuild(m_tables.releaseUpTo(firstWithZstd)
-                                              ? m_tables.releaseUpTo(firstWithZstd)->driver
-                                              : QString("550"),
-                                          "no --compress-mode")};
+            return Answer{
+                Fit::No,
+                "The build's code is compressed in a way that drivers read only from CUDA 12.4 on, and this one "
+                "supports CUDA "
+                    + m_level.toString(),
+                updateOrRebuild(m_tables.releaseUpTo(firstWithZstd) ? m_tables.releaseUpTo(firstWithZstd)->driver
+                                                                    : QString("550"),
+                                "no --compress-mode")};
         return std::nullopt;
     }
 
@@ -76,7 +76,7 @@ public:
         if (answer.fit == Fit::Native && m_level.isNull())
             answer.reason += "; the driver's version is not known, so it is not checked";
         else if (answer.fit == Fit::Native && std::ranges::any_of(binary.modules, &Module::lacksToolkit))
-            answer.reason += "; no toolkit was given, so add --cuda to check the driver too";
+            answer.reason += "; the driver is not checked, since no CUDA version was given (`compat --cuda`)";
         if (!answer.advice.isEmpty() && isNvidiasLibrary(binary))
             answer.advice = releaseAdvice();
     }
@@ -101,40 +101,41 @@ private:
     Answer judgeReaching(const Target& code, const Module& module) const
     {
         if (code.kind == Kind::Cubin && code.capability == m_capability)
-            return {Fit::Native, "It has code for " + code.name()};
+            return {Fit::Native, "The build has code for " + code.name()};
         if (!m_chip)
             return {Fit::Unknown,
-                    QString("It has %1, but %2 is newer than %3").arg(code.name(), target(), m_tables.title())};
+                    QString("The build has %1, but %2 is newer than %3").arg(code.name(), target(), m_tables.title())};
         if (code.kind == Kind::LtoIr)
-            return {Fit::Unknown, QString("It has %1, which runs only if it is linked for this card").arg(code.name())};
+            return {Fit::Unknown,
+                    QString("The build has %1, which runs only if it is linked for this card").arg(code.name())};
         if (code.kind == Kind::Ptx && module.lacksToolkit)
-            return {
-                Fit::Unknown,
-                QString(
-                    "Its PTX for %1 suits the card, but needs a driver as new as its toolkit, and no toolkit was given")
-                    .arg(code.name()),
-                "Add --cuda with the release that it was built with"};
+            return {Fit::Unknown,
+                    QString("The build's PTX for %1 suits the card, but needs a driver as new as its toolkit, and no "
+                            "toolkit was given")
+                        .arg(code.name()),
+                    "Give the CUDA version that it was built with (`compat --cuda`)"};
         if (code.kind == Kind::Ptx)
             return judgePtx(code);
         const NvidiaChip* other = m_tables.chip(code.capability);
         if (m_chip->isTegra || (other && other->isTegra))
             return {Fit::Unknown,
-                    QString("It has code for %1, but NVIDIA promises nothing between a Tegra and other chips")
+                    QString("The build has code for %1, but NVIDIA does not guarantee compatibility between a Tegra "
+                            "and other chips")
                         .arg(code.name())};
-        return {Fit::Native, QString("Its code for %1 also runs on %2").arg(code.name(), target())};
+        return {Fit::Native, QString("The build's code for %1 also runs on %2").arg(code.name(), target())};
     }
 
     Answer judgePtx(const Target& code) const
     {
-        const QString what = QString("Its PTX for %1").arg(code.name());
+        const QString what = QString("The build's PTX for %1").arg(code.name());
         if (m_level.isNull())
             return {Fit::Unknown, what + " suits the card, but the driver's version is not known"};
         const CudaRelease* first = code.isa.isNull() ? nullptr : m_tables.firstToCompile(code.isa);
         if (code.isa.isNull())
             return {Fit::Unknown,
-                    what + " suits the card, but needs a driver as new as its toolkit, of which " + m_tables.title()
-                        + " tell nothing",
-                    "Name a toolkit that they know, with --cuda"};
+                    what + " suits the card, but needs a driver as new as its toolkit, which " + m_tables.title()
+                        + " do not list",
+                    "Give a CUDA version that the tables list (`compat --cuda`)"};
         if (!first)
             return {Fit::Unknown,
                     QString("%1 is of version %2, which is newer than %3")

@@ -24,7 +24,7 @@ QList<Rule> allRules()
 {
     QList<Rule> rules;
     for (const MachineRule& rule : machineRules())
-        rules << Rule{rule.id, rule.title, nullptr};
+        rules << Rule{rule.id, rule.title, nullptr, rule.problem};
     return rules + QList<Rule>(layerRules().begin(), layerRules().end()) + cardRules();
 }
 
@@ -50,10 +50,11 @@ Findings walkLayers(const CheckedDevice& checked)
     for (const Rule& rule : layerRules()) {
         const Judgement outcome = rule.judge(checked);
         if (outcome)
-            findings << findingOf(rule.id, checked.card.id,
-                                  end.isEmpty() ? *outcome : skipped("It does not get past " + end));
+            findings << findingOf(
+                rule.id, checked.card.id,
+                end.isEmpty() ? *outcome : skipped(QString("Not checked, because of the result of \"%1\"").arg(end)));
         if (outcome && end.isEmpty() && (outcome->isTheEnd || outcome->severity >= Severity::Warning))
-            end = QString::fromLatin1(rule.id);
+            end = Words::tr(rule.title);
     }
     return findings;
 }
@@ -166,11 +167,15 @@ QStringList ruleIds()
     return ids;
 }
 
-QString ruleTitle(const QString& id)
+QString ruleTitle(const Finding& finding)
 {
     static const QList<Rule> rules = allRules();
-    const auto found = std::ranges::find_if(rules, [&](const Rule& rule) { return id == QLatin1StringView(rule.id); });
-    return found == rules.end() ? id : Words::tr(found->title);
+    const auto found
+        = std::ranges::find_if(rules, [&](const Rule& rule) { return finding.rule == QLatin1StringView(rule.id); });
+    if (found == rules.end())
+        return finding.rule;
+    const bool isProblem = finding.isAlarm() || finding.acknowledgement;
+    return Words::tr(isProblem && found->problem ? found->problem : found->title);
 }
 
 Findings findingsOf(const Findings& all, const Snapshot& snapshot, const QStringList& deviceIds)

@@ -16,7 +16,10 @@ Findings examineMachine(const Snapshot& machine, const MachineRecord& record = {
 Acknowledgement acknowledgementOf(const Finding& finding, const QString& reason);
 
 QStringList ruleIds();
-QString ruleTitle(const QString& id);
+
+/// The problem that a warning or failure stands for, acknowledged or not, if its rule states one. Otherwise the name of
+/// the check.
+QString ruleTitle(const Finding& finding);
 
 /// Keeps the findings of the machine itself, and of those devices. A partition has its card's.
 Findings findingsOf(const Findings& all, const Snapshot& snapshot, const QStringList& deviceIds);

@@ -16,16 +16,17 @@ namespace {
 
 using enum Severity;
 
-const QString ifItComesBack = QStringLiteral(". If it comes back, send the maker the output of nvidia-bug-report.sh");
+const QString ifItComesBack
+    = QStringLiteral(". If it happens again, send the vendor the output of nvidia-bug-report.sh");
 
 Outcome outcomeOfRecovery(const QString& action)
 {
     if (action == "none")
-        return ok("The driver asks for no recovery");
+        return ok("The driver requests no recovery action");
     if (action == "reboot")
-        return {Failure, "The driver asks for a reboot", "Stop what uses the machine's cards, and reboot"};
+        return {Failure, "The driver asks for a reboot", "Stop all programs that use the GPUs, and reboot"};
     if (action == "drain P2P")
-        return {Warning, "The driver asks that transfers between cards end",
+        return {Warning, "The driver asks for peer-to-peer traffic to be drained",
                 "Stop the programs that use several cards, and check again"};
     if (action == "recover IMEX domain")
         return {Warning, "The driver asks that its IMEX domain be recovered",
@@ -55,7 +56,7 @@ Judgement failingSensors(const CheckedDevice& checked)
         return std::nullopt;
     const QList<Key> failing = failingReadings(checked.facts());
     if (failing.isEmpty())
-        return checked.number("temperature.core"_key) ? ok("Its sensors answer")
+        return checked.number("temperature.core"_key) ? ok("The sensors can be read")
                                                       : unknown(checked, "temperature.core"_key);
     QStringList labels;
     for (const Key& key : failing)
@@ -64,9 +65,9 @@ Judgement failingSensors(const CheckedDevice& checked)
                                  .arg(labels.join(", "), checked.facts().find(failing.first())->detail());
     // Some sound boards and drivers cannot read one of these two.
     if (failing == QList{"fan.speed"_key} || failing == QList{"power.draw"_key})
-        return Outcome{Info, evidence, "If that is new, see that its fans turn, and reboot"};
+        return Outcome{Info, evidence, "If this is new, check that the fans turn, and reboot"};
     return Outcome{Warning, evidence,
-                   "A part of the card has stopped. " + adviceToReset + ". " + adviceToReadTheLog(checked)};
+                   "Part of the card has stopped responding. " + adviceToReset + ". " + adviceToReadTheLog(checked)};
 }
 
 Judgement inforom(const CheckedDevice& checked)
@@ -77,12 +78,12 @@ Judgement inforom(const CheckedDevice& checked)
     if (!isValid)
         return unknown(checked, "nvml.inforom_valid"_key);
     if (*isValid)
-        return ok("The checksums of its InfoROM are right");
-    return Outcome{
-        Warning,
-        "The InfoROM of " + checked.facts().text("pci.address"_key).value_or("the card")
-            + " is corrupted, so its error counts and bad memory may not be kept",
-        "Cut the machine's power for a minute. If it stays, ask the maker to write it anew or to replace the card"};
+        return ok("The InfoROM checksums are valid");
+    return Outcome{Warning,
+                   "The InfoROM of " + checked.facts().text("pci.address"_key).value_or("the card")
+                       + " is corrupted, so its error counts and its record of bad memory may be lost",
+                   "Disconnect the machine's power for a minute. If the problem persists, ask the vendor to reflash it "
+                   "or to replace the card"};
 }
 
 /// The severity of an action of NVIDIA's catalog, and what it asks of the user.
@@ -97,8 +98,8 @@ Outcome outcomeOfAction(XidAction action, const CheckedDevice& checked)
     case RestartProgram:
         return {Info,
                 {},
-                "Restart the program. This usually comes from its own bug; suspect the card only if other programs get "
-                "it too"};
+                "Restart the program. The cause is usually a bug in the program; suspect the card only if other "
+                "programs get the error too"};
     case AsLogged: {
         const QString asked = checked.text("nvidia.logged_recovery"_key);
         if (asked == "none" || hasRecovered)
@@ -111,7 +112,7 @@ Outcome outcomeOfAction(XidAction action, const CheckedDevice& checked)
     case Update:
         return {Warning, {}, "Install drivers that match in the host and the guest"};
     case ResetWhenFree:
-        return {Warning, {}, "Restart the program that it hit, and reset the card or reboot when it is free"};
+        return {Warning, {}, "Restart the affected program, and reset the card or reboot when the card is idle"};
     case Reset:
         return hasRecovered
             ? Outcome{Warning,
@@ -122,10 +123,12 @@ Outcome outcomeOfAction(XidAction action, const CheckedDevice& checked)
     case Reboot:
         return {Failure, {}, "Restart the machine" + ifItComesBack};
     case CheckLink:
-        return {Failure, {}, adviceToReset + ". If it comes back, reseat the card and its NVLink bridge"};
+        return {Failure, {}, adviceToReset + ". If it happens again, reseat the card and its NVLink bridge"};
     case BadMemory:
-        return {
-            Failure, {}, "Distrust what ran at the time. " + adviceToReset + ". If it comes back, replace the card"};
+        return {Failure,
+                {},
+                "Do not trust results computed at the time. " + adviceToReset
+                    + ". If it happens again, replace the card"};
     case CheckPower:
         return {Failure, {}, "Turn the machine off, and plug in all of the card's power cables"};
     case Reseat:
@@ -178,15 +181,15 @@ Judgement xids(const CheckedDevice& checked)
     if (!earlier.entries.isEmpty())
         parts << "Xid " + earlier.entries.join(", ") + " from before the last boot";
     if (parts.isEmpty())
-        return ok("The kernel's log, as far as it goes back, has no Xid for it");
+        return ok("The available kernel log has no Xid error for this card");
 
     Outcome outcome = now.entries.isEmpty() ? Outcome{Info, {}, earlier.worst.advice} : now.worst;
     if (outcome.severity == Info && earlier.worst.severity == Failure)
         outcome = {Warning,
                    {},
-                   "The machine has been restarted since. If it comes back, check the card's seating, power and "
-                   "cooling, and send the maker the log"};
-    outcome.message = "The kernel's log has " + parts.join("; and ");
+                   "The machine has been restarted since. If it happens again, check the card's seating, power and "
+                   "cooling, and send the vendor the log"};
+    outcome.message = "The kernel log has " + parts.join("; and ");
     const QStringList latest = checked.facts().texts("nvidia.latest_xids"_key).value_or(QStringList());
     for (const QString& number : now.serious) {
         const auto entry
@@ -210,19 +213,19 @@ const QList<LoggedFault>& loggedFaults()
     using enum DriverEvent;
     static const QList<LoggedFault> all{
         {ResetFailed, Failure, "a reset of the card has failed",
-         "Reboot. If it comes back, try a later kernel and firmware, and undo any overclocking"},
+         "Reboot. If it happens again, try a newer kernel and firmware, and undo any overclocking"},
         {FatalNvLinkError, Failure, "an NVLink has had a fatal error", adviceToReset + ifItComesBack},
         {FatalSwitchError, Failure, "an NVSwitch has had a fatal error (SXid)",
-         "Stop what uses the machine's cards, and reboot" + ifItComesBack},
+         "Stop all programs that use the GPUs, and reboot" + ifItComesBack},
         {FellOffBus, Warning, "the card has fallen off the bus",
          "If it was not unplugged, reseat it and its power cables, and check the power supply"},
         {Overheated, Warning, "the card has overheated",
-         "Check its fans, the dust on its cooler, and the air that reaches it"},
+         "Check the card's fans and airflow, and look for dust on its heatsink"},
         {FatalPcieError, Warning, "its PCIe link has had a fatal error", "Reseat the card and any riser"},
         {Reset, Warning, "the driver has had to reset the card",
-         "Restart the programs that used it. If other programs cause it too, try a later kernel and firmware, and undo "
+         "Restart the programs that used it. If other programs cause it too, try a newer kernel and firmware, and undo "
          "any overclocking"},
-        {Hang, Info, "a program's work has hung", "Restart the program. This usually comes from its own bug"},
+        {Hang, Info, "a program's work has hung", "Restart the program. The cause is usually a bug in the program"},
     };
     return all;
 }
@@ -250,8 +253,8 @@ Judgement otherLoggedFaults(const CheckedDevice& checked)
             outcome.events << checked.inThisBoot(*item);
     }
     if (parts.isEmpty())
-        return ok("The kernel's log, as far as it goes back, has no hang, reset or fatal error for it");
-    outcome.message = "The kernel's log says that " + parts.join(", and that ");
+        return ok("The available kernel log has no hang, reset or fatal error for this card");
+    outcome.message = "The kernel log says that " + parts.join(", and that ");
     return outcome;
 }
 
@@ -260,11 +263,11 @@ Judgement otherLoggedFaults(const CheckedDevice& checked)
 std::span<const Rule> driverRules()
 {
     static constexpr std::array all{
-        Rule{"driver.recovery", "Recovery action", recoveryAction},
-        Rule{"driver.readings", "Failing readings", failingSensors},
-        Rule{"driver.inforom", "InfoROM", inforom},
-        Rule{"driver.xid", "Xid errors", xids},
-        Rule{"driver.log", "Hangs and resets", otherLoggedFaults},
+        Rule{"driver.recovery", "GPU recovery action", recoveryAction, "The driver requests a recovery action"},
+        Rule{"driver.readings", "Sensor readings", failingSensors, "Sensor readings fail"},
+        Rule{"driver.inforom", "InfoROM", inforom, "The InfoROM is corrupted"},
+        Rule{"driver.xid", "Xid errors", xids, "The driver has logged Xid errors"},
+        Rule{"driver.log", "Kernel log", otherLoggedFaults, "The kernel log reports a fault"},
     };
     return all;
 }

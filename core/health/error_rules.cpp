@@ -10,11 +10,11 @@ namespace {
 
 using enum Severity;
 
-const QString claim = QStringLiteral("Stop using the card, and send the maker a report of it");
+const QString claim = QStringLiteral("Stop using the card, and send the vendor a report of it");
 const QString giveBack
-    = QStringLiteral("Stop using the card; NVIDIA takes it back once its field diagnostic confirms this");
+    = QStringLiteral("Stop using the card; it qualifies for an RMA once NVIDIA's field diagnostic confirms this");
 const QString reset
-    = QStringLiteral("Reset the card or reboot when it is free; until then the bad memory stays in use");
+    = QStringLiteral("Reset the card or reboot when the card is idle; until then the bad memory stays in use");
 
 /// A counter that has moved is a new event, though the message may read the same.
 Judgement withCounts(Judgement judgement, const CheckedDevice& checked, const QList<Key>& counters)
@@ -30,18 +30,19 @@ Judgement eccErrors(const CheckedDevice& checked)
 {
     if (checked.flag("ecc.sram_threshold_exceeded"_key) == true)
         return Outcome{Failure,
-                       "The SRAM threshold is exceeded: the chip's own memories have had too many uncorrectable errors",
+                       "The SRAM threshold is exceeded: the on-chip memory has had too many uncorrectable errors",
                        giveBack}
             .restingOn({"SRAM threshold"});
     if (checked.flag("ecc.unrepairable"_key) == true)
-        return Outcome{Failure, "Its memory has a fault that cannot be repaired", giveBack}.restingOn({"unrepairable"});
+        return Outcome{Failure, "The memory has a fault that cannot be repaired", giveBack}.restingOn({"unrepairable"});
     const auto count = std::max(checked.number("ecc.uncorrected"_key), checked.number("amd.ras_uncorrected"_key));
     if (count > 0)
         return withCounts(
             Outcome{
                 Failure,
                 QString("Uncorrectable errors since the driver was loaded: %1").arg(formatNumber(*count, Unit::Count)),
-                "Distrust what ran since then, and reset the card or reboot. If they come back, replace it"}
+                "Do not trust results computed since then, and reset the card or reboot. If the errors return, replace "
+                "the card"}
                 .restingOn({checked.inThisBoot(formatNumber(*count, Unit::Count) + " uncorrectable")}),
             checked, {"ecc.uncorrected_lifetime"_key});
     if (checked.number("amd.ras_deferred"_key) > 0)
@@ -50,10 +51,11 @@ Judgement eccErrors(const CheckedDevice& checked)
                        "A program that used that data has been stopped. If the count keeps rising, replace the card"}
             .restingOn({checked.inThisBoot(checked.shown("amd.ras_deferred"_key) + " deferred")});
     if (checked.flag("ecc.repair_pending"_key) == true)
-        return Outcome{Warning, "A bad memory channel or group of SMs waits to be replaced by a spare", reset}
+        return Outcome{Warning, "A bad memory channel or group of SMs is waiting to be replaced by a spare", reset}
             .restingOn({checked.inThisBoot("repair")});
     if (checked.facts().flag("ecc.enabled"_key) == false)
-        return skipped("ECC is off, so errors are not counted", "`doctor --load` tests the memory itself");
+        return skipped("ECC is off, so errors are not counted",
+                       "The test under load (`doctor --load`) checks the memory directly");
     if (!count)
         return unknown(checked, "ecc.uncorrected"_key);
     QStringList history;
@@ -79,7 +81,7 @@ Judgement judgeRetiredPages(const CheckedDevice& checked)
     constexpr double most = 63;
     constexpr double mostDoubleBit = 15;
     if (total >= most)
-        return Outcome{Failure, evidence + QString("; the card can retire %1").arg(most), claim};
+        return Outcome{Failure, evidence + QString("; the card can retire at most %1").arg(most), claim};
     if (twice > mostDoubleBit) {
         const auto states = checked.record ? checked.record->states : decltype(CardRecord::states)();
         const bool isGrowing = std::ranges::any_of(states, [&](const auto& state) {
@@ -90,7 +92,7 @@ Judgement judgeRetiredPages(const CheckedDevice& checked)
                          : Outcome{Warning, evidence, "Replace the card if more than one a week is added"};
     }
     if (checked.facts().flag("retired_pages.pending"_key) == true)
-        return Outcome{Warning, "A bad memory page waits to be retired", reset};
+        return Outcome{Warning, "A bad memory page is waiting to be retired", reset};
     if (!single && !twice)
         return unknown(checked, "retired_pages.uncorrected"_key);
     return total > 0 ? Outcome{Info, evidence, "A few are normal over a card's life"}
@@ -115,7 +117,7 @@ Judgement judgeRemappedRows(const CheckedDevice& checked)
         return Outcome{
             Failure, QString("%1 memory rows have been replaced after uncorrectable errors").arg(*uncorrected), claim};
     if (checked.facts().flag("remapped_rows.pending"_key) == true)
-        return Outcome{Warning, "A bad memory row waits to be replaced by a spare", reset};
+        return Outcome{Warning, "A bad memory row is waiting to be replaced by a spare", reset};
     if (!uncorrected)
         return unknown(checked, "remapped_rows.uncorrected"_key);
     const double total = *uncorrected + checked.number("remapped_rows.corrected"_key).value_or(0);
@@ -146,7 +148,7 @@ Judgement judgeBadPages(const CheckedDevice& checked)
     if (most > 0 && *pages >= most)
         return Outcome{Failure, evidence, claim};
     if (checked.facts().flag("retired_pages.pending"_key) == true)
-        return Outcome{Warning, evidence + "; one waits to be retired", reset};
+        return Outcome{Warning, evidence + "; one is waiting to be retired", reset};
     return *pages > 0 ? Outcome{Info, evidence, "A few are normal over a card's life"} : ok("No bad memory page");
 }
 
@@ -160,14 +162,14 @@ Judgement memoryTest(const CheckedDevice& checked)
     const QList<BenchmarkResult> results = checked.results();
     const auto test = std::ranges::find(results, memoryCheckId, &BenchmarkResult::id);
     if (test == results.end())
-        return skipped("The memory has not been tested", "`doctor --load` does that");
+        return skipped("The memory has not been tested", "Run the test under load (`doctor --load`)");
     if (!test->outcome)
         return skipped(test->outcome.error().detail);
     if (test->outcome->verified)
-        return ok(test->outcome->method + ", all right");
+        return ok(test->outcome->method + "; no errors");
     const QString message = "The memory does not keep what is written: " + test->outcome->remarks.join("; ");
-    return Outcome{Failure, message, "Undo any overclocking and test again. If it stays, replace the card"}.restingOn(
-        {message});
+    return Outcome{Failure, message, "Undo any overclocking and test again. If the problem persists, replace the card"}
+        .restingOn({message});
 }
 
 } // namespace
@@ -179,7 +181,7 @@ std::span<const Rule> errorRules()
         Rule{"memory.retired_pages", "Retired pages", retiredPages},
         Rule{"memory.remapped_rows", "Remapped rows", remappedRows},
         Rule{"memory.bad_pages", "Bad pages", badPages},
-        Rule{"memory.patterns", "Memory test", memoryTest},
+        Rule{"memory.patterns", "Memory test", memoryTest, "The memory test found errors"},
     };
     return all;
 }

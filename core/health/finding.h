@@ -4,7 +4,7 @@
 
 #include <QList>
 
-/// Whether something is wrong with a machine. docs/doctor.md gives each rule's source.
+/// Whether something is wrong with a machine. docs/doctor.md lists the rules.
 namespace dieshot::health {
 
 enum class Severity { Ok, Skipped, Info, Warning, Failure };

@@ -76,7 +76,7 @@ bool runtimeListsIt(const CheckedDevice& checked)
 
 Outcome notAsked()
 {
-    return skipped("The vendor's libraries were not asked", "Run `dieshot-cli doctor` on the machine itself");
+    return skipped("The vendor's libraries were not queried", "Run `dieshot-cli doctor` on the machine itself");
 }
 
 Judgement bus(const CheckedDevice& checked)
@@ -85,11 +85,11 @@ Judgement bus(const CheckedDevice& checked)
         cable && checked.card.status() != DeviceStatus::Ok)
         return Outcome{Failure, *cable, "Turn the machine off, and plug in all of the card's power cables"};
     if (const auto demand = complaint(checked, {Cause::ResetRequired}))
-        return Outcome{Failure, "The card needs a reset before it answers again: " + *demand,
+        return Outcome{Failure, "The card needs a reset before it responds again: " + *demand,
                        adviceToReset + ". " + adviceToReadTheLog(checked)}
             .restingOn({checked.inThisBoot("lost")});
     if (hasStatus(checked, DeviceStatus::Lost))
-        return Outcome{Failure, "The card no longer answers: " + checked.card.whySilent().detail, adviceForALostCard}
+        return Outcome{Failure, "The card no longer responds: " + checked.card.whySilent().detail, adviceForALostCard}
             .restingOn({checked.inThisBoot("lost")});
     if (Judgement logged
         = loggedCause(checked, {DriverEvent::FellOffBus, DriverEvent::NoPowerCable, DriverEvent::NoBar}))
@@ -97,7 +97,7 @@ Judgement bus(const CheckedDevice& checked)
     if (checked.card.id.isEmpty())
         return std::nullopt;
     const auto address = checked.card.pciAddress();
-    return address ? ok("It is at " + address->toString()) : unknown(checked, "pci.address"_key);
+    return address ? ok("The card is on the bus at " + address->toString()) : unknown(checked, "pci.address"_key);
 }
 
 /// Some lines are written by a driver that goes on to work, so they count only where it is known to have failed.
@@ -134,11 +134,11 @@ Judgement kernelDriver(const CheckedDevice& checked)
     if (evidence)
         return withoutAKernelDriver(checked, *evidence);
     if (driver == "radeon")
-        return Outcome{Info, "It is bound to radeon; ROCm needs amdgpu", {}, true};
+        return Outcome{Info, "The card is bound to radeon; ROCm needs amdgpu", {}, true};
     if (!driver.isEmpty())
-        return ok("It is bound to " + driver);
+        return ok("The card is bound to " + driver);
     if (checked.number("nvml.index"_key))
-        return ok("NVIDIA's driver answers for it");
+        return ok("NVIDIA's driver reports the card");
     return checked.card.id.isEmpty() ? Judgement() : unknown(checked, "driver.kernel"_key);
 }
 
@@ -150,8 +150,8 @@ Judgement complaintAboutNodes(const CheckedDevice& checked)
     const auto unexplained
         = std::ranges::find(libraries, Cause::UnknownError, [](const BackendStatus& each) { return each.cause.kind; });
     // When systemd reloads its units, it takes back the devices that NVIDIA's hook has given a container.
-    const QString restart = "restart the container. To prevent it, hand the GPUs in with CDI, or also name each "
-                            "/dev/nvidia* with --device";
+    const QString restart = "restart the container. To prevent it, pass the GPUs in with CDI, or also name each "
+                            "/dev/nvidia* with `docker run --device`";
     if (isInAContainer && unexplained != libraries.end())
         return Outcome{Failure, "This container has lost access to its cards: " + unexplained->detail,
                        "First " + restart};
@@ -184,7 +184,7 @@ Judgement complaintAboutNodes(const CheckedDevice& checked)
 Judgement deviceNode(const CheckedDevice& checked)
 {
     if (runtimeListsIt(checked))
-        return ok("Its runtime has opened it");
+        return ok("The compute runtime has opened the card");
     if (Judgement complained = complaintAboutNodes(checked))
         return complained;
     const QString access = checked.text("driver.access"_key);
@@ -197,7 +197,7 @@ Judgement deviceNode(const CheckedDevice& checked)
     if (access == "granted")
         return ok("This user may open " + node);
     if (access == "withheld")
-        return Outcome{Info, "A container or a job scheduler withholds " + node,
+        return Outcome{Info, "A container or a job scheduler blocks access to " + node,
                        "Ask for the card when you start the job", true};
 
     // A card that only drives a screen needs no access for this user.
@@ -209,19 +209,19 @@ Judgement deviceNode(const CheckedDevice& checked)
     if (access == "denied")
         return Outcome{severity, QString("This user may not open %1, which belongs to the group %2").arg(node, group),
                        group == "root"
-                           ? QString("Give it a group such as render with a udev rule, and join that")
+                           ? QString("Give the node a group such as render with a udev rule, and join that group")
                            : QString("Join the group with `sudo usermod -aG %1 $USER`, and log in again").arg(group),
                        true};
     if (checked.number("nvml.index"_key))
-        return ok("NVML has opened it");
+        return ok("NVML has opened the card");
     if (complaint(checked, {Cause::NotInstalled, Cause::StubLibrary, Cause::DriverMismatch})
         && checked.isOf(vendor::nvidia))
-        return skipped(node + " does not exist; NVIDIA's libraries make it when they start");
+        return skipped(node + " does not exist; NVIDIA's libraries create it when they start");
     return Outcome{
         severity, node + " does not exist",
         checked.isOf(vendor::nvidia)
             ? QString("Run `sudo nvidia-modprobe -u -c 0`; a container needs `--gpus all`")
-            : QString("A container needs `--device %1`; otherwise the kernel's driver has not started").arg(node),
+            : QString("A container needs `--device %1`; otherwise the kernel driver has not started").arg(node),
         true};
 }
 
@@ -232,7 +232,7 @@ Judgement library(const CheckedDevice& checked)
             checked.card.id.isEmpty() ? Warning : Failure, *stub,
             "Take the stubs folder off LD_LIBRARY_PATH and out of /etc/ld.so.conf.d; it is only for linking"};
     if (const auto broken = complaint(checked, {Cause::DoesNotLoad}))
-        return Outcome{Failure, *broken, "Install it again, with the libraries that it needs"};
+        return Outcome{Failure, *broken, "Reinstall the library and its dependencies"};
     if (const auto said = toolsComplaint(checked, {Cause::NoContainerToolkit}))
         return Outcome{Failure, *said,
                        "Install nvidia-container-toolkit, run `sudo nvidia-ctk runtime configure`, and restart the "
@@ -260,8 +260,9 @@ Judgement driverMatch(const CheckedDevice& checked)
     if (!checked.isOf(vendor::nvidia))
         return std::nullopt;
     if (const auto mismatch = complaint(checked, {Cause::DriverMismatch}))
-        return Outcome{Failure, *mismatch,
-                       "Reboot. If it stays, two drivers are installed: `dieshot-cli stack` shows every copy"};
+        return Outcome{
+            Failure, *mismatch,
+            "Reboot. If the problem persists, two drivers are installed: `dieshot-cli stack` shows every copy"};
     if (const auto package = complaint(checked, {Cause::CompatUnsupported}))
         return Outcome{
             Failure, *package,
@@ -279,7 +280,7 @@ Judgement driverMatch(const CheckedDevice& checked)
     if (std::ranges::count(libraries, BackendState::Ok, &BackendStatus::state) == 0
         || checked.card.status() == DeviceStatus::Asleep)
         return libraries.isEmpty() ? notAsked() : skipped("No library of the driver has started");
-    return ok("The kernel's module accepts the libraries");
+    return ok("The kernel module and the driver's libraries are compatible");
 }
 
 Judgement fabricManager(const CheckedDevice& checked)
@@ -294,11 +295,12 @@ Judgement fabricManager(const CheckedDevice& checked)
     if (runtimeListsIt(checked))
         return ok("CUDA starts, so the NVSwitch fabric is up");
     if (state == "in progress")
-        return Outcome{
-            Failure,
-            "Its fabric state is \"In Progress\": it waits for the fabric manager, and CUDA cannot start until then",
-            advice};
-    return state == "completed" ? ok("It has joined the NVSwitch fabric") : skipped("CUDA has not answered for it");
+        return Outcome{Failure,
+                       "The fabric state is \"In Progress\": the card is waiting for the fabric manager, and CUDA "
+                       "cannot start until then",
+                       advice};
+    return state == "completed" ? ok("The card has joined the NVSwitch fabric")
+                                : skipped("CUDA has not reported this card");
 }
 
 /// What the kernel or a pasted tool says of a card that its runtime does not list.
@@ -318,7 +320,8 @@ Judgement statedCauseOfOmission(const CheckedDevice& checked)
                        "nvidia_uvm && sudo modprobe nvidia_uvm` helps"};
     if (const auto said = toolsComplaint(checked, {Cause::Unspecified}))
         return Outcome{Failure, *said,
-                       "Run `sudo dieshot-cli doctor` on the machine itself, or paste `sudo dmesg` beside this"};
+                       "Run `sudo dieshot-cli doctor` on the machine itself, or paste the output of `sudo dmesg` "
+                       "together with this text"};
     return std::nullopt;
 }
 
@@ -326,7 +329,8 @@ Judgement runtime(const CheckedDevice& checked)
 {
     if (hasStatus(checked, DeviceStatus::Unresponsive))
         return Outcome{Failure, checked.card.whySilent().detail,
-                       adviceToReadTheLog(checked) + ". Stop what uses the card, and reboot if it stays so"}
+                       adviceToReadTheLog(checked)
+                           + ". Stop the programs that use the card, and reboot if it still does not respond"}
             .restingOn({checked.inThisBoot("unresponsive")});
     const QList<BackendStatus> libraries = librariesOf(checked);
     for (const BackendStatus& each : libraries) {
@@ -337,28 +341,30 @@ Judgement runtime(const CheckedDevice& checked)
                            each.cause == Cause::UnknownCudaError
                                ? QString("After a suspend, `sudo rmmod nvidia_uvm && sudo modprobe nvidia_uvm` helps; "
                                          "otherwise reboot")
-                               : adviceToReadTheLog(checked) + ". Reboot, and install the driver again if it stays"};
+                               : adviceToReadTheLog(checked)
+                                   + ". Reboot, and reinstall the driver if the problem persists"};
     }
     if (runtimeListsIt(checked))
-        return ok("Its runtime lists it");
+        return ok("The compute runtime lists the card");
     if (Judgement stated = statedCauseOfOmission(checked))
         return stated;
     const Reading* index = checked.facts().find(nativeBackendOf(checked.card).indexKey);
     if (!index)
         return checked.card.id.isEmpty() ? Judgement() : notAsked();
     if (!index->outcome && index->outcome.error().reason == Absence::Asleep)
-        return skipped(index->detail(), "--deep wakes it");
+        return skipped(index->detail(), "A deep scan wakes the card");
     if (index->cause() == Cause::Withheld)
         return Outcome{Info, index->detail(), "Ask for the card when you start the job or the container"};
     if (index->cause() == Cause::HiddenByVariable)
-        return skipped("It is " + index->detail());
+        return skipped("The card is " + index->detail());
     if (checked.flag("mig.enabled"_key) == true)
-        return skipped("It is in MIG mode, and CUDA sees no slice of it", "`nvidia-smi mig -lgi` lists the slices");
+        return skipped("The card is in MIG mode, and CUDA sees none of its instances",
+                       "`nvidia-smi mig -lgi` lists the instances");
     const bool isExpected = checked.isOf(vendor::nvidia) || (checked.isOf(vendor::amd) && !checked.isIntegrated());
     if (const Reading* node = checked.facts().find("amd.kfd_node"_key); node && node->cause() == Cause::NotListed)
         return Outcome{isExpected ? Warning : Info, node->detail() + ", so no runtime can use it",
                        adviceToReadTheLog(checked) + "; the usual cause is a slot without PCIe atomics"};
-    return Outcome{isExpected ? Warning : Info, "Its runtime does not list it: " + index->detail(),
+    return Outcome{isExpected ? Warning : Info, "The compute runtime does not list the card: " + index->detail(),
                    "`dieshot-cli stack` shows what is installed; the runtime may be too old or too new for the card"};
 }
 
@@ -367,12 +373,12 @@ Judgement runtime(const CheckedDevice& checked)
 std::span<const Rule> layerRules()
 {
     static constexpr std::array all{
-        Rule{"setup.bus", "On the bus", bus},
+        Rule{"setup.bus", "PCI bus connection", bus, "The card is not responding"},
         Rule{"setup.kernel_driver", "Kernel driver", kernelDriver},
-        Rule{"setup.device_node", "Device nodes", deviceNode},
-        Rule{"setup.library", "Vendor's libraries", library},
-        Rule{"setup.driver_mismatch", "Driver and libraries match", driverMatch},
-        Rule{"setup.fabric_manager", "Fabric manager", fabricManager},
+        Rule{"setup.device_node", "Device node access", deviceNode},
+        Rule{"setup.library", "Vendor libraries", library},
+        Rule{"setup.driver_mismatch", "Driver and library versions", driverMatch},
+        Rule{"setup.fabric_manager", "Fabric manager", fabricManager, "The NVSwitch fabric is not ready"},
         Rule{"setup.runtime", "Compute runtime", runtime},
     };
     return all;

@@ -15,7 +15,7 @@ namespace {
 
 using enum Severity;
 
-const QString reseat = QStringLiteral("Reseat the card and any riser, and look at the slot's settings in the firmware");
+const QString reseat = QStringLiteral("Reseat the card and any riser, and check the slot's settings in the BIOS");
 
 QString linkText(double generation, double width)
 {
@@ -46,7 +46,7 @@ Outcome judgeNarrowLink(const CheckedDevice& checked, const QString& evidence, b
     if (isInAGuest(checked.card))
         return {Info, evidence, "A virtual machine cannot see its slot, and many hosts wire eight lanes"};
     if (isOnlyNarrower && checked.isOf(vendor::nvidia) && !checked.number("pcie.wired_width"_key))
-        return {Info, evidence, "Many boards wire only that many lanes; its data sheet says whether this one does"};
+        return {Info, evidence, "Many boards have only that many lanes wired; check this card's data sheet"};
     return {Warning, evidence,
             isOnlyNarrower
                 ? "A long slot may be wired for fewer lanes, or share them; then acknowledge this. Otherwise: " + reseat
@@ -73,13 +73,15 @@ Judgement link(const CheckedDevice& checked)
     const QString now = linkText(*generation, *width);
     const QString most = linkText(*mostGeneration, *mostWidth);
     if (generation >= mostGeneration && width >= mostWidth)
-        return ok("The link runs at " + now + ", the most that card and slot allow");
+        return ok("The link runs at " + now + ", the maximum for this card and slot");
     if (!busy && generation >= mostGeneration && generation > 1)
-        return Outcome{Info, QString("The link runs at %1 of %2").arg(now, most),
-                       "Its slot or board may wire fewer lanes; `doctor --load` judges it while it is busy"};
+        return Outcome{Info, QString("The link runs at %1, and its maximum is %2").arg(now, most),
+                       "The slot or the board may have fewer lanes wired. The test under load (`doctor --load`) checks "
+                       "the link while it is busy"};
     if (!busy)
-        return skipped(QString("The link rests at %1 of %2, which an idle link may do").arg(now, most),
-                       "`doctor --load` judges it while it is busy");
+        return skipped(QString("The link runs at %1, and its maximum is %2; an idle link may slow down to save power")
+                           .arg(now, most),
+                       "The test under load (`doctor --load`) checks the link while it is busy");
     constexpr double fewestWiredLanes = 4;
     return judgeNarrowLink(checked, QString("Under load the link runs at %1, where %2 is possible").arg(now, most),
                            generation >= mostGeneration && width >= fewestWiredLanes);
@@ -98,19 +100,19 @@ Judgement slot(const CheckedDevice& checked)
         const auto allowed = linkLimit(checked.facts(), quantity);
         isKnown = isKnown || (card && allowed && (checked.number("pcie.slot_" + quantity) || allowed < card));
         if (card && allowed && allowed < card)
-            shortfalls << QString("%1 where the card has %2").arg(form.arg(*allowed), form.arg(*card));
+            shortfalls << QString("%1 where the card supports %2").arg(form.arg(*allowed), form.arg(*card));
     }
     if (!shortfalls.isEmpty())
         return Outcome{Info, "The slot allows " + shortfalls.join(", and "),
                        "Only transfers are slower; another slot may allow more"};
-    return isKnown ? ok("The slot does not hold the card back") : unknown(checked, "pcie.slot_generation"_key);
+    return isKnown ? ok("The slot does not limit the card") : unknown(checked, "pcie.slot_generation"_key);
 }
 
 QString adviceOnReplays(const CheckedDevice& checked)
 {
     if (isInAGuest(checked.card))
-        return "Tell whoever runs the host, or move to another";
-    return isMobile(checked.facts()) ? QString("Try pcie_aspm=off on the kernel's command line, and a later firmware")
+        return "Tell the host's administrator, or move to another host";
+    return isMobile(checked.facts()) ? QString("Try pcie_aspm=off on the kernel command line, and newer firmware")
                                      : reseat;
 }
 
@@ -133,7 +135,7 @@ Judgement replays(const CheckedDevice& checked)
             QString("The link had to resend %1 packets during the test").arg(formatNumber(most - fewest, Unit::Count)),
             adviceOnReplays(checked)};
     if (most == 0)
-        return ok("The link has resent no packet");
+        return ok("The link has had no replays");
 
     // One bit in 10^12 may be wrong.
     const QString evidence = QString("The link has resent %1 packets").arg(formatNumber(most, Unit::Count));
@@ -141,8 +143,8 @@ Judgement replays(const CheckedDevice& checked)
     const auto lanes = linkLimit(checked.facts(), "width");
     const auto uptime = checked.snapshot.host.number("host.uptime"_key);
     if (!generation || !lanes || uptime <= 0)
-        return Outcome{Info, evidence + ", over a time that is not known",
-                       "`doctor --load` shows whether it still does"};
+        return Outcome{Info, evidence + " over an unknown period",
+                       "The test under load (`doctor --load`) shows whether the count is still rising"};
     const double gigabits = *generation < 3 ? 2.5 * *generation : std::exp2(*generation);
     const double allowed = std::ceil(*lanes * gigabits * 0.06);
     const double perMinute = most / (*uptime / 60);
@@ -161,22 +163,23 @@ Judgement smallBar(const CheckedDevice& checked)
         return std::nullopt;
     const Key key = barSizeKey(checked.card);
     const auto isSmall = hasSmallBar(checked.card);
-    const QString advice = "Turn on Above 4G Decoding and Resizable BAR in the firmware";
+    const QString advice = "Turn on Above 4G Decoding and Resizable BAR in the BIOS";
     if (!isSmall && loggedEvent(checked.facts(), DriverEvent::SmallBar))
         return Outcome{Warning,
-                       "The kernel's log says that the host sees only a part of its memory at once, which slows "
-                       "Intel's cards greatly",
+                       "The kernel log says that the CPU can address only part of the card's memory at once, which "
+                       "slows Intel's cards greatly",
                        advice};
     if (!isSmall)
         return unknown(checked, key);
-    const QString evidence = "The host sees " + checked.shown(key) + " of its memory at once";
+    const QString evidence = "The CPU can address " + checked.shown(key) + " of the card's memory at once";
     if (!*isSmall)
         return ok(evidence);
     if (isLeftOutForItsSmallBar(checked.card))
-        return Outcome{Failure, evidence + ", so Level Zero leaves the card out", advice};
+        return Outcome{Failure, evidence + ", so Level Zero does not list the card", advice};
     return isIntels
         ? Outcome{Warning, evidence + ", which slows Intel's cards greatly", advice}
-        : Outcome{Info, evidence, advice + ", if card and board have them; it helps peer and network transfers"};
+        : Outcome{Info, evidence,
+                  advice + ", if the card and the motherboard support them; it helps peer and network transfers"};
 }
 
 /// The other cards that it may exchange data with directly.
@@ -215,13 +218,13 @@ Judgement iommu(const CheckedDevice& checked)
     if (mode.isEmpty())
         return unknown(checked, "pci.iommu"_key);
     if (mode != "translated")
-        return ok("The IOMMU does not translate its accesses: " + mode);
+        return ok("The IOMMU does not translate the card's memory accesses: " + mode);
     const bool isAmds = checked.isOf(vendor::amd);
     return Outcome{isAmds ? Warning : harmToPeerTraffic(checked),
-                   QString("The IOMMU translates its accesses, so ")
+                   QString("The IOMMU translates the card's memory accesses, so ")
                        + (isAmds ? QString("work on several cards may hang")
                                  : QString("transfers between cards over PCIe may hang or corrupt data")),
-                   "Add iommu=pt to the kernel's command line, or turn the IOMMU off"};
+                   "Add iommu=pt to the kernel command line, or turn the IOMMU off"};
 }
 
 Judgement accessControl(const CheckedDevice& checked)
@@ -241,17 +244,17 @@ Judgement accessControl(const CheckedDevice& checked)
         fork = std::max(fork, std::ranges::mismatch(*bridges, others).in1 - bridges->begin());
     }
     if (fork == 0)
-        return ok("It shares no PCIe switch with another card");
+        return ok("The card shares no PCIe switch with another card");
     const auto redirecting = checked.facts().texts("pci.acs_bridges"_key);
     if (!redirecting)
         return unknown(checked, "pci.acs_bridges"_key);
     QStringList ports = bridges->mid(fork);
     ports.removeIf([&](const QString& port) { return !redirecting->contains(port); });
     if (ports.isEmpty())
-        return ok("Its switch passes traffic between cards directly");
+        return ok("The PCIe switch passes traffic between cards directly");
     return Outcome{harmToPeerTraffic(checked),
-                   "ACS on " + ports.join(", ") + " sends traffic between cards through the processor",
-                   "Unless virtual machines get these cards, turn ACS off in the firmware"};
+                   "ACS on " + ports.join(", ") + " sends traffic between cards through the CPU",
+                   "Turn ACS off in the BIOS, unless these cards are passed through to virtual machines"};
 }
 
 } // namespace
@@ -259,12 +262,12 @@ Judgement accessControl(const CheckedDevice& checked)
 std::span<const Rule> linkRules()
 {
     static constexpr std::array all{
-        Rule{"pcie.link", "PCIe link", link},
+        Rule{"pcie.link", "PCIe link", link, "The PCIe link is below its maximum"},
         Rule{"pcie.slot", "PCIe slot", slot},
-        Rule{"pcie.replays", "PCIe replays", replays},
-        Rule{"pcie.small_bar", "Resizable BAR", smallBar},
-        Rule{"pcie.iommu", "IOMMU", iommu},
-        Rule{"pcie.acs", "ACS", accessControl},
+        Rule{"pcie.replays", "PCIe replays", replays, "Too many PCIe replays"},
+        Rule{"pcie.small_bar", "Resizable BAR", smallBar, "The BAR is too small"},
+        Rule{"pcie.iommu", "IOMMU mode", iommu, "IOMMU translation is on"},
+        Rule{"pcie.acs", "PCIe ACS", accessControl, "ACS redirects peer-to-peer traffic"},
     };
     return all;
 }

@@ -14,7 +14,7 @@ using enum Severity;
 QString whyCardsMayLack(const Snapshot& snapshot)
 {
     if (snapshot.host.contains("host.partial"_key))
-        return "It holds only chosen cards";
+        return "The snapshot holds only selected cards";
     QString why;
     for (const BackendStatus& source : snapshot.backends) {
         if (findBackend(source.name) || (source.state == BackendState::Ok && source.detail.isEmpty()))
@@ -32,19 +32,18 @@ Judgement cardsFound(const Snapshot& snapshot, const MachineRecord& /*record*/)
     for (const Framework& framework : frameworksIn(snapshot.stack)) {
         if (framework.isRequested && framework.builtFor == BuiltFor::Cpu)
             return Outcome{
-                Info, QString("No GPU is named, and %1 is built for the CPU only").arg(framework.title()),
+                Info, QString("No GPU is listed, and %1 is built for the CPU only").arg(framework.title()),
                 "If the machine has one, `dieshot-cli doctor --python PATH` there says which build to install"};
     }
     if (const QString why = whyCardsMayLack(snapshot); !why.isEmpty())
-        return skipped("The text cannot show which cards there are; " + why);
+        return skipped("The text does not show which cards the machine has; " + why);
     const QStringList reasons = whyVendorsWereNotFound(snapshot);
     const bool isContainer = snapshot.host.flag("host.container"_key) == true;
-    return Outcome{
-        Info, reasons.isEmpty() ? QString("No GPU was found") : reasons.join(". "),
-        snapshot.backend(BackendRole::Bus) && !isContainer
-            ? QString(
-                  "If there is one, reseat it and its power cables, and see that the firmware has its slot turned on")
-            : QString("`lspci` on the machine itself shows whether there is one")};
+    return Outcome{Info, reasons.isEmpty() ? QString("No GPU was found") : reasons.join(". "),
+                   snapshot.backend(BackendRole::Bus) && !isContainer
+                       ? QString("If this machine should have a GPU, check that its slot is enabled in the BIOS and "
+                                 "that the card and its power cables are connected")
+                       : QString("`lspci` on the machine itself shows whether it has a GPU")};
 }
 
 Judgement expectedCards(const Snapshot& snapshot, const MachineRecord& record)
@@ -68,11 +67,11 @@ Judgement expectedCards(const Snapshot& snapshot, const MachineRecord& record)
     if (found == expected)
         return ok(evidence);
     if (found > expected)
-        return Outcome{Warning, evidence, "Raise --expect if a card has been added"};
+        return Outcome{Warning, evidence, "If a card has been added, raise the expected count (`doctor --expect`)"};
     if (const QString why = whyCardsMayLack(snapshot); !why.isEmpty())
         return Outcome{Warning, evidence + "; " + why, "Check the whole output of the machine"};
     return Outcome{Failure, evidence,
-                   "Turn the machine off and on. If a card stays away, reseat it and its power cables"};
+                   "Turn the machine off and on. If a card is still missing, reseat it and its power cables"};
 }
 
 Judgement vanished(const Snapshot& /*snapshot*/, const MachineRecord& record)
@@ -80,13 +79,15 @@ Judgement vanished(const Snapshot& /*snapshot*/, const MachineRecord& record)
     if (!record.whyUnavailable.isEmpty())
         return skipped("The inventory cannot be read: " + record.whyUnavailable);
     if (!record.isKnownHost)
-        return skipped("The inventory does not have this host", "`dieshot-cli inventory add` stores it");
+        return skipped("The inventory does not have this host",
+                       "Add this machine to the inventory (`dieshot-cli inventory add`)");
     if (record.vanished.isEmpty())
-        return record.mayLackCards ? skipped("It had cards that this file leaves out, and the file need not list all")
-                                   : ok("No card that it had is missing");
-    return Outcome{
-        Warning, "It no longer has " + record.vanished.join("; "),
-        "Turn the machine off and on, and reseat the card. If it was taken out, `dieshot-cli inventory retire` it"};
+        return record.mayLackCards
+            ? skipped("Earlier scans show cards that this file does not, but the file may not list every card")
+            : ok("Every card from earlier scans is still present");
+    return Outcome{Warning, "The machine no longer has " + record.vanished.join("; "),
+                   "Turn the machine off and on, and reseat the card. If it was removed on purpose, retire it "
+                   "(`dieshot-cli inventory retire`)"};
 }
 
 Judgement contact(const Snapshot& /*snapshot*/, const MachineRecord& record)
@@ -94,7 +95,7 @@ Judgement contact(const Snapshot& /*snapshot*/, const MachineRecord& record)
     if (!record.contact)
         return std::nullopt;
     if (record.contact->state == Contact::State::ScanShowsFault) // Another rule names that fault.
-        return ok("It answered " + record.contact->lastSeen);
+        return ok("The host answered " + record.contact->lastSeen);
     const Finding finding = judgeContact(*record.contact);
     return Outcome{finding.severity, finding.message, finding.advice};
 }
@@ -102,7 +103,7 @@ Judgement contact(const Snapshot& /*snapshot*/, const MachineRecord& record)
 Judgement unreadInput(const Snapshot& snapshot, const MachineRecord& /*record*/)
 {
     if (const auto notes = snapshot.host.texts("host.input_notes"_key))
-        return Outcome{Info, "Not all of the text was judged: " + notes->join("; ")};
+        return Outcome{Info, "Part of the text was not checked: " + notes->join("; ")};
     const bool isImported = !snapshot.backends.isEmpty() && !findBackend(snapshot.backends.first().name);
     return isImported ? ok("No part of the text was left out") : Judgement();
 }
@@ -117,11 +118,11 @@ bool isExamined(const Device& device)
 std::span<const MachineRule> machineRules()
 {
     static constexpr std::array all{
-        MachineRule{"machine.cards", "Cards found", cardsFound},
-        MachineRule{"machine.expected", "Number of cards", expectedCards},
-        MachineRule{"machine.vanished", "Vanished cards", vanished},
+        MachineRule{"machine.cards", "GPU detection", cardsFound},
+        MachineRule{"machine.expected", "GPU count", expectedCards, "The GPU count is not as expected"},
+        MachineRule{"machine.vanished", "Cards from earlier scans", vanished, "A card is missing"},
         MachineRule{"machine.contact", "Last scan", contact},
-        MachineRule{"machine.input", "Text that was read", unreadInput},
+        MachineRule{"machine.input", "Imported text", unreadInput},
     };
     return all;
 }

@@ -9,6 +9,8 @@ struct MachineRule
     const char* id;
     const char* title;
     Judgement (*judge)(const Snapshot&, const MachineRecord&);
+    /// As in Rule.
+    const char* problem = nullptr;
 };
 
 /// The rules about the machine as a whole.

@@ -17,8 +17,8 @@ Judgement computeMode(const CheckedDevice& checked)
     if (mode.isEmpty())
         return unknown(checked, "compute.mode"_key);
     if (mode != "prohibited")
-        return ok("Its compute mode is " + mode);
-    return Outcome{Warning, "Its compute mode is prohibited, so no program may compute on it",
+        return ok("The compute mode is " + mode);
+    return Outcome{Warning, "The compute mode is prohibited, so no program may compute on the card",
                    "Run `sudo nvidia-smi -c DEFAULT`, or acknowledge this if a scheduler sets the mode for each job"};
 }
 
@@ -29,13 +29,13 @@ Judgement migSlices(const CheckedDevice& checked)
         return std::nullopt;
     const auto slices = std::ranges::count(checked.snapshot.devices, checked.card.id, &Device::parent);
     if (slices > 0)
-        return ok(QString("MIG slices: %1").arg(slices));
+        return ok(QString("MIG instances: %1").arg(slices));
     if (checked.card.status() != DeviceStatus::Ok
         || (!findBackend(mode->source) && checked.number("partition.count"_key) != 0))
-        return skipped("MIG mode is on, and its slices were not listed");
-    return Outcome{Warning, "MIG mode is on and there is no slice, so programs find no device",
-                   "Make slices with `sudo nvidia-smi mig -cgi PROFILE -C`, since a reboot removes them, or turn MIG "
-                   "off with `sudo nvidia-smi -mig 0`"};
+        return skipped("MIG mode is on, and its instances were not listed");
+    return Outcome{Warning, "MIG mode is on and there is no instance, so programs find no device",
+                   "Create instances with `sudo nvidia-smi mig -cgi PROFILE -C`, since a reboot removes them, or turn "
+                   "MIG off with `sudo nvidia-smi -mig 0`"};
 }
 
 Judgement vgpuLicense(const CheckedDevice& checked)
@@ -44,12 +44,15 @@ Judgement vgpuLicense(const CheckedDevice& checked)
     if (license.isEmpty())
         return std::nullopt;
     if (license == "licensed")
-        return ok("It has its vGPU licence");
+        return ok("The vGPU is licensed");
     const QString advice
         = "Check the licence token, that the licence server can be reached, and `systemctl status nvidia-gridd`";
     const QString mode = checked.text("driver.virtualization"_key);
     if (!mode.isEmpty() && mode != "vGPU guest")
-        return Outcome{Info, "It has no vGPU licence, which a whole card needs only for workstation graphics", advice};
+        return Outcome{
+            Info,
+            "The card has no vGPU licence, which a physical or passed-through card needs only for workstation graphics",
+            advice};
     constexpr double graceSeconds = 20 * 60;
     if (license == "grace period"
         || checked.snapshot.host.number("host.uptime"_key).value_or(graceSeconds) < graceSeconds)
@@ -62,9 +65,9 @@ Judgement vgpuLicense(const CheckedDevice& checked)
 std::span<const Rule> modeRules()
 {
     static constexpr std::array all{
-        Rule{"mode.compute", "Compute mode", computeMode},
-        Rule{"mode.mig", "MIG slices", migSlices},
-        Rule{"mode.license", "vGPU licence", vgpuLicense},
+        Rule{"mode.compute", "Compute mode", computeMode, "The compute mode is prohibited"},
+        Rule{"mode.mig", "MIG instances", migSlices, "MIG is on but has no instances"},
+        Rule{"mode.license", "vGPU licence", vgpuLicense, "The vGPU is unlicensed"},
     };
     return all;
 }

@@ -26,11 +26,11 @@ Judgement activeLinks(const CheckedDevice& checked)
     }
     if (linksToSwitches(checked.card) < most && checked.number("nvlink.inactive"_key) > 0)
         return Outcome{Warning,
-                       QString("Its NVLinks to the switches: %1, where its twins have %2")
+                       QString("Active NVLinks to the switches: %1, where identical cards have %2")
                            .arg(linksToSwitches(checked.card))
                            .arg(most),
-                       "Work that spans cards waits for the slowest. Reboot; if it stays, send the maker the output of "
-                       "nvidia-bug-report.sh"};
+                       "Multi-GPU jobs wait for the slowest card. Reboot; if the problem persists, send the vendor the "
+                       "output of nvidia-bug-report.sh"};
     if (peers->isEmpty())
         return std::nullopt;
     const QString evidence = QString("Active NVLinks: %1").arg(peers->size());
@@ -48,9 +48,9 @@ Judgement fabricHealth(const CheckedDevice& checked)
     if (!faults)
         return std::nullopt;
     if (faults->isEmpty())
-        return ok("The driver finds no fault in its fabric");
+        return ok("The driver reports no fault in the NVSwitch fabric");
     return Outcome{*faults == QStringList{"degraded bandwidth"} ? Warning : Failure,
-                   "Its NVSwitch fabric reports: " + faults->join(", "),
+                   "The NVSwitch fabric reports: " + faults->join(", "),
                    "The fabric manager's log says why. Restart it, and then reset the cards or reboot"}
         .restingOn(*faults);
 }
@@ -60,8 +60,8 @@ Judgement fabricHealth(const CheckedDevice& checked)
 std::span<const Rule> nvLinkRules()
 {
     static constexpr std::array all{
-        Rule{"nvlink.links", "NVLinks", activeLinks},
-        Rule{"nvlink.fabric", "NVSwitch fabric", fabricHealth},
+        Rule{"nvlink.links", "NVLink status", activeLinks, "An NVLink is down"},
+        Rule{"nvlink.fabric", "NVSwitch fabric", fabricHealth, "The NVSwitch fabric reports a fault"},
     };
     return all;
 }

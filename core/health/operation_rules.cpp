@@ -10,7 +10,7 @@ namespace {
 
 using enum Severity;
 
-const QString cool = QStringLiteral("Check its fans, the dust on its cooler, and the air that reaches it");
+const QString cool = QStringLiteral("Check the card's fans and airflow, and look for dust on its heatsink");
 
 struct Headroom
 {
@@ -34,8 +34,9 @@ QList<Headroom> headroomsIn(const Properties& look, const Properties& limits)
     QList<Headroom> all;
     const auto hold = [&](const QString& part, const Key& key, std::optional<double> limit, double allowance) {
         if (const auto now = look.number(key); now && limit)
-            all << Headroom{*limit - allowance - *now,
-                            QString("%1 is at %2, and the card slows at %3").arg(part, celsius(*now), celsius(*limit))};
+            all << Headroom{
+                *limit - allowance - *now,
+                QString("%1 is at %2, and the card throttles at %3").arg(part, celsius(*now), celsius(*limit))};
     };
     auto slowdown = limits.number("temperature.slowdown"_key);
     const auto core = limits.number("temperature.core"_key);
@@ -44,12 +45,12 @@ QList<Headroom> headroomsIn(const Properties& look, const Properties& limits)
         slowdown = *core + *left - limits.number("temperature.slowdown_margin"_key).value_or(0);
     const auto target = limits.number("temperature.target"_key);
     const bool holdsItsTarget = target && look.number("temperature.core"_key) <= *target + 1;
-    hold("The chip", "temperature.core"_key, slowdown, holdsItsTarget ? std::min(margin, 0.0) : margin);
+    hold("The GPU", "temperature.core"_key, slowdown, holdsItsTarget ? std::min(margin, 0.0) : margin);
     hold("The hot spot", "temperature.hotspot"_key, limits.number("temperature.hotspot_max"_key), margin);
     hold("The memory", "temperature.memory"_key, limits.number("temperature.memory_max"_key), std::min(margin, 0.0));
     if (const auto now = look.number("temperature.core"_key); now && !slowdown)
         all << Headroom{usualLimit - *now,
-                        QString("The chip is at %1; its own limit is not known, so %2 stands in")
+                        QString("The GPU is at %1; its slowdown temperature is not known, so %2 is assumed")
                             .arg(celsius(*now), celsius(usualLimit)),
                         true};
     return all;
@@ -67,7 +68,8 @@ Judgement heat(const CheckedDevice& checked)
     if (least.degrees > 0 && least.isAgainstAGuess && !isMobile(checked.facts())
         && checked.number("temperature.core"_key) >= limitOfServerCards)
         return Outcome{Info, least.evidence,
-                       "Some cards slow down at this heat; `nvidia-smi -q` or `doctor` on the machine tells"};
+                       "Some cards throttle at this temperature; `nvidia-smi -q` or `dieshot-cli doctor` on the "
+                       "machine shows this card's limit"};
     return least.degrees <= 0 ? Outcome{Warning, least.evidence, cool} : ok(least.evidence);
 }
 
@@ -84,23 +86,25 @@ Judgement slowdown(const CheckedDevice& checked)
     if (!isKnown)
         return unknown(checked, "throttle.reasons"_key);
     if (flags.isEmpty())
-        return ok("Neither heat nor a fault holds its clocks back");
+        return ok("The clocks are not throttled by heat or by a fault");
 
     // NVIDIA raises the bare flag for a moment whenever the clocks change, and laptops raise all of them now and then.
     const bool isSeenTwice
         = std::ranges::any_of(QStringList{"hardware slowdown", "hardware thermal slowdown", "power brake"},
                               [&](const QString& flag) { return flags.count(flag) > 1; });
     flags.removeDuplicates();
-    const QString evidence = "Its clocks are held back by: " + flags.join(", ");
+    const QString evidence = "The clocks are throttled by: " + flags.join(", ");
     const bool mayBePower = flags.contains("power brake") || flags == QStringList{"hardware slowdown"};
     if (isMobile(checked.facts()) && isSeenTwice && !checked.isIntegrated())
-        return Outcome{Warning, evidence, mayBePower ? QString("Check that its own power supply is plugged in") : cool};
+        return Outcome{Warning, evidence,
+                       mayBePower ? QString("Check that the laptop's own power supply is plugged in") : cool};
     if (isMobile(checked.facts()))
         return Outcome{Info, evidence,
-                       "That is how laptops and integrated GPUs keep their temperature; `doctor --load` tells more"};
+                       "That is how laptops and integrated GPUs control their temperature. The test under load "
+                       "(`doctor --load`) shows more"};
     if (alarms.isEmpty())
-        return Outcome{Info, evidence + ", while it is idle and cool, or at its target temperature",
-                       "Better cooling would let it boost higher under load"};
+        return Outcome{Info, evidence + ", while the card is idle and cool, or at its target temperature",
+                       "Better cooling would let the card boost higher under load"};
     const bool isByHardware
         = alarms.contains("hardware thermal slowdown") || alarms.contains("power brake") || isSeenTwice;
     return Outcome{isByHardware ? Failure : Warning, evidence,
@@ -114,13 +118,15 @@ Judgement powerLimit(const CheckedDevice& checked)
     const auto usual = checked.number("power.default_limit"_key);
     if (!limit || !usual)
         return unknown(checked, limit ? "power.default_limit"_key : "power.limit"_key);
-    const QString evidence = QString("Its power limit is %1, and the default is %2")
+    const QString evidence = QString("The power limit is %1, and the default is %2")
                                  .arg(checked.shown("power.limit"_key), checked.shown("power.default_limit"_key));
     if (!hasLoweredPowerLimit(checked.card))
         return ok(evidence);
     if (sharesItsPowerBudget(checked.card))
-        return Outcome{Info, evidence, "It shares its power with the processor, and the firmware moves the limit"};
-    return Outcome{Warning, evidence, "Raise it again with the vendor's tool, or acknowledge this if it is deliberate"};
+        return Outcome{Info, evidence,
+                       "The GPU shares a power budget with the CPU, and the firmware adjusts the limit"};
+    return Outcome{Warning, evidence,
+                   "Raise the limit with the vendor's tool, or acknowledge this if it is deliberate"};
 }
 
 } // namespace
@@ -128,9 +134,9 @@ Judgement powerLimit(const CheckedDevice& checked)
 std::span<const Rule> operationRules()
 {
     static constexpr std::array all{
-        Rule{"heat.temperature", "Temperature", heat},
-        Rule{"heat.slowdown", "Slowdown", slowdown},
-        Rule{"power.limit", "Power limit", powerLimit},
+        Rule{"heat.temperature", "Temperature", heat, "The card is running hot"},
+        Rule{"heat.slowdown", "Clock throttling", slowdown, "The clocks are throttled"},
+        Rule{"power.limit", "Power limit", powerLimit, "The power limit is below the default"},
     };
     return all;
 }

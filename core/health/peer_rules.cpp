@@ -17,11 +17,13 @@ Judgement twinVbios(const CheckedDevice& checked)
         if (!usual)
             return std::nullopt;
         if (usual->first == own.toUpper())
-            return ok(QString("Its VBIOS is the usual one %1").arg(where));
+            return ok(QString("The VBIOS is the most common one among identical cards %1").arg(where));
         return Outcome{
             Warning,
-            QString("Its VBIOS is %1; like boards %2 with %3: %4").arg(own, where, usual->first).arg(usual->second),
-            "Ask the maker for one version on all, or acknowledge this for a replacement board"};
+            QString("The VBIOS is %1, but %3 is on %4 of the identical cards %2")
+                .arg(own, where, usual->first)
+                .arg(usual->second),
+            "Ask the vendor for one VBIOS version for all these cards, or acknowledge this for a replacement board"};
     });
 }
 
@@ -39,15 +41,15 @@ Judgement twinLink(const CheckedDevice& checked)
         if (!usualGeneration || !usualWidth)
             return std::nullopt;
         if (*generation >= usualGeneration->value && *width >= usualWidth->value)
-            return ok("Its link can do what its twins' can " + where);
+            return ok("The link's maximum is no lower than on identical cards " + where);
         return Outcome{Warning,
-                       QString("Its link allows PCIe %1 ×%2, and its twins' %5 PCIe %3 ×%4")
+                       QString("The link allows PCIe %1 ×%2, but identical cards %5 have PCIe %3 ×%4")
                            .arg(*generation)
                            .arg(*width)
                            .arg(usualGeneration->value)
                            .arg(usualWidth->value)
                            .arg(where),
-                       "Work that spans cards waits for the slowest. Try another slot or riser, or acknowledge this"};
+                       "Multi-GPU jobs wait for the slowest card. Try another slot or riser, or acknowledge this"};
     });
 }
 
@@ -61,7 +63,7 @@ Judgement twinPower(const CheckedDevice& checked)
         if (!usual)
             return std::nullopt;
         const QString evidence
-            = QString("Its power limit is %1, and its twins' %2 is %3")
+            = QString("The power limit is %1, and identical cards %2 have %3")
                   .arg(checked.shown("power.limit"_key), where, formatNumber(usual->value, Unit::Watts));
         constexpr double rounding = 0.02;
         if (std::abs(*own - usual->value) <= rounding * usual->value)
@@ -69,7 +71,8 @@ Judgement twinPower(const CheckedDevice& checked)
         // Boards of one model come with different defaults.
         const auto ownDefault = checked.number("power.default_limit"_key);
         const bool isLowered = *own < usual->value && (!ownDefault || *own < *ownDefault * (1 - rounding));
-        return Outcome{isLowered ? Warning : Info, evidence, "Give them one limit, if they share work"};
+        return Outcome{isLowered ? Warning : Info, evidence,
+                       "Set the same limit on all of them if they run jobs together"};
     });
 }
 
@@ -136,9 +139,9 @@ Judgement pastState(const CheckedDevice& checked)
         }
     }
     if (!hasCompared)
-        return skipped("Its earlier scans came from other sources, whose readings cannot be compared");
+        return skipped("The card's earlier scans came from other sources, whose readings cannot be compared");
     if (changes.isEmpty())
-        return ok("Its link, memory, errors and settings are no worse than before");
+        return ok("The link, memory, error counts and settings are no worse than in earlier scans");
     return Outcome{worst, changes.join("; "),
                    QString("`dieshot-cli inventory history id:%1` shows what else changed").arg(checked.record->id)}
         .restingOn(events);
@@ -149,10 +152,11 @@ Judgement pastState(const CheckedDevice& checked)
 std::span<const Rule> peerRules()
 {
     static constexpr std::array all{
-        Rule{"twins.vbios", "VBIOS among twins", twinVbios},
-        Rule{"twins.link", "Link among twins", twinLink},
-        Rule{"twins.power_limit", "Power limit among twins", twinPower},
-        Rule{"past.state", "Against its past", pastState},
+        Rule{"twins.vbios", "VBIOS consistency", twinVbios, "The VBIOS differs from identical cards"},
+        Rule{"twins.link", "PCIe link consistency", twinLink, "The PCIe link differs from identical cards"},
+        Rule{"twins.power_limit", "Power limit consistency", twinPower,
+             "The power limit is lower than on identical cards"},
+        Rule{"past.state", "Changes since earlier scans", pastState, "A reading is worse than in an earlier scan"},
     };
     return all;
 }

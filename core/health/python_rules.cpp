@@ -126,7 +126,7 @@ Outcome judgeMismatches(const CheckedDevice& checked, const Framework& framework
     bool doesHarm = false;
     for (const LibraryMismatch& each : framework.mismatches) {
         evidence << (each.found.isEmpty() ? QString("the files of %1 are gone").arg(each.needed)
-                                          : QString("it gets %1 in place of %2").arg(each.found, each.needed));
+                                          : QString("it loads %1 instead of %2").arg(each.found, each.needed));
         wanted << u'"' + each.needed + u'"';
         doesHarm = doesHarm || each.isUnusable || cannotRunWheel(checked, each.found);
     }
@@ -145,7 +145,7 @@ Judgement frameworkLibraries(const CheckedDevice& checked)
         if (!framework.mismatches.isEmpty())
             return judgeMismatches(checked, framework);
         if (framework.path.isEmpty())
-            return skipped(QString("The packages beside %1 were not read").arg(framework.title()));
+            return skipped(QString("The other packages in the environment of %1 were not read").arg(framework.title()));
         return ok(QString("None of NVIDIA's wheels for %1 is too old or overwritten").arg(framework.title()));
     });
 }
@@ -155,10 +155,10 @@ Judgement frameworkLibraries(const CheckedDevice& checked)
 std::span<const Rule> pythonRules()
 {
     static constexpr std::array all{
-        Rule{"python.build", "Python framework's build", frameworkBuild},
+        Rule{"python.build", "Python framework build", frameworkBuild},
         Rule{"python.driver", "Python framework and driver", frameworkAndDriver},
-        Rule{"python.kernels", "Python framework's kernels", frameworkKernels},
-        Rule{"python.libraries", "NVIDIA's wheels", frameworkLibraries},
+        Rule{"python.kernels", "Python framework kernels", frameworkKernels},
+        Rule{"python.libraries", "NVIDIA Python wheels", frameworkLibraries},
     };
     return all;
 }

@@ -39,7 +39,7 @@ QList<Properties> CheckedDevice::looks() const
 Outcome unknown(const CheckedDevice& checked, const Key& key)
 {
     const Reading* reading = checked.facts().find(key);
-    const QString why = reading && !reading->outcome ? reading->detail() : QString("no source gives it");
+    const QString why = reading && !reading->outcome ? reading->detail() : QString("not reported");
     return skipped(describe(key).label + ": " + why);
 }
 
@@ -48,8 +48,9 @@ Outcome noPast(const CheckedDevice& checked, const QString& what)
     if (!checked.machine.whyUnavailable.isEmpty())
         return skipped("The inventory cannot be read: " + checked.machine.whyUnavailable);
     return checked.record
-        ? skipped(QString("The inventory has no %1 of it from the %2 days before").arg(what).arg(recalledDays))
-        : skipped("The inventory does not have this card", "`dieshot-cli inventory add` stores it");
+        ? skipped(QString("The inventory has no %1 of this card from the previous %2 days").arg(what).arg(recalledDays))
+        : skipped("The inventory does not have this card",
+                  "Add this machine to the inventory (`dieshot-cli inventory add`)");
 }
 
 Judgement amongTwins(const CheckedDevice& checked, Severity acrossTheLab, const TwinComparison& compare)
@@ -60,7 +61,7 @@ Judgement amongTwins(const CheckedDevice& checked, Severity acrossTheLab, const 
         far->severity = std::min(far->severity, acrossTheLab);
     if (near && (!far || near->severity >= far->severity))
         return near;
-    return far.value_or(skipped("It has no twin with such a reading"));
+    return far.value_or(skipped("There is no identical card with this reading to compare with"));
 }
 
 } // namespace dieshot::health

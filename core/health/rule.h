@@ -78,8 +78,11 @@ struct Rule
 {
     /// Stable, since scripts and acknowledgements name it.
     const char* id;
+    /// Names the check, so that it reads well after both "Passed" and "Failure".
     const char* title;
     Judgement (*judge)(const CheckedDevice&);
+    /// States the problem, as the title of a warning or failure. It must be true of every one that the rule can give.
+    const char* problem = nullptr;
 };
 
 /// The set-up's layers, from the bus up to the runtime. Only the first that is broken is a finding.

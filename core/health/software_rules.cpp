@@ -40,14 +40,14 @@ Judgement judgeShadowed(const CheckedDevice& checked, const Software& software, 
     const bool hidesTheDrivers
         = !driver.isEmpty() && releaseOf(hidden).endsWith(driver) && !used->path.contains(u"/compat");
     return Outcome{hidesTheDrivers ? Warning : Info,
-                   QString("Programs get %1 from %2, which hides %3").arg(software.name, used->path, hidden.path),
-                   "If that is not meant, take its folder off LD_LIBRARY_PATH or out of /etc/ld.so.conf.d"};
+                   QString("Programs load %1 from %2, which shadows %3").arg(software.name, used->path, hidden.path),
+                   "If that is not intended, take its folder off LD_LIBRARY_PATH or out of /etc/ld.so.conf.d"};
 }
 
 Judgement shadowedLibrary(const CheckedDevice& checked)
 {
     if (checked.snapshot.stack.isEmpty())
-        return skipped("The software was not listed");
+        return skipped("The installed software was not scanned");
     Judgement found;
     for (const Software& software : checked.snapshot.stack) {
         const bool isNvidias = software.name.startsWith(u"cu", Qt::CaseInsensitive) || software.name.startsWith(u'N');
@@ -60,7 +60,7 @@ Judgement shadowedLibrary(const CheckedDevice& checked)
                 found = own;
         }
     }
-    return found.value_or(ok("No library hides another release of itself"));
+    return found.value_or(ok("No library is shadowed by another version"));
 }
 
 struct Toolkit
@@ -90,7 +90,7 @@ Outcome overToolkits(const CheckedDevice& checked, const std::function<Outcome(c
 {
     const QList<Toolkit> toolkits = cudaToolkits(checked.snapshot);
     if (toolkits.isEmpty())
-        return skipped(checked.snapshot.stack.isEmpty() ? QString("The software was not listed")
+        return skipped(checked.snapshot.stack.isEmpty() ? QString("The installed software was not scanned")
                                                         : QString("No CUDA toolkit is installed"));
     QList<Outcome> outcomes;
     for (const Toolkit& toolkit : toolkits)
@@ -133,7 +133,7 @@ Judgement toolkitAndDriver(const CheckedDevice& checked)
         const QString older = (isDropped ? std::min(level, chip->lastCuda) : level).toString();
         return {Warning, evidence + "; its programs will not start",
                 update.isEmpty()
-                    ? QString("Use CUDA %1; a newer driver would not make this toolkit serve the card").arg(older)
+                    ? QString("Use CUDA %1; a newer driver would not make this toolkit support the card").arg(older)
                     : update + ", or use CUDA " + older};
     });
 }
@@ -156,7 +156,7 @@ Judgement toolkitAndCard(const CheckedDevice& checked)
         if (!chip->isBuiltBy(cuda))
             return {Warning, QString("%1 no longer builds for compute capability %2").arg(name, capability),
                     QString("Use CUDA %1 or earlier").arg(chip->lastCuda.toString())};
-        return supportTables().isBeyond(cuda) ? beyondTheTables(name) : ok(name + " builds for it");
+        return supportTables().isBeyond(cuda) ? beyondTheTables(name) : ok(name + " can build for this card");
     });
 }
 
@@ -201,8 +201,8 @@ Judgement rocmSupport(const CheckedDevice& checked)
     if (release->targets.contains(target))
         return ok(QString("%1 supports %2").arg(name, target));
     if (rocm.segmentCount() < 3 && lastOfItsSeries && lastOfItsSeries->targets.contains(target))
-        return skipped(
-            QString("Only some releases of %1 support %2, and which this is, is not known").arg(name, target));
+        return skipped(QString("Only some releases of %1 support %2, and the exact release installed is not known")
+                           .arg(name, target));
     if (release->deprecated.contains(target))
         return Outcome{Info, QString("%1 is deprecated in %2").arg(target, name),
                        "Stay with a release that runs your programs"};
@@ -231,18 +231,18 @@ Judgement hidden(const CheckedDevice& checked)
         });
         const bool hidesAll = !seesAnother && !checked.snapshot.host.contains("host.partial"_key);
         return Outcome{hidesAll ? Warning : Info,
-                       "It is " + why + (hidesAll ? QString(", and so is every other card") : QString()),
+                       "The card is " + why + (hidesAll ? QString(", and so is every other card") : QString()),
                        "Unset the variable, unless a job scheduler has set it"};
     }
     const auto index = checked.number(indexKey);
     if (!index)
-        return skipped("Its runtime has not answered for it");
+        return skipped("The compute runtime has not reported this card");
     const auto managed = checked.number("nvml.index"_key);
     if (managed && managed != index)
-        return Outcome{Info,
-                       QString("It is device %1 in CUDA programs, and %2 in nvidia-smi").arg(*index).arg(*managed),
-                       "Choose cards by UUID, or set CUDA_DEVICE_ORDER=PCI_BUS_ID"};
-    return ok("No variable hides it");
+        return Outcome{
+            Info, QString("The card is device %1 in CUDA programs, and %2 in nvidia-smi").arg(*index).arg(*managed),
+            "Choose cards by UUID, or set CUDA_DEVICE_ORDER=PCI_BUS_ID"};
+    return ok("No environment variable hides the card");
 }
 
 Judgement disguised(const CheckedDevice& checked)
@@ -261,7 +261,7 @@ Judgement disguised(const CheckedDevice& checked)
     if (real.isEmpty() || real == claimed)
         return Outcome{Info, setting + (real.isEmpty() ? QString(" is set") : QString(" names the card's own target"))};
     return Outcome{real.chopped(1) == family ? Info : Warning,
-                   QString("%1 makes this %2 pass for a %3").arg(setting, real, claimed),
+                   QString("%1 makes ROCm treat this %2 as a %3").arg(setting, real, claimed),
                    "Code for a chip of another family can hang or give wrong results; prefer a build for " + real};
 }
 
@@ -270,12 +270,14 @@ Judgement disguised(const CheckedDevice& checked)
 std::span<const Rule> softwareRules()
 {
     static constexpr std::array all{
-        Rule{"software.shadowed_library", "Shadowed libraries", shadowedLibrary},
-        Rule{"software.toolkit_driver", "Toolkit and driver", toolkitAndDriver},
-        Rule{"software.toolkit_card", "Toolkit and card", toolkitAndCard},
-        Rule{"software.rocm_support", "ROCm's support", rocmSupport},
-        Rule{"environment.hidden", "Variables that hide it", hidden},
-        Rule{"environment.disguised", "Variables that disguise it", disguised},
+        Rule{"software.shadowed_library", "Library search order", shadowedLibrary, "The driver's library is shadowed"},
+        Rule{"software.toolkit_driver", "CUDA Toolkit and driver", toolkitAndDriver,
+             "The CUDA Toolkit is too new for the driver"},
+        Rule{"software.toolkit_card", "CUDA Toolkit and card", toolkitAndCard,
+             "The CUDA Toolkit no longer supports the card"},
+        Rule{"software.rocm_support", "ROCm support", rocmSupport, "ROCm does not officially support the card"},
+        Rule{"environment.hidden", "Device visibility", hidden, "An environment variable hides the card"},
+        Rule{"environment.disguised", "ROCm target override", disguised, "The ROCm target is overridden"},
     };
     return all;
 }

@@ -10,7 +10,7 @@ using enum Severity;
 
 Outcome notMeasured()
 {
-    return skipped("Its speed has not been measured", "`doctor --load` does that");
+    return skipped("The card's speed has not been measured", "Run the test under load (`doctor --load`)");
 }
 
 QStringList breakdownsOf(const CheckedDevice& checked)
@@ -34,21 +34,21 @@ Judgement workAgainstLimit(const CheckedDevice& checked)
         return notMeasured();
     if (const QStringList broken = breakdownsOf(checked); !broken.isEmpty())
         return Outcome{Failure, broken.mid(0, 3).join("; "),
-                       "Undo any overclocking and test again. If it stays, `sudo dmesg` may say why"};
+                       "Undo any overclocking and test again. If the problem persists, `sudo dmesg` may say why"};
     QStringList low;
     for (const BenchmarkResult& result : results) {
         if (const BenchmarkRow row = benchmarkRow(result); result.workVerdict == Verdict::Low)
-            low << QString("%1 reaches %2, which is %3 of its limit (%4)")
+            low << QString("%1 reaches %2, which is %3 of its theoretical peak (%4)")
                        .arg(row.label, row.value, row.share, result.verdictNotes.join(", "));
     }
     if (!low.isEmpty())
         return Outcome{Warning, low.join("; "),
-                       "See that nothing else uses the card, undo any tuning, and test again; `dieshot-cli bench` "
-                       "gives the circumstances"};
+                       "Make sure that nothing else uses the card, undo any tuning, and test again; `dieshot-cli "
+                       "bench` shows the test conditions"};
     if (const auto normal = std::ranges::count(results, Verdict::Normal, &BenchmarkResult::workVerdict); normal > 0)
-        return ok(QString("Tests that reach their usual share of the limit: %1 of %1").arg(normal));
+        return ok(QString("Tests that reach the usual percentage of their theoretical peak: %1 of %1").arg(normal));
     return skipped(results.first().outcome
-                       ? QString("What sound cards of its kind reach is not known, or it was in use")
+                       ? QString("There are no reference results for this kind of card, or the card was in use")
                        : results.first().outcome.error().detail);
 }
 
@@ -59,7 +59,8 @@ Judgement clockAgainstRated(const CheckedDevice& checked)
         return notMeasured();
     results.removeIf([](const BenchmarkResult& result) { return !result.clockVerdict; });
     if (results.isEmpty())
-        return skipped("Its clock under load or its rated one is not known, or the clock is not the card's to choose");
+        return skipped(
+            "The clock under load or the rated clock is not known, or the card does not control its own clock");
     const BenchmarkResult slowest = std::ranges::min(results, {}, [](const BenchmarkResult& result) {
         return std::pair(result.clockVerdict != Verdict::Low, result.clock);
     });
@@ -68,15 +69,17 @@ Judgement clockAgainstRated(const CheckedDevice& checked)
         evidence += ", and the card is rated at " + checked.shown("compute.boost_clock"_key);
     const ClockHold hold = clockHoldOf(slowest, checked.card);
     if (slowest.clockVerdict != Verdict::Low)
-        return ok(hold == ClockHold::DefaultPowerLimit ? evidence + "; only its default power limit held it"
+        return ok(hold == ClockHold::DefaultPowerLimit ? evidence + "; only the default power limit capped the clock"
                                                        : evidence);
     // Heat and a lowered limit have their own rules, and one cause gives one warning.
     if (hold == ClockHold::HeatOrFault)
-        return Outcome{Info, evidence, "Heat or a fault holds it down; see heat.slowdown"};
+        return Outcome{Info, evidence,
+                       "Heat or a fault throttles the clock; see the clock throttling check (heat.slowdown)"};
     if (hold == ClockHold::LoweredPowerLimit)
-        return Outcome{Info, evidence, "Its lowered power limit holds it down; see power.limit"};
+        return Outcome{Info, evidence,
+                       "The lowered power limit caps the clock; see the power limit check (power.limit)"};
     return Outcome{Warning, evidence,
-                   "If its clocks were locked or lowered, reset them with the vendor's tool or acknowledge this. "
+                   "If the clocks were locked or lowered, reset them with the vendor's tool or acknowledge this. "
                    "Otherwise check its power supply and cables"};
 }
 
@@ -100,15 +103,16 @@ Judgement slowerThan(const CheckedDevice& checked, const QString& whom,
                                result.clock ? QString(" at the same clock") : QString());
     }
     if (!losses.isEmpty())
-        return Outcome{Warning, QString("It is slower than %1: %2").arg(whom, losses.join("; ")),
-                       "See that nothing else uses the card, and test again; `dieshot-cli compare` shows what differs"};
-    return hasCompared ? Judgement(ok("It is as fast as " + whom)) : std::nullopt;
+        return Outcome{
+            Warning, QString("The card is slower than %1: %2").arg(whom, losses.join("; ")),
+            "Make sure that nothing else uses the card, and test again; `dieshot-cli compare` shows what differs"};
+    return hasCompared ? Judgement(ok("The card is as fast as " + whom)) : std::nullopt;
 }
 
 Judgement twinSpeed(const CheckedDevice& checked)
 {
     return amongTwins(checked, Warning, [&](const Cohort& twins, const QString& where) {
-        return slowerThan(checked, "its twins " + where, [&](const BenchmarkResult& result, const QString& kind) {
+        return slowerThan(checked, "identical cards " + where, [&](const BenchmarkResult& result, const QString& kind) {
             const bool dependsOnTheHost = result.id.startsWith(u"transfer.") || checked.isIntegrated();
             const QList<Speed> speeds = twins.speeds(kind); // The card's own is among them.
             return speeds.size() < 2 || (dependsOnTheHost && &twins == &checked.inLab) ? QList<Speed>() : speeds;
@@ -123,7 +127,7 @@ Judgement pastSpeed(const CheckedDevice& checked)
     const auto earlier
         = [&](const BenchmarkResult&, const QString& kind) { return checked.record->speeds.value(kind); };
     const Judgement outcome = checked.record ? slowerThan(checked, "it used to be", earlier) : std::nullopt;
-    return outcome.value_or(noPast(checked, "like benchmark"));
+    return outcome.value_or(noPast(checked, "comparable benchmark"));
 }
 
 } // namespace
@@ -131,10 +135,10 @@ Judgement pastSpeed(const CheckedDevice& checked)
 std::span<const Rule> speedRules()
 {
     static constexpr std::array all{
-        Rule{"speed.peak", "Speed against its limits", workAgainstLimit},
-        Rule{"speed.clock", "Clock under load", clockAgainstRated},
-        Rule{"twins.speed", "Speed among twins", twinSpeed},
-        Rule{"past.speed", "Speed against its past", pastSpeed},
+        Rule{"speed.peak", "Benchmark results", workAgainstLimit},
+        Rule{"speed.clock", "Clock under load", clockAgainstRated, "The clock is low under load"},
+        Rule{"twins.speed", "Speed consistency", twinSpeed, "The card is slower than identical cards"},
+        Rule{"past.speed", "Speed history", pastSpeed, "The card is slower than it used to be"},
     };
     return all;
 }

@@ -18,8 +18,8 @@ std::pair<QString, QString> explanationOf(DriverEvent event, const CheckedDevice
         return {"the card has fallen off the bus", adviceForALostCard};
     case NoBar:
         return {"the card was given no address window (BAR)",
-                "Turn on Above 4G Decoding and turn off CSM in the firmware, or add pci=realloc to the kernel's "
-                "command line. A virtual machine needs UEFI and a larger 64-bit MMIO space"};
+                "Turn on Above 4G Decoding and turn off CSM in the BIOS, or add pci=realloc to the kernel command "
+                "line. A virtual machine needs UEFI and a larger 64-bit MMIO space"};
     case NoPowerCable:
         return {"the card lacks power", "Turn the machine off, and plug in all of the card's power cables"};
     case NeedsOpenModule:
@@ -33,7 +33,7 @@ std::pair<QString, QString> explanationOf(DriverEvent event, const CheckedDevice
         return {"the installed driver does not support the card",
                 checked.facts().text("driver.last_branch"_key)
                     ? "Install " + suitableDriver(checked)
-                    : QString("Install a later driver; a vGPU needs the guest driver that matches its host")};
+                    : QString("Install a newer driver; a vGPU needs the guest driver that matches its host")};
     case LegacyCard:
         return {"only a legacy branch of the driver supports the card",
                 "Install the driver of that branch in place of this one"};
@@ -43,26 +43,27 @@ std::pair<QString, QString> explanationOf(DriverEvent event, const CheckedDevice
             isNvidias
                 ? QString(
                       "Install the firmware package of exactly the driver's version, rebuild the initramfs and reboot")
-                : QString("Install a later linux-firmware, rebuild the initramfs and reboot")};
+                : QString("Install a newer linux-firmware, rebuild the initramfs and reboot")};
     case InitFailed:
         return {isNvidias ? QString("the driver could not start the card: RmInitAdapter failed")
                           : QString("the driver could not start the card"),
-                "Cut the machine's power for a minute. If it stays, try another release of the driver, then another "
-                "slot or machine; a card that fails there too is broken"};
+                "Disconnect the machine's power for a minute. If the problem persists, try another release of the "
+                "driver, then another slot or machine; a card that fails there too is broken"};
     case TakenByAnother:
         return {"another driver has taken the card",
                 "`lspci -k` names it. Blacklist nouveau, rebuild the initramfs and reboot; vfio-pci holds it for a "
                 "virtual machine"};
     case UnsignedModule:
-        return {"the kernel refused a module for its signature, as it does under Secure Boot", adviceToSign};
+        return {"the kernel refused a module because of its signature, as it does under Secure Boot", adviceToSign};
     case NeedsForceProbe:
         return {"this kernel is too old for the card",
-                "Install a later kernel, or add the force_probe option that the log names"};
+                "Install a newer kernel, or add the force_probe option that the log names"};
     case KeptOff:
-        return {"its command line keeps the driver off", "Take that off the kernel's command line, and reboot"};
+        return {"a boot parameter disables the driver",
+                "Remove that parameter from the kernel command line, and reboot"};
     case VersionMismatch:
         return {"NVIDIA's libraries and kernel module are of different releases",
-                "Reboot. If it stays, two drivers are installed: `dieshot-cli stack` shows every copy"};
+                "Reboot. If the problem persists, two drivers are installed: `dieshot-cli stack` shows every copy"};
     case NoAtomics:
         return {"the compute driver (KFD) skipped the card, because its slot lacks PCIe atomics",
                 "Try another slot, one that is wired to the processor. A virtual machine needs atomics passed through"};
@@ -79,7 +80,7 @@ Outcome failureFrom(DriverEvent event, const QString& item, const CheckedDevice&
         what += ", and RmInitAdapter failed";
     const QString details = item.section(u' ', 1);
     return Outcome{Severity::Failure,
-                   "The kernel's log says that " + what + (details.isEmpty() ? details : " (" + details + u')'), advice}
+                   "The kernel log says that " + what + (details.isEmpty() ? details : " (" + details + u')'), advice}
         .restingOn({checked.inThisBoot(item)});
 }
 
@@ -115,7 +116,7 @@ Outcome withoutAKernelDriver(const CheckedDevice& checked, const QString& eviden
             .value_or(
                 Outcome{Failure, evidence,
                         adviceToReadTheLog(checked)
-                            + ". A new card needs a later kernel and firmware, and `nomodeset` keeps the driver off"});
+                            + ". A new card needs a newer kernel and firmware, and `nomodeset` disables the driver"});
 
     const Properties& host = checked.snapshot.host;
     const auto isInstalled = checked.flag("driver.module_installed"_key);
@@ -152,7 +153,7 @@ QString adviceToReadTheLog(const CheckedDevice& checked)
 {
     const Reading* events = checked.facts().find("driver.events"_key);
     const bool needsRoot = events && !events->outcome && events->outcome.error().reason == Absence::Denied;
-    return needsRoot ? QString("`sudo dieshot-cli doctor` reads the kernel's log, which may say why")
+    return needsRoot ? QString("`sudo dieshot-cli doctor` reads the kernel log, which may say why")
                      : QString("`sudo dmesg` may say why");
 }
 

@@ -22,6 +22,7 @@ QString adviceToReadTheLog(const CheckedDevice& checked);
 inline const QString adviceForALostCard
     = QStringLiteral("Turn the machine off and on. If it happens again, reseat the card and its power cables, and "
                      "check its cooling and the power supply");
-inline const QString adviceToReset = QStringLiteral("Stop what uses the card and run `sudo nvidia-smi -r`, or reboot");
+inline const QString adviceToReset
+    = QStringLiteral("Stop the programs that use the card and run `sudo nvidia-smi -r`, or reboot");
 
 } // namespace dieshot::health

@@ -105,7 +105,7 @@ Attempt readDeviceQuery(const QString& text)
     transcript.checkEnd(firstMatch(head, R"(^(?:Detected|There are|Found) (\d+))"), devices.size(),
                         !devices.isEmpty() && devices.last().find("Compute Mode"));
     if (startsInADevice)
-        transcript.whyCutShort = "it begins within a device";
+        transcript.whyCutShort = "it begins in the middle of a device";
     return transcript;
 }
 

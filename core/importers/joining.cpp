@@ -293,7 +293,7 @@ private:
         Device& device = card.device;
         if (!device.status())
             recordStatus(Recorder(device.properties, derivedSource), DeviceStatus::Unread,
-                         "The text names it, and has no answer from it");
+                         "The text lists the card, but has no readings from it");
         device.id = device.properties.text("pci.address"_key).value_or(QString());
         if (device.id.isEmpty() || ids.contains(device.id)) // Some tools leave out the domain.
             device.id = QString("gpu-%1").arg(snapshot.devices.size());

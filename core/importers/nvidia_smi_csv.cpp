@@ -143,9 +143,9 @@ std::expected<DataRows, QString> dataRowsOf(const QList<DelimitedRow>& rows)
     if (!rowsResume && !data.whole.isEmpty() && (isProse(misfit) || (cells == 1 && misfits.size() > 1)))
         data.notes << "the lines after nvidia-smi's CSV";
     else if (misfit.line == rows.last().line && cells <= header.size())
-        data.whyCutShort = "its last row is not whole";
+        data.whyCutShort = "its last row is incomplete";
     else if (isProse(misfit))
-        return std::unexpected(QString("line %1 stands among nvidia-smi's rows, and is none").arg(misfit.line));
+        return std::unexpected(QString("line %1 is among nvidia-smi's rows, but is not a row").arg(misfit.line));
     else
         return std::unexpected(QString("line %1 has %2 %3, and nvidia-smi's header %4")
                                    .arg(misfit.line)

@@ -65,7 +65,8 @@ std::expected<qsizetype, QString> rowsPerSample(const QStringList& timestamps)
     if (mayBeCards && usual < longestUsualQuery && !hasAWait && !hasUnreadTimes)
         return timestamps.size();
     return std::unexpected(
-        QString("its %1 rows may be cards or samples of a loop, and no column tells; add index or uuid to --query-gpu")
+        QString(
+            "its %1 rows may be cards or samples of a loop, and no column says which; add index or uuid to --query-gpu")
             .arg(timestamps.size()));
 }
 

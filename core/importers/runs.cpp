@@ -205,7 +205,7 @@ private:
         for (const QString& error : std::as_const(m_errors))
             runs.notes << QString("one part, since %1").arg(error);
         if (m_foreignLines > mostPassedLines)
-            runs.notes << QString("%1 lines that are no output which dieshot knows").arg(m_foreignLines);
+            runs.notes << QString("%1 lines in no format that dieshot knows").arg(m_foreignLines);
         return runs;
     }
 

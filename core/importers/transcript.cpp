@@ -21,8 +21,8 @@ bool isPlaceholder(const Key& key, const Value& value)
 void Transcriber::put(const Key& key, const Maybe<Value>& value) const
 {
     if (value && isPlaceholder(key, *value))
-        m_out.missing(
-            key, {Absence::Unsupported, "The tool answers with the placeholder " + formatValue(*value, Unit::Count)});
+        m_out.missing(key,
+                      {Absence::Unsupported, "The tool prints the placeholder " + formatValue(*value, Unit::Count)});
     else
         m_out.put(key, value);
 }
@@ -74,7 +74,7 @@ void Transcriber::putName(QString name) const
 {
     static const QRegularExpression cut(R"(^(\.{3}|…)|(\.{3}|…|&#8230;|&hellip;)$)");
     if (name.contains(cut))
-        m_out.value("name"_key, name.replace(cut, "…"), "The tool has cut it off", Cause::CutShort);
+        m_out.value("name"_key, name.replace(cut, "…"), "The tool truncated the value", Cause::CutShort);
     else
         put("name"_key, valueIn(name, Unit::Text));
 }

@@ -56,7 +56,7 @@ Maybe<Value> quantityIn(QString text, Unit unit, const QString& usualUnit)
         return unreadable(text);
     const double number = match.captured(1).toDouble();
     if (number < 0 && unit != Unit::Celsius)
-        return unsupported("The tool answers with the placeholder " + text);
+        return unsupported("The tool prints the placeholder " + text);
     return multiple < 1 ? number / std::round(1 / multiple) : number * multiple; // 57 × 0.01 is not 0.57.
 }
 

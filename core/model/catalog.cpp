@@ -110,7 +110,9 @@ PropertyInfo describe(const Key& key)
 {
     if (const auto index = catalogIndex(key))
         return catalog()[*index];
-    return {.key = key, .label = key, .help = "This release has no description of it, so it is shown as it came."};
+    return {.key = key,
+            .label = key,
+            .help = "This release of dieshot does not know this property, and shows it unchanged."};
 }
 
 QString groupTitle(Group group)

@@ -74,7 +74,7 @@ Missing Device::whySilent() const
     }
     switch (trouble) {
     case DeviceStatus::Ok:
-        return {Absence::Unsupported, "No backend that answered gives this"};
+        return {Absence::Unsupported, "No available backend reports this"};
     case DeviceStatus::Unread:
         why.reason = Absence::Unsupported;
         break;
@@ -122,7 +122,7 @@ void recordStatus(const Recorder& out, DeviceStatus status, const QString& detai
 
 void recordAsleep(const Recorder& out)
 {
-    recordStatus(out, DeviceStatus::Asleep, "In runtime suspend; a deep look (--deep) wakes it");
+    recordStatus(out, DeviceStatus::Asleep, "In runtime suspend; a deep scan wakes it");
 }
 
 } // namespace dieshot

@@ -79,7 +79,7 @@ std::expected<DeviceRef, QString> DeviceList::deviceOfThisRank() const
     bool isNumber = false;
     const uint rank = text.toUInt(&isNumber);
     if (!isNumber)
-        return std::unexpected(QString("%1 is \"%2\", which is no rank").arg(given.first(), text));
+        return std::unexpected(QString("%1 is \"%2\", which is not a rank").arg(given.first(), text));
     QList<Device> devices;
     for (const DeviceRef& ref : m_all)
         devices << device(ref);

@@ -69,7 +69,7 @@ LabRow rowOfDevice(const QString& host, const Link& link, const Device& device, 
             worst = &finding;
     }
     const auto load = device.properties.number("load.core"_key);
-    const QString health = worst ? health::ruleTitle(worst->rule) : Words::tr("ok");
+    const QString health = worst ? health::ruleTitle(*worst) : Words::tr("ok");
     const Activity activity = activityOf(device);
     return {.row = {.cells = {{host},
                               {device.number, device.number.toDouble()},

@@ -96,7 +96,7 @@ QString Worker::describeEnd(const QString& how) const
     if (const QString call = m_process->currentCall(); !call.isEmpty())
         text += " in " + call;
     if (const QString output = m_process->lastOutput(); !output.isEmpty())
-        text += "; its last words: " + output;
+        text += "; its last output: " + output;
     return text;
 }
 

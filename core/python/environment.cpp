@@ -149,7 +149,7 @@ std::expected<QStringList, QString> packageFoldersOf(const QString& path)
     if (sites.isEmpty() && !Site::onDisk(whole).distributions.isEmpty())
         sites << whole;
     if (sites.isEmpty())
-        return std::unexpected(path + " is no Python environment; give an environment's folder or its interpreter");
+        return std::unexpected(path + " is not a Python environment; give an environment's folder or its interpreter");
     return searchOrder(sites);
 }
 

@@ -50,7 +50,7 @@ Maybe<QStringList> targetsOfTorch(const Site& site, bool isForRocm)
         return installed;
     QFile library(site.path + "/torch/lib/libtorch_python.so");
     if (site.path.isEmpty() || !QFileInfo(library).isFile() || !library.open(QIODevice::ReadOnly))
-        return unsupported("Its libtorch_python.so cannot be read");
+        return unsupported("The package's libtorch_python.so cannot be read");
     return torchTargetsIn(library, isForRocm);
 }
 
@@ -90,7 +90,7 @@ void readJax(const Site& site, Framework& jax)
         plugins << each.name.section(u'-', 1, 1);
     plugins.removeDuplicates();
     if (plugins.size() > 1) {
-        jax.builtFor = unsupported("It has several plugins: " + plugins.join(", "));
+        jax.builtFor = unsupported("JAX has several plugins: " + plugins.join(", "));
         return;
     }
     if (!plugins.isEmpty()) {
@@ -126,7 +126,7 @@ Maybe<QStringList> targetsOfTensorFlow(const QString& list)
         targets << "sm_" + match.captured(2) << match.captured();
     targets.removeDuplicates();
     if (targets.isEmpty())
-        return unsupported("Its build_info.py names no targets");
+        return unsupported("The package's build_info.py names no targets");
     return targets;
 }
 

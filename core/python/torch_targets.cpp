@@ -59,7 +59,7 @@ Maybe<QStringList> torchTargetsIn(QIODevice& library, bool isForRocm)
     if (lists.size() > 1)
         lists = lists.filter(" ");
     if (lists.size() != 1)
-        return unsupported("Its library has no list of targets that dieshot can read");
+        return unsupported("The package's library has no list of targets that dieshot can read");
     return lists.first().split(u' ');
 }
 

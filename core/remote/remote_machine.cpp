@@ -209,7 +209,7 @@ void RemoteMachine::takeGreeting(const QByteArray& line)
         m_silence.start(m_options.workers.timeout + 10s); // It gives up on a driver before that.
         sendWatch();
     } else if (m_text.append(line + '\n').size() > units::mebi) {
-        fail("printed without end", true);
+        fail("sent too much output", true);
     }
     if (m_peer != Peer::Unknown)
         m_text.clear();
@@ -232,7 +232,7 @@ void RemoteMachine::takeToolLine(const QByteArray& line)
 {
     if (line != ToolLoop::endOfAnswer) {
         if (m_text.append(line + '\n').size() > longestAnswer)
-            fail("printed without end", true);
+            fail("sent too much output", true);
         return;
     }
     const auto further = m_tools.take(QString::fromUtf8(std::exchange(m_text, {})));
@@ -277,10 +277,11 @@ void RemoteMachine::handleSilence()
     if (m_link.isLive()) {
         if (m_peer == Peer::Serve)
             m_silence.start(m_options.workers.timeout);
-        loseContact({Link::State::Stale,
-                     tr("It has sent no sample since %1.").arg(m_shown.takenAt.toLocalTime().toString("HH:mm:ss"))});
+        loseContact(
+            {Link::State::Stale,
+             tr("The host has sent no sample since %1.").arg(m_shown.takenAt.toLocalTime().toString("HH:mm:ss"))});
     } else if (m_peer == Peer::Tools) { // Another connection would only start the tool that hangs once more.
-        loseContact({Link::State::Failed, tr("It has a GPU tool that hangs: no answer for %1.").arg(span)});
+        loseContact({Link::State::Failed, tr("A GPU tool hangs on the host: no answer for %1.").arg(span)});
     } else {
         fail("hung: no answer for " + span, true);
     }

@@ -99,11 +99,12 @@ std::optional<Missing> Server::whySpared(const Device& device) const
     const Device* card = m_machine->snapshot().device(device.parent);
     if (!m_isSlurmsNode && !drivesADisplay(card ? *card : device, m_sysfs))
         return std::nullopt;
-    return Missing{Absence::Denied,
-                   m_isSlurmsNode ? QString("Slurm manages this node, and may start a job at any time; go through "
-                                            "Slurm (--slurm), or force the run (--force)")
-                                  : QString("It drives a display; force the run (--force) to go ahead anyway"),
-                   Cause::InUse};
+    return Missing{
+        Absence::Denied,
+        m_isSlurmsNode
+            ? QString("Slurm manages this node and may start a job at any time, unless the run goes through Slurm")
+            : QString("The card drives a display"),
+        Cause::InUse};
 }
 
 void Server::startBenchmarks(const QStringList& deviceIds, const BenchmarkOptions& options)

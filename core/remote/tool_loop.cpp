@@ -75,7 +75,7 @@ void addAmdProcesses(Snapshot& snapshot, const QString& answer)
             out.value("process.memory"_key, bytes);
         }
         Recorder(card.properties, shellSource)
-            .value("processes.count"_key, bytesByPid.size(), "Only the processes that compute are listed");
+            .value("processes.count"_key, bytesByPid.size(), "Only compute processes are listed");
     }
 }
 

@@ -26,7 +26,7 @@ JsonNode decodeLine(const QByteArray& line)
 {
     const QJsonDocument document = QJsonDocument::fromJson(line);
     if (!document.isObject())
-        throw JsonShapeError("a line is no JSON object");
+        throw JsonShapeError("a line is not a JSON object");
     return JsonNode::withoutPaths(document.object());
 }
 

@@ -184,6 +184,22 @@ private Q_SLOTS:
         QCOMPARE(findingIn(doctor(machine), "memory.remapped_rows")["severity"], "failure");
     }
 
+    void theAdviceToAcknowledgeInAFileWithoutAHostWorks()
+    {
+        FakeMachine machine;
+        ScopedEnvironment environment;
+        environment.set("DIESHOT_DB", machine.path("store"));
+        machine.reply(0, "nvmlDeviceGetEnforcedPowerLimit", value(500000));
+        const QString file = machine.path("masked.json");
+        writeFile(file, machine.cli({"snapshot", "--redact"}).out.toUtf8());
+        const QStringList acknowledge{"doctor", "--acknowledge", "power.limit", "--reason", "known"};
+        const QString advice = runCli(acknowledge + QStringList{"--from", file}).err;
+        VERIFY_CONTAINS(advice, "inventory add FILE --host NAME");
+        VERIFY_CONTAINS(advice, "doctor --inventory NAME");
+        QCOMPARE(runCli({"inventory", "add", file, "--host", "ws1"}).status, 0);
+        VERIFY_CONTAINS(runCli(acknowledge + QStringList{"--inventory", "ws1"}).out, "power.limit is acknowledged");
+    }
+
     void aFurtherErrorIsNewsAgain()
     {
         const FakeMachine machine;

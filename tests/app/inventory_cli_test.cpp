@@ -288,7 +288,7 @@ private Q_SLOTS:
              QStringList{"4 of 8 hosts collected, 1 of them broken", "hangs hung", "rubbish gave no usable answer",
                          "down failed: No route to host",
                          "stale is broken: nvidia-smi says \"Failed to initialize NVML: Driver/library",
-                         "-oProxyCommand=x is not a host's name"})
+                         "-oProxyCommand=x is not a valid host name"})
             VERIFY_CONTAINS(outcome.out, part);
         VERIFY_CONTAINS(outcome.err, "[8/8]");
         QVERIFY(!readFile(m_stores.path("calls")).contains("Proxy")

@@ -48,7 +48,7 @@ private Q_SLOTS:
         QCOMPARE(alarmsIn(masked), "0:");
         QCOMPARE(findingIn(masked, "software.shadowed_library")["severity"], "info");
         QCOMPARE(findingIn(masked, "software.shadowed_library")["message"],
-                 "Programs get CUDA driver from /redacted/compat/libcuda.so.1, which hides /usr/lib/libcuda.so.1");
+                 "Programs load CUDA driver from /redacted/compat/libcuda.so.1, which shadows /usr/lib/libcuda.so.1");
         VERIFY_CONTAINS(runCli({"report", "--from", "-", "--redact"}, file).out, "Little could be checked");
         const QByteArray shared = runCli({"snapshot", "--from", "-", "--redact"}, file).bytes;
         QCOMPARE(alarmsIn(runCli({"doctor", "--json", "--from", "-"}, shared)), "0:");

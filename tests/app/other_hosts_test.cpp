@@ -53,9 +53,9 @@ private Q_SLOTS:
         QCOMPARE(gistOf(jsonOf(list)["devices"], {"host", "number"}),
                  "full 0; full 1; full cpu; bare 2; bare 3; old 4");
         for (const QString& line :
-             QStringList{"off: It failed: ssh: connect to host off", "hangs: It has a GPU tool that hangs",
+             QStringList{"off: It failed: ssh: connect to host off", "hangs: A GPU tool hangs on the host",
                          "rubbish: It sent something that cannot be read", "Log in once with ssh in a terminal",
-                         "dieshot never asks for a password", "is not a host's name"})
+                         "dieshot never asks for a password", "is not a valid host name"})
             VERIFY_CONTAINS(list.err, line);
         QVERIFY(!list.err.contains(u'\x1b'));
         QTRY_COMPARE(lab.processes(), QList<qint64>());
@@ -147,7 +147,7 @@ private Q_SLOTS:
                  all.bytes.right(3000));
         QCOMPARE(std::round(100 * cards[0]["share"].toDouble()), 93);
         for (const QString& spared :
-             QStringList{"ws1 In use by train.py", "ws3 It drives a display", "node Slurm manages this node"})
+             QStringList{"ws1 In use by train.py", "ws3 The card drives a display", "node Slurm manages this node"})
             VERIFY_CONTAINS(gistOf(cards, {"host", "cause"}), spared);
 
         const Outcome stored = runCli({"snapshot", "--inventory", "ws2", "--db", lab.path("lab.db")});
@@ -200,7 +200,7 @@ private Q_SLOTS:
         FakeMachine& machine = lab.addWithDieshot("ws1", 1);
         machine.reply(0, "nvmlDeviceGetDisplayActive", error(3));
         machine.writePciFile("0000:01:00.0", "drm/card1/card1-DP-1/enabled", "enabled");
-        VERIFY_CONTAINS(runCli({"bench", "--only", "memory.read", "--on", "ws1"}).out, "It drives a display");
+        VERIFY_CONTAINS(runCli({"bench", "--only", "memory.read", "--on", "ws1"}).out, "The card drives a display");
     }
 
     void aBenchmarkEndsWithItsConnection()

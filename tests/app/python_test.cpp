@@ -256,8 +256,8 @@ private Q_SLOTS:
         VERIFY_CONTAINS(said(m_ada), "warning: ");
         home.install("nvidia_nccl_cu11-2.14.3", {{library, "old"}});
         VERIFY_CONTAINS(said("NVIDIA H200/580.95"),
-                        "warning: PyTorch 2.8.0+cu128 lacks its own NVIDIA libraries: it gets "
-                        "nvidia-nccl-cu11==2.14.3 in place of nvidia-nccl-cu12==2.27.3");
+                        "warning: PyTorch 2.8.0+cu128 lacks its own NVIDIA libraries: it loads "
+                        "nvidia-nccl-cu11==2.14.3 instead of nvidia-nccl-cu12==2.27.3");
         QFile::remove(home.site + library);
         VERIFY_CONTAINS(said(m_ada), "are gone");
 
@@ -298,7 +298,7 @@ private Q_SLOTS:
 
         const Outcome refused = home.cli({"doctor", "--python", home.path("home")});
         QCOMPARE(refused.status, 2);
-        VERIFY_CONTAINS(refused.err, "is no Python environment");
+        VERIFY_CONTAINS(refused.err, "is not a Python environment");
         VERIFY_CONTAINS(home.doctor({m_ada}).err, "has none of PyTorch");
     }
 
@@ -371,7 +371,7 @@ private Q_SLOTS:
         for (const char* targets : {"['sm_80', 'sm_90']", "sm_80 sm_90", "(\"sm_80\", \"sm_90\")",
                                     "-gencode compute=compute_80,code=sm_80 -gencode arch=compute_90,code=sm_90"})
             VERIFY_CONTAINS(ask(QString::fromLatin1(targets)).out, "no code for sm_120, only for sm_80, sm_90.");
-        VERIFY_CONTAINS(ask("8.6;9.0+PTX").out, "no toolkit was given.\n         Add --cuda");
+        VERIFY_CONTAINS(ask("8.6;9.0+PTX").out, "no toolkit was given.\n         Give the CUDA version");
     }
 
     void aCardsNameOrArchitectureGivesItsTarget()

@@ -220,7 +220,7 @@ private Q_SLOTS:
         const Measurement peers = measured(
             machine.cli({"bench", "0", "--json", "--only", "transfer.peer"}).snapshot().benchmarks, "transfer.peer");
         QVERIFY(peers.verified && peers.series.size() == 2 && peers.series[1].name == "to GPU 2");
-        QCOMPARE(peers.remarks, QStringList{"to GPU 2: through the host, for want of peer access"});
+        QCOMPARE(peers.remarks, QStringList{"to GPU 2: through the host, since there is no peer access"});
         QCOMPARE(machine.calls(3).filter("Ctx"), QStringList());
     }
 

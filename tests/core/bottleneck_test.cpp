@@ -63,7 +63,7 @@ private Q_SLOTS:
         };
         QCOMPARE(line(counted({0, 0, 0, 0, 0})), "idle: Idle: no program is giving it work.");
         QCOMPARE(line(counted({100, 96.6, 14.3, 93.8, 22.9})),
-                 "compute: Limited by compute: the tensor cores work 94% of the time.");
+                 "compute: Limited by compute: the Tensor Cores are active 94% of the time.");
         QCOMPARE(line(counted({100, 99.7, 84.8, 0, 90.2})),
                  "memory: Limited by memory bandwidth: 90% of it is in use.");
         QCOMPARE(line(counted({100, 0.8, 0, 0, 0})),

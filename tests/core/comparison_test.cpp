@@ -115,7 +115,7 @@ private Q_SLOTS:
         QCOMPARE(all.columns[1].origin, "GPU 1 of a");
         QCOMPARE(cellOf(all, "compute.units"_key), "96");
         QCOMPARE(cellOf(all, "compute.capability"_key), "not available");
-        VERIFY_CONTAINS(QString::fromUtf8(comparisonAsText(all)), ") No backend that answered gives this");
+        VERIFY_CONTAINS(QString::fromUtf8(comparisonAsText(all)), ") No available backend reports this");
     }
 
     void takesTwoToSixteenOfOneKind()

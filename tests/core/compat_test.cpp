@@ -191,7 +191,7 @@ private Q_SLOTS:
         row("the worst file decides", wheel(cuda("sm_80"), "libdnn.so", cuda("compute_80/8.4")), "12.0 13.0", "no",
             "libmain11.so: ");
         row("an add-on for one chip", wheel(cuda("sm_80"), "hopper.so", cuda("sm_90a")), "8.0 13.0", "unknown",
-            "hopper.so: It has no code for sm_80");
+            "hopper.so: The build has no code for sm_80");
         const auto files = [](const QByteArray& name, const QByteArray& first, const QByteArray& other,
                               const QByteArray& second) { return archiveOf("zip", {{name, first}, {other, second}}); };
         row("one file per toolkit", files("libops_cuda118.so", cuda("sm_80"), "libops_cuda124.so", cuda("sm_90")),
@@ -203,7 +203,7 @@ private Q_SLOTS:
         row("PTX for a cubin", files("gemm_sm100.cubin", cubin("100"), "gemm.ptx", ptx("80", "8.0")), "9.0 13.0", "jit",
             "gemm_sm100.cubin (by gemm.ptx)");
         row("two kernels", files("gemm.ptx", ptx("80", "8.0"), "wanted.ptx", ptx("100", "8.6")), "9.0 13.0", "no",
-            "wanted.ptx: It has no code");
+            "wanted.ptx: The build has no code");
         row("numbered kernels", files("kernel1.cubin", cubin("80"), "kernel2.cubin", cubin("90")), "9.0 13.0", "no",
             "kernel1.cubin: ");
         row("numbered libraries", wheel(cuda("sm_80"), "libmain12.so", cuda("sm_90")), "9.0 13.0", "no",
@@ -234,9 +234,9 @@ private Q_SLOTS:
             return files("lib/libblas.so.5", blas, name, kernelPack({module}, {"gfx1100"}));
         };
         const QByteArray packed = withPack(".kpack/blas_lib_gfx1100.kpack", "blas/lib/libblas.so.5#0");
-        row("kpack", packed, "gfx1100", "native", "It has code for gfx1100");
-        row("kpack of another chip", packed, "gfx1201", "no", "It needs blas_lib_gfx1201.kpack");
-        row("kpack not there", blas, "gfx1100", "unknown", "It needs blas_lib_gfx1100.kpack");
+        row("kpack", packed, "gfx1100", "native", "The build has code for gfx1100");
+        row("kpack of another chip", packed, "gfx1201", "no", "The build needs blas_lib_gfx1201.kpack");
+        row("kpack not there", blas, "gfx1100", "unknown", "The build needs blas_lib_gfx1100.kpack");
         row("kpack on NVIDIA", blas, "9.0 13.0", "no", "NVIDIA");
         row("kpack of another library", withPack(".kpack/blas_lib_gfx1100.kpack", "lib/other.so#0"), "gfx1100",
             "unknown", "libblas");
@@ -272,7 +272,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(targetsOf(QByteArray(program).replace(68 + 16 + 8, 4, "\xff\xff\xff\xff")),
                         "damaged entry in a fat binary, at byte 68");
         VERIFY_CONTAINS(targetsOf(elfWith({{".nv_fatbin", "nonsense"}})), "section of GPU code is damaged");
-        VERIFY_CONTAINS(targetsOf("#!/bin/sh\n"), "it is no program");
+        VERIFY_CONTAINS(targetsOf("#!/bin/sh\n"), "it is not a program");
     }
 
     void aLibrarysKernelPacksAreFoundWhereItPoints()
@@ -332,7 +332,7 @@ private Q_SLOTS:
         QCOMPARE(build.binaries.size(), 2);
         QCOMPARE(build.binaries[0].name + u' ' + build.binaries[1].name, "b.whl/b.so lib/liba.so.1");
         QCOMPARE(build.remarks.size(), 1);
-        VERIFY_CONTAINS(build.remarks.first(), "cut.whl was passed over: it is cut off");
+        VERIFY_CONTAINS(build.remarks.first(), "cut.whl was skipped: it is cut off");
         QCOMPARE(answerFor(build, card("7.0 12.4")).fit, Fit::Unknown);
         const Outcome masked = runCli({"compat", folder.path(), "--redact", "--json", "--from", "example:h100"});
         VERIFY_CONTAINS(masked.out, "\"liba.so.1\"");
@@ -361,10 +361,10 @@ private Q_SLOTS:
         VERIFY_CONTAINS(asked("--cuda 13.2 --arch compute_80"), "needs a driver for CUDA 13.2");
         VERIFY_CONTAINS(asked("--cuda 11.4"), "\njit ");
         VERIFY_CONTAINS(asked("--cuda 11.0 --arch sm_90"), "2 dieshot: CUDA 11.0 cannot build for sm_90");
-        VERIFY_CONTAINS(asked("--arch sm_80a"), "2 dieshot: --arch: \"sm_80a\" is no target");
+        VERIFY_CONTAINS(asked("--arch sm_80a"), "2 dieshot: --arch: \"sm_80a\" is not a valid target");
         VERIFY_CONTAINS(asked("--cuda 11.8 --arch sm_90a"), "needs CUDA 12.0");
         VERIFY_CONTAINS(asked("--cuda 12.8 --arch sm_100f"), "needs CUDA 12.9");
-        VERIFY_CONTAINS(asked("--arch hopper"), "2 dieshot: --arch: \"hopper\" is no target");
+        VERIFY_CONTAINS(asked("--arch hopper"), "2 dieshot: --arch: \"hopper\" is not a target");
         VERIFY_CONTAINS(asked("/nonexistent"), "2 dieshot: /nonexistent: No such file");
     }
 

@@ -39,7 +39,8 @@ void addSetUpCases(RuleCases& cases)
     cases.expect(Ok, TestMachine().card("driver.kernel"_key, "nvidia"));
 
     cases.ofRule("setup.library");
-    cases.expect(Failure, TestMachine().backend("nvml", BackendState::Failed, Cause::DoesNotLoad), "Install it again");
+    cases.expect(Failure, TestMachine().backend("nvml", BackendState::Failed, Cause::DoesNotLoad),
+                 "Reinstall the library");
     cases.expect(
         Skipped,
         TestMachine().card("driver.kernel"_key, "nouveau").backend("nvml", BackendState::Absent, Cause::NotInstalled),
@@ -428,7 +429,7 @@ void addLinkCases(RuleCases& cases)
                      .card("performance.state"_key, "P0"));
 
     cases.ofRule("pcie.slot");
-    cases.expect(Info, TestMachine().card("pcie.card_generation"_key, 5), "PCIe 4 where the card has PCIe 5");
+    cases.expect(Info, TestMachine().card("pcie.card_generation"_key, 5), "PCIe 4 where the card supports PCIe 5");
     cases.expect(Ok, TestMachine().card("pcie.card_generation"_key, 4).card("pcie.slot_generation"_key, 5));
 
     cases.ofRule("pcie.replays");

@@ -58,6 +58,17 @@ private Q_SLOTS:
         }
     }
 
+    void onlyAnAlarmIsTitledWithItsProblem()
+    {
+        for (const Severity calm : {Severity::Ok, Severity::Skipped, Severity::Info})
+            QCOMPARE(ruleTitle({"setup.bus", calm}), "PCI bus connection");
+        QCOMPARE(ruleTitle({"setup.bus", Severity::Failure}), "The card is not responding");
+        QCOMPARE(ruleTitle({"machine.vanished", Severity::Warning}), "A card is missing");
+        QCOMPARE(ruleTitle({.rule = "power.limit", .severity = Severity::Info, .acknowledgement = {{"16 A"}}}),
+                 "The power limit is below the default");
+        QCOMPARE(ruleTitle({"setup.runtime", Severity::Failure}), "Compute runtime"); // Its failures differ too much.
+    }
+
     void theFirstReleasesSentencesGiveTheirCauses_data()
     {
         QTest::addColumn<QString>("sentence");

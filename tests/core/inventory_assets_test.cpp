@@ -235,7 +235,7 @@ private Q_SLOTS:
         QCOMPARE(lineOf(asGresConf, 1), "NodeName=ws1 Name=gpu Type=rtx_4090 File=/dev/nvidia1 Flags=nvidia_gpu_env");
         QVERIFY(asGresConf(cards()).bytes.contains("# NodeName=ws1 Gres=gpu:rtx_4090:2\n"));
         QCOMPARE(asGresConf(cards()).remarks,
-                 QStringList{"card 4 in ws2 is left out: no scan has told its device file"});
+                 QStringList{"card 4 in ws2 is left out: no scan has reported its device file"});
         QCOMPARE(lineOf(asNetboxTypes, 0), "manufacturer,model,part_number");
         QCOMPARE(lineOf(asNetboxTypes, 1), "NVIDIA,NVIDIA GeForce RTX 4090,");
         QCOMPARE(lineOf(asNetboxBays, 2), "ws1,GPU 0000:02:00.0");

@@ -153,7 +153,7 @@ private Q_SLOTS:
         unmerge(*m_store, "2");
         put(scanOf("ws1", 3, {nvidiaCard(1, 1), nvidiaCard(2, 2)}));
         const QString news = undo(*m_store);
-        VERIFY_CONTAINS(news, "they stay apart");
+        VERIFY_CONTAINS(news, "they stay separate");
         undo(*m_store);
         QCOMPARE(findCards(*m_store, {}).size(), 2);
     }
@@ -164,7 +164,7 @@ private Q_SLOTS:
         put(scanOf("new", 2, {nvidiaCard(1, 1)}));
         put(scanOf("other", 2, {nvidiaCard(2, 1)}));
         const QStringList before = contentOf(*m_store);
-        VERIFY_CONTAINS(refusalOf([&] { rename(*m_store, theHost(*m_store, "old"), "other"); }), "another machine");
+        VERIFY_CONTAINS(refusalOf([&] { rename(*m_store, theHost(*m_store, "old"), "other"); }), "a different machine");
         rename(*m_store, theHost(*m_store, "old"), "new");
         QCOMPARE(allHosts(*m_store).first().aliases, QStringList{"old"});
         QCOMPARE(historyOf(*m_store, {false, 1}).changes.size(), 1); // It has arrived, and has never moved.

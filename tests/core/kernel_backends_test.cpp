@@ -668,7 +668,7 @@ private Q_SLOTS:
         const Device card = sampler.next();
         const double watts = numberOf(card, "power.draw"_key);
         QVERIFY(watts <= 100 && watts >= 13 / sampler.secondsSoFar());
-        VERIFY_CONTAINS(detailOf(card, "power.draw"_key), "chip alone");
+        VERIFY_CONTAINS(detailOf(card, "power.draw"_key), "chip only");
         QCOMPARE(shown(card, "power.energy"_key), "18 J");
 
         machine.write({{"hwmon/hwmon0/energy1_input", "30000000"}});

@@ -253,7 +253,7 @@ private Q_SLOTS:
         QCOMPARE(shown(card.processes.value(0), "process.memory"_key), "2 KiB");
         QCOMPARE(shown(card, "throttle.reasons"_key), "none");
         QCOMPARE(sourceOf(card, "memory.bus_width"_key), "cuda");
-        VERIFY_CONTAINS(detailOf(card, "memory.used"_key), "Includes the driver's reserve");
+        VERIFY_CONTAINS(detailOf(card, "memory.used"_key), "Includes reserved memory");
         VERIFY_CONTAINS(detailOf(card, "memory.reserved"_key), "lacks the function");
     }
 

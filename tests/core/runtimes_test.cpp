@@ -97,7 +97,7 @@ private Q_SLOTS:
         machine.setVariable("HSA_OVERRIDE_GFX_VERSION", "10.3.0");
         const Device card = machine.snapshot({"--backends", "amdgpu,hip"}).devices[0];
         QCOMPARE(shown(card, "compute.target"_key), "gfx1100");
-        VERIFY_CONTAINS(noticesOf(card).join(u' '), "HIP takes this gfx1100 for a gfx1030");
+        VERIFY_CONTAINS(noticesOf(card).join(u' '), "HIP treats this gfx1100 as a gfx1030");
         const Device withoutKernel = machine.snapshot({"--backends", "hip"}).devices[0];
         QCOMPARE(shown(withoutKernel, "compute.target"_key), "gfx1100"); // Its name tells that.
         VERIFY_CONTAINS(noticesOf(withoutKernel).join(u' '), "HSA_OVERRIDE_GFX_VERSION=10.3.0");

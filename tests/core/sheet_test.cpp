@@ -250,7 +250,7 @@ private Q_SLOTS:
         const auto refusalFor = [](const QByteArray& bytes) { return refusalOf([&] { readSheet(bytes); }); };
         const QByteArray whole = workbookWith("Owner", {});
         VERIFY_CONTAINS(refusalFor(whole.chopped(30)), "cut off");
-        VERIFY_CONTAINS(refusalFor(zipped({{"content.xml", "<a/>"}})), "no .xlsx workbook");
+        VERIFY_CONTAINS(refusalFor(zipped({{"content.xml", "<a/>"}})), "not an .xlsx workbook");
         VERIFY_CONTAINS(refusalFor(workbookWith("Owner", "<c t='s'><v>3</v></c>")), "damaged");
         VERIFY_CONTAINS(refusalFor(workbookWith("Owner", "<c>")), "damaged");
         VERIFY_CONTAINS(refusalFor(zipped({{"xl/large.xml", QByteArray(65 << 20, ' ')}})), "64 MiB");

@@ -141,7 +141,7 @@ private Q_SLOTS:
         QCOMPARE(snapshot.backends[0].state, BackendState::Ok);
         VERIFY_CONTAINS(machine.describe(snapshot, "rocBLAS").value(0), "died of SIGSEGV");
         VERIFY_CONTAINS(machine.describe(snapshot, "MIOpen").value(0), "hung: no answer for 2 s");
-        VERIFY_CONTAINS(machine.describe(snapshot, "rocFFT").value(0), "empty, cut off or no library");
+        VERIFY_CONTAINS(machine.describe(snapshot, "rocFFT").value(0), "empty, truncated or not a library");
         QCOMPARE(machine.describe(snapshot, "cuDNN"), QStringList{"12.4.5 default"});
         QCOMPARE(machine.copies(snapshot, "cuDNN")[0].properties.text("software.built_for_cuda"_key), "12.4");
     }

@@ -159,7 +159,7 @@ void addDriverCases(RuleCases& cases)
 
     cases.ofRule("memory.ecc");
     cases.expect(Failure, TestMachine().card("ecc.uncorrected"_key, 0).card("ecc.sram_threshold_exceeded"_key, true),
-                 "takes it back");
+                 "qualifies for an RMA");
     cases.expect(Failure, TestMachine().card("ecc.unrepairable"_key, true));
     cases.expect(Warning, TestMachine().card("ecc.repair_pending"_key, true));
 }
@@ -172,7 +172,7 @@ void addModeCases(RuleCases& cases)
     cases.expect(Ok, TestMachine().card("compute.mode"_key, "exclusive process"));
 
     cases.ofRule("mode.mig");
-    cases.expect(Warning, TestMachine().status(DeviceStatus::Ok).card("mig.enabled"_key, true), "no slice");
+    cases.expect(Warning, TestMachine().status(DeviceStatus::Ok).card("mig.enabled"_key, true), "no instance");
     cases.expect(Ok, TestMachine().card("mig.enabled"_key, true).withASlice());
     cases.expectNoFinding(TestMachine().card("mig.enabled"_key, false));
 
@@ -190,7 +190,7 @@ void addModeCases(RuleCases& cases)
             .card("nvlink.inactive"_key, 18 - links);
     };
     cases.expect(Warning, withLinks(17).twin("nvlink.peers"_key, QStringList(18, "switch")),
-                 "17, where its twins have 18");
+                 "17, where identical cards have 18");
     cases.expect(Ok, withLinks(8).twin("nvlink.peers"_key, QStringList(8, "switch")));
     cases.expect(Info, withLinks(18).card("nvlink.recoveries"_key, 1));
     cases.expectNoFinding(withLinks(0));

@@ -47,7 +47,7 @@ private Q_SLOTS:
         QTest::newRow("first crashes") << 0 << "nvmlDeviceGetVbiosVersion" << act("crash") << "crashed"
                                        << "unresponsive" << "died of SIGSEGV in nvmlDeviceGetVbiosVersion";
         QTest::newRow("last aborts") << 2 << "nvmlDeviceGetHandle" << act("abort") << "crashed" << "unresponsive"
-                                     << "SIGABRT in nvmlDeviceGetHandleByIndex_v2; its last words: assertion failed";
+                                     << "SIGABRT in nvmlDeviceGetHandleByIndex_v2; its last output: assertion failed";
         QTest::newRow("first is lost") << 0 << "nvmlDeviceGetHandle" << error(15) << "ok" << "lost"
                                        << "NVML_ERROR_GPU_IS_LOST";
         QTest::newRow("first is lost, unknown error")

@@ -100,7 +100,7 @@ private Q_SLOTS:
             QSKIP("../shared/corpus is absent");
         const Device card
             = runCli({"snapshot", "--deep", "--backends", "intelgpu", "--sysfs", tree}).snapshot().devices[0];
-        VERIFY_CONTAINS(detailOf(card, "load.core"_key), "resting clock");
+        VERIFY_CONTAINS(detailOf(card, "load.core"_key), "idle clock");
     }
 
     void anApuHasThePoolThatItsComputeDriverLists()

@@ -173,12 +173,12 @@ private Q_SLOTS:
         VERIFY_CONTAINS(result.verdictNotes.join(u' '), "legacy instruction");
 
         for (const Curve& curve : rooflinePlot(resultSets({}, snapshot.benchmarks)).curves)
-            QVERIFY(curve.name != "Matrix FP16");
+            QVERIFY(curve.name != "Tensor Core FP16");
         const QTemporaryDir folder;
         writeFile(folder.filePath("b200.json"), writeSnapshot(snapshot));
         const QString table
             = runCli({"compare", "0", "1", "--from", folder.filePath("b200.json"), "--from", "example:h100"}).out;
-        QVERIFY2(table.contains(QRegularExpression("Matrix FP16 +not available")), qPrintable(table));
+        QVERIFY2(table.contains(QRegularExpression("Tensor Core FP16 +not available")), qPrintable(table));
     }
 
     void aStoredSnapshotsPeaksAreDerivedAgain()

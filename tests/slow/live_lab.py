@@ -109,7 +109,7 @@ class OverSsh(SshLab):
         self.start(CLI, "monitor", "--on", hosts, "--timeout", "8", "--json", "--output", self.folder / "run.jsonl")
         sound = ["ws-full", "ws-nvidia", "ws-amd", "ws-late", "ws-cut"]
         self.wait_for(lambda: all(len(self.samples(host)) > 2 for host in sound))
-        self.assertIn("ws-hangs: It has a GPU tool that hangs", self.log())
+        self.assertIn("ws-hangs: A GPU tool hangs on the host", self.log())
         self.assertIn("ws-rubbish: It sent something that cannot be read", self.log())
         self.assertEqual(self.samples("ws-amd")[-1]["properties"]["load.core"]["value"], 0.41)
         self.assertLess(abs(datetime.fromisoformat(self.samples("ws-late")[-1]["time"]).timestamp() - time.time()), 3)
@@ -118,7 +118,7 @@ class OverSsh(SshLab):
         stopped = self.running_on("ws-cut")
         for pid in stopped:
             os.kill(pid, signal.SIGSTOP)
-        self.wait_for(lambda: "ws-cut: It has sent no sample since" in self.log())
+        self.wait_for(lambda: "ws-cut: The host has sent no sample since" in self.log())
         self.assertNotIn("value", self.samples("ws-cut")[-1]["properties"]["memory.used"])
         for pid in stopped:
             os.kill(pid, signal.SIGKILL)

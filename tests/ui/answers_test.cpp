@@ -79,7 +79,7 @@ private Q_SLOTS:
         QTRY_VERIFY(session.visibleText().contains("No warning; checks passed"));
 
         machine.reply(0, "nvmlDeviceGetEnforcedPowerLimit", value(500000));
-        const QString evidence = "Its power limit is 500 W, and the default is 700 W";
+        const QString evidence = "The power limit is 500 W, and the default is 700 W";
         QTRY_VERIFY(session.visibleText().contains(evidence));
         VERIFY_CONTAINS(tipOfFirstCard(session), evidence);
         session.window().select(firstCard);
@@ -153,9 +153,9 @@ private Q_SLOTS:
         drop(cudaProgram({"sm_80"}));
         QTRY_VERIFY(session.visibleText().contains("1 card in ws07"));
         QCOMPARE(session.window().details().currentPageName(), "compatibility");
-        QCOMPARE(session.visibleText().count("It has no code for sm_90, only for sm_80"), 2);
+        QCOMPARE(session.visibleText().count("The build has no code for sm_90, only for sm_80"), 2);
         drop(cudaProgram({"sm_90"}));
-        QTRY_COMPARE(session.visibleText().count("It has code for sm_90"), 2);
+        QTRY_COMPARE(session.visibleText().count("The build has code for sm_90"), 2);
         drop(cudaProgram({"sm_90"}).chopped(9));
         QTRY_VERIFY(session.visibleText().contains("app: it is cut off"));
         session.press(Qt::Key_W, Qt::ControlModifier);

@@ -37,7 +37,7 @@ void showAlarms(TreeRow::Content& row, const health::Findings& findings, const s
     QStringList lines{row.toolTip};
     for (const health::Finding& finding : findings) {
         if (finding.isAlarm() && (!deviceId || finding.deviceId == deviceId))
-            lines << (deviceId ? finding.message : health::ruleTitle(finding.rule));
+            lines << (deviceId ? finding.message : health::ruleTitle(finding));
     }
     lines.removeDuplicates();
     row.toolTip = lines.join(u'\n');

@@ -105,7 +105,7 @@ VerdictList::Entry VerdictList::entryOf(const health::FindingGroup& group)
     const health::Finding& finding = group.finding;
     const QStringList words{tr("Passed"), tr("Skipped"), tr("Note"), tr("Warning"), tr("Failure")};
     const Badge badge{words[std::to_underlying(finding.severity)], concernOf(finding.severity)};
-    return {finding.acknowledgement ? Badge{tr("Acknowledged")} : badge, health::ruleTitle(finding.rule), group.where(),
+    return {finding.acknowledgement ? Badge{tr("Acknowledged")} : badge, health::ruleTitle(finding), group.where(),
             group.text(), finding.acknowledgement ? QString() : finding.advice};
 }
 

@@ -165,7 +165,7 @@ void readErrorCounters(const Recorder& out, const SysFolder& card)
             // During a reset the file holds a sentence instead.
             const auto count = [&](const QString& kind) -> Maybe<qint64> {
                 return isCounted ? Maybe<qint64>(counts[kind].toLongLong())
-                                 : failed((ras / file).path() + " holds no counts just now");
+                                 : failed((ras / file).path() + " has no counts at the moment");
             };
             if (isCounted)
                 out.value("ecc.enabled"_key, true);

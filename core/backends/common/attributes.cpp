@@ -37,7 +37,7 @@ QStringList namesOfBits(quint64 bits, const QStringList& names)
 Maybe<double> positive(double number)
 {
     return number > 0 ? Maybe<double>(number)
-                      : unsupported(QString("The driver answers with the placeholder %1").arg(number));
+                      : unsupported(QString("The driver returns the placeholder %1").arg(number));
 }
 
 } // namespace dieshot

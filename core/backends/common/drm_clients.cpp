@@ -87,13 +87,13 @@ void DrmClients::record(Device& device, PciAddress card, const QString& source, 
             return unsupported("The kernel does not count the time of its compute queues");
         if (loads.contains(pid))
             return loads[pid];
-        return m_meters[card].value(pid).isCounting() ? unsupported("It is known from the next listing on")
-                                                      : unsupported("The driver counts no engine time for it");
+        return m_meters[card].value(pid).isCounting()
+            ? unsupported("Available after the next refresh")
+            : unsupported("The driver reports no engine time for this process");
     };
     for (const auto& [pid, use] : uses.asKeyValueRange()) {
-        const Maybe<qint64> bytes = use.localBytes
-            ? Maybe<qint64>(*use.localBytes)
-            : unsupported("The driver counts no memory of the card's own for it");
+        const Maybe<qint64> bytes = use.localBytes ? Maybe<qint64>(*use.localBytes)
+                                                   : unsupported("The driver reports no VRAM use for this process");
         device.processes << m_describer.describe({pid, bytes, use.computes, use.draws || !use.computes,
                                                   m_readsLoads ? std::optional(loadOf(pid)) : std::nullopt},
                                                  source);

@@ -55,7 +55,7 @@ Maybe<double> Hwmon::read(const Maybe<QString>& channel, const QStringList& item
 Maybe<double> Hwmon::limit(const Maybe<QString>& channel, const QStringList& items) const
 {
     Maybe<double> value = read(channel, items);
-    return value && *value <= 0 ? unsupported("The driver states no such limit") : value;
+    return value && *value <= 0 ? unsupported("The driver reports no such limit") : value;
 }
 
 Maybe<double> Hwmon::fanDrive() const

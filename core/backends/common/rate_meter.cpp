@@ -6,7 +6,7 @@ namespace dieshot {
 
 std::unexpected<Missing> RateMeter::needsTwoReadings()
 {
-    return unsupported("It takes two readings of a counter, which the window or a deep look (--deep) makes");
+    return unsupported("This needs two readings of a counter, which the window or a deep scan takes");
 }
 
 Maybe<double> RateMeter::advance(double count, double seconds)

@@ -52,7 +52,7 @@ Maybe<QString> driverText(QByteArrayView bytes)
     const bool isFiller = std::ranges::all_of(text, [](QChar c) { return QStringView(u"0x.-: ").contains(c); });
     if (isFiller || text == "N/A" || text.compare("unknown", Qt::CaseInsensitive) == 0)
         return unsupported(text.isEmpty() ? QString("The driver's answer is empty")
-                                          : QString("The driver answers with the placeholder \"%1\"").arg(text));
+                                          : QString("The driver returns the placeholder \"%1\"").arg(text));
     return text;
 }
 
@@ -60,7 +60,7 @@ Maybe<QString> uuidText(QByteArrayView bytes)
 {
     const QUuid uuid = QUuid::fromRfc4122(bytes);
     if (uuid.isNull())
-        return unsupported("The driver answers with an empty UUID");
+        return unsupported("The driver returns an empty UUID");
     return uuid.toString(QUuid::WithoutBraces);
 }
 

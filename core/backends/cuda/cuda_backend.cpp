@@ -111,7 +111,7 @@ private:
             return;
         }
         if (const Maybe<size_t> bytes = m_api->freeBytes())
-            out.value("memory.free"_key, *bytes, "As a program finds it, after its own context has taken some");
+            out.value("memory.free"_key, *bytes, "As a program sees it, after its own context has taken some memory");
         else
             out.missing("memory.free"_key, bytes.error());
         std::ignore = m_api->cuDevicePrimaryCtxRelease_v2(device); // The worker's end releases it anyway.

@@ -15,7 +15,7 @@ public:
         // For such a card the driver only says that the PTX is invalid, which would count as a failure of the card.
         constexpr int oldestLevel = 50; // See cmake/Kernels.cmake.
         if (level() < oldestLevel)
-            throw ComputeError({Absence::Unsupported, "Our CUDA kernels need compute capability 5.0 or later"});
+            throw ComputeError({Absence::Unsupported, "dieshot's CUDA kernels need compute capability 5.0 or later"});
         orThrow(m_api->enterContext(m_device));
         setUnitLimits(
             {limit("limits.threads_per_unit"_key), limit("memory.shared_per_unit"_key),

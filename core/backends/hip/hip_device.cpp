@@ -95,7 +95,7 @@ bool readDevice(const Recorder& out, const Api& api, int device)
         out.value("compute.target"_key, parts.first());
 
     if (isAmd)
-        out.missing("ecc.enabled"_key, {Absence::Unsupported, "ROCm answers no even where ECC is on"});
+        out.missing("ecc.enabled"_key, {Absence::Unsupported, "ROCm reports ECC as off even where it is on"});
 
     // An override changes the name, but not the width of a wavefront.
     if (isAmd && ask("compute.warp_size"_key) != 64)

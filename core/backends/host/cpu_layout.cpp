@@ -39,7 +39,7 @@ Maybe<QString> processorInfo(hwloc_topology_t topology, const char* name)
         if (const char* value = object ? hwloc_obj_get_info_by_name(object, name) : nullptr)
             return QString::fromUtf8(value).simplified();
     }
-    return unsupported("The kernel does not state it");
+    return unsupported("The kernel does not report it");
 }
 
 void readCache(const Recorder& cpu, const Key& key, hwloc_topology_t topology, hwloc_obj_type_t type)

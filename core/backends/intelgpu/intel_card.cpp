@@ -111,7 +111,7 @@ void IntelCard::readPower(const Recorder& out)
     const Maybe<double> packageWatts = wattsOf(package, m_packagePower);
 
     // On some Battlemage cards only the package's counter moves.
-    const QString note = "Of the chip alone, since the whole card's counter stands still";
+    const QString note = "For the chip only, since the whole card's counter does not advance";
     if (!board && package)
         out.value("power.energy"_key, *package, note);
     else
@@ -138,7 +138,7 @@ Maybe<double> IntelCard::awakeShare()
     constexpr double restingClock = 0.4;
     if (share && *share < leastSleep
         && clock("act", "act").value_or(0) <= restingClock * clock("max", "max").value_or(0))
-        return unsupported("The engines stay awake at a resting clock, so their time awake does not tell the load");
+        return unsupported("The engines stay awake at an idle clock, so their time awake does not show the load");
     return share ? std::max(0.0, 1 - *share) : share;
 }
 

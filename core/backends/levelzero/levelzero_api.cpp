@@ -20,7 +20,7 @@ constexpr std::array errors{
     VENDOR_ERROR(ZE_RESULT_ERROR_UNSUPPORTED_VERSION, Unsupported, Unspecified, "the driver is of another version"),
     VENDOR_ERROR(ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, Unsupported, Unspecified,
                  "this device or driver does not offer it"),
-    VENDOR_ERROR(ZE_RESULT_ERROR_INVALID_ARGUMENT, Failed, Unspecified, "the driver rejects the question"),
+    VENDOR_ERROR(ZE_RESULT_ERROR_INVALID_ARGUMENT, Failed, Unspecified, "the driver rejects the query"),
     VENDOR_ERROR(ZE_RESULT_ERROR_UNKNOWN, Failed, Unspecified, "the driver gives no cause"),
 };
 

@@ -29,7 +29,7 @@ void readIdentity(const Recorder& out, const ze_device_properties_t& device)
         return isTile ? QString("%1, tile %2").arg(name).arg(device.subdeviceId) : name;
     });
     if (const auto uuid = uuidText(QByteArrayView(device.uuid.id, ZE_MAX_DEVICE_UUID_SIZE)))
-        out.value("uuid"_key, *uuid, "Intel makes it from the PCI address, so it does not follow the card");
+        out.value("uuid"_key, *uuid, "Intel derives it from the PCI address, so it does not follow the card");
     if (const auto maker = vendor::withPciId(device.vendorId))
         out.value("vendor"_key, *maker);
     out.value("pci.vendor_id"_key, pciIdText(device.vendorId));

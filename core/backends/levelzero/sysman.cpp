@@ -241,7 +241,8 @@ void Sysman::readMemory(const Recorder& out, Tile tile) const
     });
     // To a user without that right, the kernel says that all of it is free.
     if (free && sum(*free) == size && !platform::mayMonitorPerformance())
-        free = std::unexpected(Missing{Absence::Denied, "The kernel tells memory use only to users with CAP_PERFMON"});
+        free
+            = std::unexpected(Missing{Absence::Denied, "The kernel reports memory use only to users with CAP_PERFMON"});
     out.put("memory.free"_key, free, sum);
     out.put("memory.used"_key, free, [&](const QList<double>& parts) { return size - sum(parts); });
 }

@@ -18,7 +18,9 @@ std::optional<Missing> CounterUsers::hindrance()
         return std::nullopt;
     return Missing{
         Absence::Denied,
-        QString("The activity counters are left to %1 while it runs; --activity always reads them anyway").arg(m_user),
+        QString(
+            "The activity counters are left to %1 while it runs, unless dieshot is started with `--activity always`")
+            .arg(m_user),
         Cause::InUse};
 }
 

@@ -31,7 +31,7 @@ QList<Metric> metricsOf(bool isCard, bool hasLinks)
 Maybe<double> inBaseUnits(double value, const Key& key)
 {
     if (!std::isfinite(value))
-        return unsupported("The driver gives no number for it");
+        return unsupported("The driver reports no value");
     if (!key.startsWith(u"activity."))
         return std::round(value * units::mebi);
     constexpr double mostPercent = 105; // Counters and clock are not read in the same instant.
@@ -72,7 +72,7 @@ Maybe<void> ActivityCounters::prepare()
     if (!support)
         return std::unexpected(support.error());
     if (support->isSupported == 0)
-        return unsupported("NVIDIA's cards have these counters from Hopper on");
+        return unsupported("These counters need an NVIDIA Hopper or newer GPU");
     const Maybe<void> allocated = m_earlier ? Maybe<void>() : m_api->nvmlGpmSampleAlloc(&m_earlier);
     return allocated ? m_api->nvmlGpmSampleAlloc(&m_later) : allocated;
 }
@@ -91,7 +91,7 @@ Maybe<Properties> ActivityCounters::measure()
     const bool hadEarlier = std::exchange(m_hasEarlier, taken.has_value());
     if (!taken)
         return std::unexpected(taken.error());
-    return hadEarlier ? meansSinceEarlier() : unsupported("It is known from the next sample on");
+    return hadEarlier ? meansSinceEarlier() : unsupported("Available after the next sample");
 }
 
 Maybe<Properties> ActivityCounters::meansSinceEarlier() const

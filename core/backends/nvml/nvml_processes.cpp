@@ -70,7 +70,7 @@ Maybe<double> loadOf(unsigned pid, const Maybe<QMap<unsigned, double>>& loads, c
     const bool isExplained = (load && *load < busy && !someoneWorks)
         || std::ranges::any_of(listed.keys(), [&](unsigned each) { return loads->value(each) > 0; });
     return isExplained ? Maybe<double>(loads->value(pid))
-                       : unsupported("The driver does not tell whose the card's load is");
+                       : unsupported("The driver does not report the load per process");
 }
 
 } // namespace

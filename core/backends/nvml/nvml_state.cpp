@@ -11,7 +11,7 @@ template<class Unsigned>
 Maybe<double> known(Unsigned number, double (*convert)(double) = nullptr)
 {
     if (number == std::numeric_limits<Unsigned>::max())
-        return unsupported("The driver answers with its mark for \"not available\"");
+        return unsupported("The driver returns its value for \"not available\"");
     return convert ? convert(static_cast<double>(number)) : static_cast<double>(number);
 }
 
@@ -78,7 +78,7 @@ void Card::readMemory() const
             m_out.value("memory.total"_key, old->total);
             m_out.put("memory.free"_key, count(old->free));
             m_out.value("memory.used"_key, old->usedOrReserved,
-                        "Includes the driver's reserve, which this driver does not tell apart");
+                        "Includes reserved memory, which this driver does not report separately");
             m_out.missing("memory.reserved"_key, memory.error());
             return;
         }

@@ -52,7 +52,7 @@ public:
             addPlatform((*platforms)[number], number);
         const QString remark = m_leftOut.isEmpty()
             ? QString()
-            : "Left out, since OpenCL does not tell which card they are: " + m_leftOut.join(", ");
+            : "Left out, since OpenCL does not identify their cards: " + m_leftOut.join(", ");
         return CardCount{static_cast<int>(m_entries.size()), remark};
     }
 

@@ -26,7 +26,7 @@ Maybe<double> largestWindow(const QString& resources)
         if (last > first)
             largest = std::max(largest, static_cast<double>(last - first + 1));
     }
-    return largest > 0 ? Maybe<double>(largest) : unsupported("The device has been given no address window");
+    return largest > 0 ? Maybe<double>(largest) : unsupported("The device has been assigned no BAR");
 }
 
 void readIdentity(const Recorder& out, const PciFunction& gpu)
@@ -40,7 +40,7 @@ void readIdentity(const Recorder& out, const PciFunction& gpu)
     out.put("pci.revision"_key, gpu.folder().integer("revision"), [](qint64 revision) { return hexText(revision, 2); });
     out.put("pci.largest_bar"_key, gpu.folder().text("resource"), largestWindow);
     out.put("numa.node"_key, gpu.folder().integer("numa_node"), [](qint64 node) {
-        return node < 0 ? Maybe<qint64>(unsupported("The firmware assigns the device to no node")) : node;
+        return node < 0 ? Maybe<qint64>(unsupported("The firmware assigns the device to no NUMA node")) : node;
     });
     if (const auto maker = vendor::withPciId(gpu.vendorId().value_or(0)))
         out.value("vendor"_key, *maker);

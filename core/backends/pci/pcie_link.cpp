@@ -21,7 +21,7 @@ Maybe<qint64> width(const SysFolder& port, const QString& file)
 {
     Maybe<qint64> lanes = port.integer(file);
     if (lanes && (*lanes < 1 || *lanes > 32)) // 0 without a link; 63 or 255 from a device that does not answer
-        return unsupported(QString("%1 says %2, which is no width").arg((port / file).path()).arg(*lanes));
+        return unsupported(QString("%1 says %2, which is not a link width").arg((port / file).path()).arg(*lanes));
     return lanes;
 }
 

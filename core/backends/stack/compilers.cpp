@@ -32,7 +32,7 @@ Maybe<QStringList> allIn(const Outcome& outcome, const QString& pattern, const Q
     if (!found.isEmpty())
         return found;
     if (outcome || outcome.error().hasExited)
-        return unsupported("It does not tell its " + what);
+        return unsupported("It does not report its " + what);
     return failed("It " + outcome.error().how);
 }
 

@@ -79,7 +79,7 @@ void readVersionFromFiles(const KnownLibrary& library, Installation& copy)
         copy.version = version;
         copy.note = "from " + where;
     };
-    copy.version = unsupported("Neither its file's name nor a header beside it tells the version");
+    copy.version = unsupported("Neither the file name nor a header file gives the version");
     if (library.fileName == FileName::DriverRelease) {
         if (named)
             out.value("software.release"_key, *named);

@@ -97,7 +97,7 @@ void record(const platform::ProgramPool::Outcome& outcome, const KnownLibrary& l
             + (outcome ? QString("ended without an answer") : outcome.error().how)
             + (lastWords.isEmpty() || marker.contains(lastWords.section(u' ', 0, 0))
                    ? QString()
-                   : "; its last words: " + lastWords);
+                   : "; its last output: " + lastWords);
     }
 
     if (!version.isEmpty()) {

@@ -56,7 +56,7 @@ public:
                 const bool isTried
                     = m_options.deep || (m_options.triesLibraries && copy.precedence == Precedence::Default);
                 if (!platform::SharedLibrary::looksWhole(copy.path))
-                    copy.version = failed("The file is empty, cut off or no library");
+                    copy.version = failed("The file is empty, truncated or not a library");
                 else if (library.query != Query::None && (!copy.version || *library.builtFor != '\0' || isTried))
                     queryLibrary(m_pool, library, copy);
             }

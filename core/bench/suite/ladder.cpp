@@ -121,7 +121,7 @@ Measurement measureLadder(const MakeChase& makeChase, const Capacity& capacity, 
 
     const Rung memory = climb(*chase, capacity, largest, 11, meanwhile);
     Measurement result{median(memory.seconds), memory.seconds, memory.isRight};
-    result.method = QString("one thread through a shuffle of %1-byte lines in %2; median of %3")
+    result.method = QString("one thread chasing pointers through shuffled %1-byte lines in %2; median of %3")
                         .arg(int{lineBytes})
                         .arg(sizeText(largest))
                         .arg(memory.seconds.size());

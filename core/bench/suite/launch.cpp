@@ -36,7 +36,7 @@ public:
     Pace pace() const override { return {.longestSeconds = 0.04}; }
     QString method() const override
     {
-        return QString("means of %1 round trips by the host's clock").arg(tripsPerSample);
+        return QString("means of %1 round trips, timed on the host").arg(tripsPerSample);
     }
     bool check() override { return m_device->download<quint32>(m_mark, 0, 1).front() == m_number; }
 

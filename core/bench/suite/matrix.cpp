@@ -224,10 +224,10 @@ std::unique_ptr<Workload> matrixWorkload(Testbed& testbed, const QString& kind)
     const QString& target = testbed.capacity.target;
     const QList<MatrixKernel> kernels = matrixKernels(target, kind);
     if (target.isEmpty())
-        throw ComputeError({Absence::Unsupported, "This backend has no portable way to matrix instructions"});
+        throw ComputeError({Absence::Unsupported, "This backend has no portable access to Tensor Core instructions"});
     if (kernels.isEmpty())
         throw ComputeError(
-            {Absence::Unsupported, QString("We have no %1 matrix instruction for %2").arg(kind.toUpper(), target)});
+            {Absence::Unsupported, QString("dieshot has no %1 Tensor Core test for %2").arg(kind.toUpper(), target)});
     return std::make_unique<Matrix>(testbed, kind, kernels);
 }
 

@@ -131,7 +131,7 @@ Measurement Suite::measureLatency(bool isFull, const ReportProgress& progress)
         progress);
     if (conditions.number("power.draw"_key))
         Recorder(conditions, conditions.find("power.draw"_key)->source)
-            .missing("power.draw"_key, {Absence::Unsupported, "The chase ends before the reading is renewed"});
+            .missing("power.draw"_key, {Absence::Unsupported, "The latency test ends before the sensor updates"});
     result.conditions = conditions;
     return result;
 }

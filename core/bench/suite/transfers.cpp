@@ -159,7 +159,7 @@ public:
     void complete(Measurement& result, bool /*isFull*/, const ReportProgress& /*progress*/) override
     {
         if (!m_peer.isDirect)
-            result.remarks << "through the host, for want of peer access";
+            result.remarks << "through the host, since there is no peer access";
     }
 
 private:

@@ -107,7 +107,8 @@ QList<SlurmNode> slurmNodes(const QStringList& names, std::chrono::milliseconds 
     QList<SlurmNode> chosen;
     for (const QString& name : std::as_const(wanted)) {
         const auto known = std::ranges::find(nodes, name, &SlurmNode::name);
-        chosen << (known == nodes.end() ? SlurmNode{.name = name, .whySkipped = "is no node of this cluster"} : *known);
+        chosen << (known == nodes.end() ? SlurmNode{.name = name, .whySkipped = "is not a node of this cluster"}
+                                        : *known);
     }
     return chosen;
 }

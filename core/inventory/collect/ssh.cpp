@@ -29,7 +29,8 @@ QString adviceOn(const QString& messages)
     if (messages.contains(u"Host key verification failed"))
         return "Its host key is not known. Log in once with ssh in a terminal, to check the key and accept it.";
     if (messages.contains(u"Permission denied ("))
-        return "dieshot never asks for a password. Let your key in with ssh-copy-id, and give it to ssh-agent.";
+        return "dieshot never asks for a password. Install your key on the host with ssh-copy-id, and add it to "
+               "ssh-agent.";
     return {};
 }
 
@@ -60,8 +61,8 @@ QString Ssh::whyNotAsked(const QString& host) const
     // A ProxyCommand hands the name to a shell.
     static const QRegularExpression destination(R"(^(ssh://)?(\w[\w.+\\@-]*@)?[\w:][\w.:%+/-]*\z)");
     if (!host.contains(destination))
-        return "is not a host's name, so it was not given to ssh";
-    return m_program.isEmpty() ? QString("was not asked, since this machine has no ssh on its PATH") : QString();
+        return "is not a valid host name, so it was not given to ssh";
+    return m_program.isEmpty() ? QString("was not contacted, since this machine has no ssh on its PATH") : QString();
 }
 
 platform::ProgramPool::Command Ssh::command(const QString& host, const QString& remoteCommand,

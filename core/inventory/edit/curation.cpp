@@ -112,7 +112,7 @@ QString erase(Database& database, CardOrHost subject)
 QString merge(Database& database, CardId kept, CardId other)
 {
     if (kept == other)
-        refuse(QString("both names are of card %1").arg(kept));
+        refuse(QString("both names refer to card %1").arg(kept));
     Edit edit(database, "merge");
     titleOf(database, {false, kept});
     titleOf(database, {false, other});
@@ -121,7 +121,7 @@ QString merge(Database& database, CardId kept, CardId other)
             = database
                   .run("SELECT h.name, s.taken_at FROM scans s JOIN hosts h ON h.id = s.host WHERE s.id = ?", {*scan})
                   .first();
-        refuse(QString("cards %1 and %2 are two: one scan of %3, at %4, shows both")
+        refuse(QString("cards %1 and %2 are different cards: one scan of %3, at %4, shows both")
                    .arg(kept)
                    .arg(other)
                    .arg(row.text(0), localText(row.integer(1))));
@@ -152,7 +152,7 @@ QString unmerge(Database& database, const QString& name)
     for (const CardId each : std::as_const(leaving))
         database.run("UPDATE records SET card = ? WHERE id = ?", {record, each});
     deriveCards(database, {card, record});
-    return edit.commit(QString("cards %1 and %2 are apart again").arg(card).arg(record));
+    return edit.commit(QString("cards %1 and %2 are separate again").arg(card).arg(record));
 }
 
 QString split(Database& database, CardId card, Time from)

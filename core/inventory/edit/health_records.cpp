@@ -151,8 +151,9 @@ QString acknowledge(Database& database, const Snapshot& snapshot, const Finding&
     QString news;
     if (!withdraws && !recognise(database, snapshot).contains(finding.deviceId)) {
         if (needsHostName(snapshot))
-            refuse("the inventory keeps acknowledgements, and lacks this card; store it with `inventory add FILE "
-                   "--host NAME`");
+            refuse("acknowledgements are kept in the inventory, and this file cannot be matched to a card there. Store "
+                   "it with `dieshot-cli inventory add FILE --host NAME`, and then acknowledge the finding on that "
+                   "host, with `dieshot-cli doctor --inventory NAME` in place of `--from FILE`");
         news = "; stored " + add(database, {withoutCommands(snapshot)}).text();
     }
     const CardId card = recognise(database, snapshot).value(finding.deviceId);

@@ -59,12 +59,12 @@ QString nameForNewHost(Database& database, const QString& name, const QString& o
 
 void checkMayBeOne(Database& database, const Host& one, const Host& other)
 {
-    const QString start = QString("the inventory has a host \"%1\" already, and it is another machine than %2: ")
+    const QString start = QString("the inventory has a host \"%1\" already, and it is a different machine from %2: ")
                               .arg(other.name, one.name);
     const QString hardware = HostIdentity::stored(database, one.id).hardware;
     if (const QString theirs = HostIdentity::stored(database, other.id).hardware;
         !hardware.isEmpty() && !theirs.isEmpty() && hardware != theirs)
-        refuse(start + "their firmware tells different ids");
+        refuse(start + "their firmware reports different ids");
     const QList<CardId> cards = cardsEverIn(database, one.id);
     if (std::ranges::none_of(cardsEverIn(database, other.id), [&](CardId card) { return cards.contains(card); }))
         refuse(start + "no card was ever seen in both");

@@ -46,7 +46,7 @@ public:
         const std::set<std::pair<CardId, CardId>> parted = partedCards();
         for (const auto& [card, other] : parted) {
             if (scanShowingBoth(*m_database, card, other))
-                return QString("a scan since then shows both card %1 and card %2, so they stay apart")
+                return QString("a scan since then shows both card %1 and card %2, so they stay separate")
                     .arg(card)
                     .arg(other);
         }
@@ -274,7 +274,7 @@ QString undo(Database& database)
     transaction.commit();
     const QString what
         = QString("the edit by %1 at %2 (%3)").arg(edit.text(2), localText(edit.integer(1)), edit.text(3));
-    return remark.isEmpty() ? "undid " + what : "passed over " + what + ": " + remark;
+    return remark.isEmpty() ? "undid " + what : "skipped " + what + ": " + remark;
 }
 
 } // namespace dieshot::inventory

@@ -105,7 +105,8 @@ void joinWaitingRows(Database& database, const QList<CardId>& seen)
         edit.watch("assets", isOfCard, {card.id});
         writeAssets(database, card.id, newsFor(card, withoutFieldsOf(card.assets, cells[index])));
         dropWaitingRows(database, {rows[index].id});
-        edit.commit(QString("card %1 has appeared, and has taken the row that waited for it").arg(card.id));
+        edit.commit(
+            QString("card %1 has appeared, and has received the spreadsheet row that was waiting for it").arg(card.id));
     }
 }
 

@@ -122,8 +122,9 @@ Export backupOf(Database& database, OnDamage onDamage)
         database.fail("it has never held a scan, so there is nothing to back up", Error::Kind::BadInput);
     const Damage damage = damageIn(database);
     if (!damage.names.isEmpty() && onDamage == OnDamage::Refuse)
-        database.fail("it is damaged in " + damage.summary()
-                      + ". No backup was written; `inventory export --format json --salvage` saves all that is whole");
+        database.fail(
+            "it is damaged in " + damage.summary()
+            + ". No backup was written; `inventory export --format json --salvage` saves everything that is intact");
 
     // The tables of an older shared store can be saved, but its cards cannot be listed.
     const qint64 version = storedVersion(database);
@@ -169,7 +170,7 @@ QString restore(Database& database, const QByteArray& backup, OnDamage onDamage)
         const Damage damage = damageIn(database);
         if (!damage.names.isEmpty() && onDamage == OnDamage::Refuse)
             refuse("the backup is damaged in " + damage.summary()
-                   + "; `inventory add --salvage` restores all that is whole");
+                   + "; `inventory add --salvage` restores everything that is intact");
         putInSubstitutes(database, damage);
         deriveEverything(database);
         const auto count = [&](const QString& noun) {

@@ -13,7 +13,7 @@ struct Export
     bool isBinary = false;
 };
 
-/// Each export takes cards with all their properties. docs/inventory.md has the columns.
+/// Each export takes cards with all their properties.
 Export asCsv(const QList<Card>& cards);
 Export asXlsx(const QList<Card>& cards);
 Export asNetboxModules(const QList<Card>& cards);

@@ -28,13 +28,13 @@ std::expected<QString, QString> deviceFileOf(const Card& card)
     const bool isNvidia = card.properties.text("vendor"_key) == vendor::nvidia;
     QString file = card.properties.text(isNvidia ? "driver.device_node"_key : "driver.render_node"_key);
     if (!card.lastHost.contains(nodeName))
-        return std::unexpected(QString("its host's name cannot be a node's"));
+        return std::unexpected(QString("its host name is not a valid node name"));
     if (card.properties.value("mig.enabled"_key) == Value(true))
         return std::unexpected(QString("it is split by MIG, which needs AutoDetect=nvml"));
     if (card.properties.value("integrated"_key) == Value(true) && !isNvidia)
         return std::unexpected(QString("it is part of the processor"));
     if (!file.contains(deviceFile))
-        return std::unexpected(QString("no scan has told its device file"));
+        return std::unexpected(QString("no scan has reported its device file"));
     return file;
 }
 

@@ -16,7 +16,7 @@ Snapshot rebuiltSnapshot(Database& database, const Row& scan)
     Recorder(snapshot.host, "inventory").value("host.name"_key, scan.text(1));
     snapshot.backends << BackendStatus{
         "inventory", BackendState::Failed,
-        "the stored snapshot was damaged, so only the values that history follows remain"};
+        "the stored snapshot was damaged, so only the values that the history tracks remain"};
     for (const Row& card : database.run("SELECT g.device, f.body FROM sightings g JOIN facts f ON f.id = g.facts "
                                         "WHERE g.scan = ? ORDER BY g.device",
                                         {scan.integer(0)}))

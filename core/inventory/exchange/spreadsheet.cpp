@@ -81,7 +81,8 @@ Grid gridOfText(const QString& text)
         }
     }
     if (!best && text.left(8).contains(QChar()))
-        refuse("it is no text, or UTF-16 without a byte-order mark, which needs --encoding UTF-16LE or UTF-16BE");
+        refuse(
+            "it is not text, or it is UTF-16 without a byte-order mark, which needs --encoding UTF-16LE or UTF-16BE");
     if (!best)
         refuse("it has no " + neededHeadings + ", separated by commas, semicolons or tabs");
     if (unclosedLine)
@@ -203,7 +204,7 @@ private:
         if (cell.text.isEmpty())
             return {};
         if (index >= m_columns.size() || m_columns[index].heading.isEmpty())
-            return bad(QString("\"%1\" stands in a column without a heading; in a text file, a cell that holds the "
+            return bad(QString("\"%1\" is in a column without a heading; in a text file, a cell that holds the "
                                "separator needs quotes")
                            .arg(cell.text));
         const QString& field = m_columns[index].field;
@@ -283,7 +284,7 @@ Sheet readSheet(const QByteArray& bytes, const SheetOptions& options)
     if (isOldWorkbook(bytes))
         refuse("it is an old .xls workbook, or one with a password; save it as .xlsx without one, or as CSV");
     if (!isWorkbook(bytes) && !options.worksheet.isEmpty())
-        refuse("it is no workbook, so --sheet has nothing to choose from");
+        refuse("it is not a workbook, so there is no worksheet to choose");
     Sheet sheet;
     const Grid grid = isWorkbook(bytes) ? gridOfWorkbook(bytes, options.worksheet, sheet)
                                         : gridOfText(textOfSheet(bytes, options.encoding));

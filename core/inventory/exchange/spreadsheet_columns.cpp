@@ -85,7 +85,7 @@ SheetColumn exportedColumnOf(const QString& heading)
 QString SheetColumn::meaning() const
 {
     if (field.isEmpty())
-        return "passed over";
+        return "ignored";
     if (field.startsWith(u'#') || field == u"uuid")
         return "finds the card by its " + QString(field).remove(u'#');
     if (namesACard(field))

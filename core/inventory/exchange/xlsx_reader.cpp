@@ -80,7 +80,7 @@ public:
     {
         const QString book = m_files.contains("_rels/.rels") ? pathOf(relationsOf({}), "officeDocument") : QString();
         if (!m_files.contains(book))
-            refuse("it is a zip archive, but no .xlsx workbook; save it as .xlsx or CSV");
+            refuse("it is a zip archive, but not an .xlsx workbook; save it as .xlsx or CSV");
         const Relations relations = relationsOf(book);
         readStrings(pathOf(relations, "sharedStrings"));
         readFormats(pathOf(relations, "styles"));
@@ -202,7 +202,7 @@ private:
         }
         const double number = value.toDouble(&isNumber);
         if (!isNumber || !std::isfinite(number))
-            return {QString("\"%1\" is stored as a number, but is none").arg(value), TableCell::Kind::Fault};
+            return {QString("\"%1\" is stored as a number, but is not one").arg(value), TableCell::Kind::Fault};
         return m_formats.value(style).cellOf(number, m_countsFrom1904);
     }
 
