@@ -394,7 +394,7 @@ class Slurm(SlurmLab):
 
         self.start_job("--gres=gpu:1", "--mem=1000")
         errors = self.collect("--slurm", "good", "gone", "--timeout", "12")
-        self.assertEqual(errors, {"good": None, "gone": "is no node of this cluster"})
+        self.assertEqual(errors, {"good": None, "gone": "is not a node of this cluster"})
         self.assertEqual(self.states(), [("good", "present")] * 2)
         self.end_jobs()
 
