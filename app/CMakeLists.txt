@@ -1,6 +1,7 @@
 add_library(dieshot_app_common STATIC)
 dieshot_folder(dieshot_app_common common
-    console.cpp files.cpp host_options.cpp options.cpp parser.cpp shared_options.cpp window_arguments.cpp)
+    console.cpp files.cpp help.cpp host_options.cpp options.cpp parser.cpp shared_options.cpp
+    window_arguments.cpp)
 target_link_libraries(dieshot_app_common PUBLIC dieshot_core PRIVATE CLI11::CLI11)
 
 add_library(dieshot_commands STATIC)

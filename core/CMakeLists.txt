@@ -12,7 +12,7 @@ dieshot_folder(dieshot_core platform
 dieshot_folder(dieshot_core sql
     connection.cpp)
 dieshot_folder(dieshot_core text
-    csv.cpp decoding.cpp exposition.cpp gzip.cpp host_list.cpp job_names.cpp plain_text.cpp)
+    csv.cpp decoding.cpp exposition.cpp gzip.cpp host_list.cpp job_names.cpp plain_text.cpp spelling.cpp)
 dieshot_folder(dieshot_core cards
     activity.cpp bottleneck.cpp card_knowledge.cpp card_tables.cpp chip_facts.cpp condition.cpp derived.cpp
     driver_log.cpp formula.cpp
@@ -72,8 +72,8 @@ dieshot_folder(dieshot_core present
     inventory_sections.cpp lab_rows.cpp limit_section.cpp machine_sections.cpp process_sections.cpp renderers.cpp section.cpp
     software_sections.cpp sheet_sections.cpp summary.cpp topology_sections.cpp usage_sections.cpp value_sections.cpp)
 dieshot_folder(dieshot_core report
-    comparison_section.cpp html_report.cpp inventory_exports.cpp machine_section.cpp monitor_plots.cpp report_scope.cpp
-    svg_charts.cpp templates.cpp)
+    comparison_section.cpp findings_section.cpp html_report.cpp inventory_exports.cpp machine_section.cpp
+    monitor_plots.cpp report_options.cpp report_scope.cpp svg_charts.cpp templates.cpp)
 dieshot_target(dieshot_core)
 set_target_properties(dieshot_core PROPERTIES AUTOMOC ON)
 # Every target without widgets or tests shares this precompiled header, so it must have the same definitions.
@@ -90,6 +90,7 @@ qt_add_resources(dieshot_core report PREFIX / BASE ../resources FILES
     ../resources/data/compatibility.json
     ../resources/data/frameworks.json
     ../resources/data/xids.json
+    ../resources/report/cards.mustache
     ../resources/report/finding.mustache
     ../resources/report/head.mustache
     ../resources/report/inventory.mustache

@@ -42,7 +42,7 @@ dieshot_folder(core_tests app
     activity_test.cpp cli_test.cpp comparison_script_test.cpp doctor_test.cpp file_safety_test.cpp inventory_cli_test.cpp
     manual_test.cpp masking_test.cpp monitor_test.cpp other_hosts_test.cpp pick_test.cpp processes_test.cpp
     python_test.cpp recording_test.cpp
-    shared_cases_test.cpp stated_faults_test.cpp totals_test.cpp usage_test.cpp)
+    shared_cases_test.cpp stated_faults_test.cpp terminal_test.cpp totals_test.cpp usage_test.cpp)
 dieshot_folder(core_tests core
     bench_test.cpp built_kernels_test.cpp collect_test.cpp comparison_test.cpp compat_test.cpp compute_backends_test.cpp
     health_rule_cases.cpp health_rules_test.cpp history_test.cpp import_corpus_test.cpp import_test.cpp

@@ -14,7 +14,7 @@ dieshot_folder(dieshot_ui widgets
     card_table.cpp choice_button.cpp collect_dialog.cpp column_chooser.cpp comparison_table.cpp device_card.cpp
     edit_cards_dialog.cpp facts_panel.cpp gauge_row.cpp monitor_tables.cpp process_table.cpp section_table.cpp
     inventory_dialogs.cpp table_panel.cpp time_controls.cpp timeline.cpp topology_view.cpp tree_view.cpp
-    sheet_dialogs.cpp verdict_list.cpp)
+    report_dialog.cpp sheet_dialogs.cpp verdict_list.cpp)
 dieshot_folder(dieshot_ui pages
     benchmarks_page.cpp compare_page.cpp compatibility_page.cpp device_page.cpp health_page.cpp history_page.cpp
     inventory_page.cpp lab_page.cpp limits_page.cpp machine_page.cpp monitor_page.cpp page.cpp properties_page.cpp software_page.cpp

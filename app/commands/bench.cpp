@@ -14,10 +14,10 @@ class BenchCommand : public MachineCommand
 {
 public:
     BenchCommand()
-        : MachineCommand("bench", "Measure bandwidths, latencies and rates beside the card's limits",
+        : MachineCommand("bench", "Measure bandwidth, latency and compute rates against each card's peak",
                          "bench 0 --only memory.read,memory.copy")
     {
-        options().list("DEVICE", m_selectors, {}, deviceHelp + "; by default every GPU, or else the CPU");
+        options().list("DEVICE", m_selectors, {}, deviceHelp + " (default: every GPU, or the CPU if there is none)");
         addBenchmarkOptions(options(), m_benchmarks);
         addClusterOptions();
     }
@@ -35,8 +35,10 @@ private:
             return measured.status;
         }
         const Snapshot snapshot = output().shown(measured.machines.first());
-        if (output().isJson || !snapshot.benchmarks.isEmpty())
-            output().deliver(output().isJson ? writeSnapshot(snapshot) : asText(snapshot));
+        if (output().isJson)
+            output().deliver(writeSnapshot(snapshot));
+        else if (!snapshot.benchmarks.isEmpty())
+            output().deliver(asText(snapshot));
         return measured.status;
     }
 
@@ -48,7 +50,7 @@ private:
         if (output().isJson)
             output().deliver(QJsonObject{{"models", acceptanceAsJson(machines)}, {"machines", snapshots}});
         else
-            output().deliver(renderText(acceptanceSections(machines)));
+            output().deliver(renderText(acceptanceSections(machines), {.coloursWarnings = true}));
     }
 
     /// A file's card is out of reach, so `bench --from` shows what was measured then.
@@ -67,7 +69,7 @@ private:
         return snapshot;
     }
 
-    static QByteArray asText(const Snapshot& snapshot)
+    static TextOutput asText(const Snapshot& snapshot)
     {
         TextOutput out;
         for (const Device& device : snapshot.devices) {
@@ -81,7 +83,7 @@ private:
                     renderText(out, benchmarkDetailSection(result), {.depth = 1, .showsTitle = false});
             }
         }
-        return out.bytes();
+        return out;
     }
 
     QStringList m_selectors;

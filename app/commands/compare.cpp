@@ -22,15 +22,21 @@ class CompareCommand : public MachineCommand
 {
 public:
     CompareCommand()
-        : MachineCommand("compare", "Devices or machines side by side", "compare --live --from example:h100")
+        : MachineCommand("compare", "Compare devices or machines side by side", "compare --live --from example:h100")
     {
         options().list("DEVICE", m_selectors, {},
-                       deviceHelp + ", or the inventory's CARD@DATE; the first is the baseline; by default every GPU");
-        options().flag("--all", m_showsAll, "Also the rows that do not differ");
+                       deviceHelp
+                           + ". CARD@DATE is a card of the inventory on that date. The first device is the baseline "
+                             "(default: every GPU)");
+        options().flag("--all", m_showsAll, "Also show the rows that do not differ");
         options().flag("--hosts", m_comparesHosts, "Compare the machines, not their devices");
-        options().flag("--live", m_includesThisMachine, "Put this machine before those of --from");
-        options().text("--filter", m_filter, "TEXT", "Only the rows that hold TEXT");
-        options().choice("--format", m_format, {"table", "markdown", "csv", "html"}, "The form").excludes = "--json";
+        options().flag("--live", m_includesThisMachine,
+                       "Include this machine, as the baseline, beside those of --from");
+        options().text("--filter", m_filter, "TEXT", "Show only the rows that contain TEXT");
+        options()
+            .choice("--format", m_format, {"table", "markdown", "csv", "html"}, "The output format", "table")
+            .excludes
+            = "--json";
     }
 
 private:

@@ -14,22 +14,26 @@ class CompatCommand : public MachineCommand
 {
 public:
     CompatCommand()
-        : MachineCommand("compat", "Whether a program, library or wheel runs on each GPU",
+        : MachineCommand("compat", "Check whether a program, library or wheel can run on each GPU",
                          "compat --cuda 12.8 --arch sm_80,sm_90")
     {
-        options().text("FILE", m_file, {},
-                       "A program, a library, a .cubin, .ptx, .hsaco or .spv, a wheel, a tar archive or a folder; it "
-                       "is never run");
-        options().text("--cuda", m_cuda, "VERSION", "Without a file: the toolkit that builds it").excludes = "FILE";
+        options().text(
+            "FILE", m_file, {},
+            "A program, a library, a .cubin, .ptx, .hsaco or .spv file, a wheel, a tar archive or a folder. It "
+            "is only read, never run");
         options()
-            .list("--arch", m_architectures, "A,B",
-                  "Without a file: its targets, such as sm_80, compute_80, 8.6+PTX or gfx942")
+            .text("--cuda", m_cuda, "VERSION", "Instead of a FILE, check a build made with this CUDA toolkit")
             .excludes
             = "FILE";
-        options().list("--device", m_selectors, "DEVICE", "Only this GPU; repeatable");
+        options()
+            .list("--arch", m_architectures, "TARGET,...",
+                  "Instead of a FILE, check a build for these targets, such as sm_80, compute_80, 8.6+PTX or gfx942")
+            .excludes
+            = "FILE";
+        options().list("--device", m_selectors, "DEVICE", "Check only this GPU. Can be repeated");
         options().size(
             "--max-expanded", [this](qint64 bytes) { m_expansionLimit = bytes; },
-            "Refuse an archive whose members come to more (default 32G)");
+            "Refuse an archive that unpacks to more than this (default: 32G)");
     }
 
 private:
@@ -90,7 +94,7 @@ private:
         for (const QString& remark : build->remarks)
             tell(remark);
         if (answers.isEmpty())
-            tell("there is no GPU to hold it against; --from FILE and --inventory ask for other machines'");
+            tell("there is no GPU to check it against; --from FILE and --inventory check those of other machines");
         output().deliver(output().isJson ? asJson(*build, answers) : asText(*build, answers));
         return isRefused ? ExitStatus::AnswerIsNo : ExitStatus::Done;
     }

@@ -16,24 +16,30 @@ namespace {
 class DoctorCommand : public MachineCommand
 {
 public:
-    DoctorCommand() : MachineCommand("doctor", "Whether something is wrong, and what to do", "doctor --load")
+    DoctorCommand()
+        : MachineCommand("doctor", "Check the GPUs' health, and say what to do about each problem", "doctor --load")
     {
-        options().list("DEVICE", m_selectors, {}, deviceHelp + "; by default every GPU");
-        options().flag("--all", m_showsAll, "Also the checks that passed or were skipped");
-        options().flag("--load", m_testsUnderLoad, "Also test the link, the free memory and the speed of idle cards");
-        options().flag("--force", m_force, "Also load a card that someone is computing on").needs = "--load";
+        options().list("DEVICE", m_selectors, {}, deviceHelp + " (default: every GPU)");
+        options().flag("--all", m_showsAll, "Also show the checks that passed or were skipped");
+        options().flag("--load", m_testsUnderLoad,
+                       "Also put idle cards under load, to test their PCIe link, memory and speed");
+        options().flag("--force", m_force, "Test a card even if a job is running on it").needs = "--load";
         addClusterOptions("--load");
         m_python.addTo(options(),
-                       "Warn if the frameworks of this Python environment, or interpreter, cannot use a GPU");
+                       "Check that PyTorch, JAX, TensorFlow and CuPy can use the GPUs in this Python environment, "
+                       "given as its folder or its interpreter");
         options().choice("--fail-on", m_failingSeverity, {"warning", "failure"},
-                         "The lowest severity that makes the exit status 1, by default warning");
+                         "Exit with status 1 from this severity up", "warning");
         options().count(
             "--expect", mostDevices, [this](int cards) { m_expectedCards = cards; },
             "Fail unless the machine has this many GPUs");
-        options().choice("--format", m_format, {"text", "prometheus"}, "The form").excludes = "--json";
-        addRuleOption("--acknowledge", m_acknowledgedRule, "Accept this rule's present findings, in the inventory");
-        options().text("--reason", m_reason, "TEXT", "Why they are no fault").needs = "--acknowledge";
-        addRuleOption("--withdraw", m_withdrawnRule, "Take an acknowledgement back").excludes = "--acknowledge";
+        options().choice("--format", m_format, {"text", "prometheus"}, "The output format", "text").excludes = "--json";
+        addRuleOption("--acknowledge", m_acknowledgedRule,
+                      "Record in the inventory that this rule's current findings are expected, so that they stop "
+                      "raising an alarm");
+        options().text("--reason", m_reason, "TEXT", "Why the findings are expected").needs = "--acknowledge";
+        addRuleOption("--withdraw", m_withdrawnRule, "Withdraw the acknowledgement of this rule's findings").excludes
+            = "--acknowledge";
         probeOptions().listsSoftware = true;
     }
 
@@ -104,9 +110,9 @@ private:
                 json.insert("models", acceptanceAsJson(cluster));
             output().deliver(json);
         } else {
-            const QByteArray tables = renderText(acceptanceSections(cluster));
-            output().deliver((tables.isEmpty() ? tables : tables + '\n')
-                             + asText(checkups, m_showsAll ? Severity::Ok : Severity::Info));
+            TextOutput text = renderText(acceptanceSections(cluster), {.coloursWarnings = true});
+            renderText(text, checkups, m_showsAll ? Severity::Ok : Severity::Info);
+            output().deliver(text);
         }
     }
 
@@ -134,7 +140,8 @@ private:
         const QString rule = withdraws ? m_withdrawnRule : m_acknowledgedRule;
         if (rule.startsWith(u"machine."))
             reject(rule
-                   + " is a machine's, and only a card's findings can be acknowledged; `inventory retire` a card that "
+                   + " is about a whole machine, and only a card's findings can be acknowledged; `inventory retire` a "
+                     "card that "
                      "was taken out");
         const QList<qsizetype> machines = scope.machines();
         QList<std::pair<qsizetype, health::Finding>> chosen;

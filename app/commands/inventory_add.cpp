@@ -16,23 +16,26 @@ namespace {
 
 using namespace inventory;
 
-class InventoryAddCommand : public InventoryCommand
+class InventoryAddCommand : public ChangingCommand
 {
 public:
     InventoryAddCommand()
-        : InventoryCommand("add", "Store this machine, or snapshots and other tools' output, or restore a backup",
-                           "add smi.txt --host ws07")
+        : ChangingCommand("add", "Add a scan of this machine or from a file, or restore a backup",
+                          "add smi.txt --host ws07")
     {
-        options().list("FILE", m_files, {}, "- is standard input; by default this machine");
+        options().list("FILE", m_files, {},
+                       "A snapshot, the output of a tool such as nvidia-smi, or a backup. `-` is standard input "
+                       "(default: scan this machine)");
         options().list("--from", m_files, "FILE", "The same as FILE");
-        options().text("--host", m_host, "NAME", "The host that it is of, in place of the one that it names");
-        options().text("--at", m_at, "TIME", "When it was taken, in place of its own time or else its file's");
-        options().flag("--partial", m_isPartial, "It may lack cards, so it removes none");
+        options().text("--host", m_host, "NAME", "Store the scan under this host name instead of its own");
+        options().text("--at", m_at, "TIME",
+                       "When the scan was taken (default: the time that it states, or else the file's time)");
+        options().flag("--partial", m_isPartial, "The scan may leave out cards, so mark none as removed");
         options()
-            .flag("--complete", m_isComplete, "The tool was asked for all cards, so those that it lacks are removed")
+            .flag("--complete", m_isComplete, "The scan lists all of the host's cards, so mark any others as removed")
             .excludes
             = "--partial";
-        options().flag("--salvage", m_salvages, "Of a damaged backup, restore all that is whole");
+        options().flag("--salvage", m_salvages, "Restore the intact parts of a damaged backup");
         addEncodingOption(options(), m_encoding);
         addProbeOptions(options(), m_probe);
         m_probe.listsSoftware = true;
@@ -45,14 +48,14 @@ private:
     {
         checkProbeOptions(m_probe);
         if (!m_files.isEmpty() && (!m_probe.sysfs.isEmpty() || !m_probe.backends.isEmpty()))
-            reject("what is read from a file cannot go with --sysfs or --backends");
+            reject("--sysfs and --backends apply to this machine, so they cannot go with a FILE");
         if (!m_at.isEmpty())
             spanOf(m_at, "--at");
     }
 
     ExitStatus run() override
     {
-        checkBeforeChanging();
+        output().checkWritable();
         // All are read first, so that a bad file leaves the store as it was.
         QList<NewScan> scans;
         for (const QString& path : std::as_const(m_files)) {
@@ -117,7 +120,7 @@ private:
             if (output().isJson)
                 output().deliver(QJsonObject{{"scans", receipts}});
             else
-                output().deliver(text.bytes());
+                output().deliver(text);
         };
         try {
             for (const NewScan& scan : scans) {

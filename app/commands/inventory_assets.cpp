@@ -13,17 +13,18 @@ namespace {
 
 using namespace inventory;
 
-class InventoryAssetsCommand : public InventoryCommand
+class InventoryAssetsCommand : public ChangingCommand
 {
 public:
     InventoryAssetsCommand()
-        : InventoryCommand("assets", "Merge a spreadsheet's rows into their cards", "assets gpus.xlsx --dry-run")
+        : ChangingCommand("assets", "Import owners, rooms, prices and other asset data from a spreadsheet",
+                          "assets gpus.xlsx --dry-run")
     {
         options().argument("FILE", m_file,
-                           "An .xlsx workbook, or text separated by commas, semicolons or tabs; - is standard input");
-        options().flag("--dry-run", m_isDryRun, "Show what the merge would do, and change nothing");
+                           "An .xlsx workbook, or text separated by commas, semicolons or tabs. `-` is standard input");
+        options().flag("--dry-run", m_isDryRun, "Show what the import would do, and change nothing");
         options().text("--sheet", m_options.worksheet, "NAME",
-                       "The workbook's sheet; by default the first with a table of cards");
+                       "The worksheet to read (default: the first one with a table of cards)");
         m_dates.addTo(options());
         addEncodingOption(options(), m_options.encoding);
     }
@@ -33,7 +34,7 @@ private:
 
     ExitStatus run() override
     {
-        checkBeforeChanging();
+        output().checkWritable();
         m_options.dates = m_dates.order();
         const QByteArray bytes = readArgumentFile(m_file);
         const Sheet sheet = namingErrors(inputName(m_file), [&] { return readSheet(bytes, m_options); });
@@ -49,7 +50,7 @@ private:
         return ExitStatus::Done;
     }
 
-    QByteArray asText(const Sheet& sheet, const SheetOutcome& outcome) const
+    TextOutput asText(const Sheet& sheet, const SheetOutcome& outcome) const
     {
         TextOutput text;
         text.line(m_isDryRun ? QString("A dry run, so nothing is stored: " + outcome.text()) : outcome.text());
@@ -57,7 +58,7 @@ private:
                  ? previewSections(sheet, outcome)
                  : QList{overwriteSection(outcome), waitSection(outcome), leftOutSection(sheet, outcome)})
             renderText(text, section);
-        return text.bytes();
+        return text;
     }
 
     static QJsonObject matchAsJson(const SheetOutcome::Match& match)

@@ -12,10 +12,11 @@ using namespace inventory;
 class InventoryChangesCommand : public InventoryCommand
 {
 public:
-    InventoryChangesCommand() : InventoryCommand("changes", "What changed", "changes --since 7d")
+    InventoryChangesCommand() : InventoryCommand("changes", "List what has changed in the lab", "changes --since 7d")
     {
-        options().text("--since", m_since, "TIME", "A date, a time, or so long ago: 12h, 7d, 2w, 1y");
-        options().text("--until", m_until, "TIME", "The same, for the end");
+        options().text("--since", m_since, "TIME",
+                       "Start at this date or time, or this long ago, such as 12h, 7d, 2w or 1y");
+        options().text("--until", m_until, "TIME", "End at this date or time, or this long ago");
     }
 
 private:

@@ -15,29 +15,31 @@ namespace {
 
 using namespace inventory;
 
-class InventoryCollectCommand : public InventoryCommand
+class InventoryCollectCommand : public ChangingCommand
 {
 public:
     InventoryCollectCommand()
-        : InventoryCommand("collect", "Scan other hosts over ssh, or a cluster's nodes through Slurm",
-                           "collect ws07 ws08")
+        : ChangingCommand("collect", "Scan other hosts over ssh, or a cluster's nodes through Slurm",
+                          "collect ws07 ws08")
     {
         constexpr int mostAtOnce = 128;
-        options().list(
-            "HOST", m_hostLists, {},
-            "As ssh takes it, a Slurm node, or a range such as 'ws[01-12]'; by default the known hosts in service");
-        options().list("--hosts", m_hostFiles, "FILE", "Read hosts from FILE; - is standard input");
+        options().list("HOST", m_hostLists, {},
+                       "An ssh destination, a Slurm node, or a range such as 'ws[01-12]' (default: every host in the "
+                       "inventory that is not retired)");
+        options().list("--hosts", m_hostFiles, "FILE", "Read host names from FILE. `-` is standard input");
         addEncodingOption(options(), m_encoding);
         options().flag("--slurm", m_collection.usesSlurm,
-                       "Run a short job on each node; by default on all that have GPUs");
-        options().text("--ssh-config", m_collection.sshConfig, "FILE", "In place of ~/.ssh/config").excludes
+                       "Scan with a short Slurm job instead of ssh. Without a HOST, scan every node that has GPUs");
+        options()
+            .text("--ssh-config", m_collection.sshConfig, "FILE", "Use this ssh configuration instead of ~/.ssh/config")
+            .excludes
             = "--slurm";
         options().count(
             "--jobs", mostAtOnce, [this](int jobs) { m_collection.atOnce = jobs; },
-            "How many hosts at once (default 16)");
+            "Scan this many hosts at once (default: 16)");
         options().seconds(
             "--timeout", [this](double seconds) { m_collection.deadline = millisecondsIn(seconds); },
-            "How long each host may take (default 90)");
+            "The timeout per host (default: 90)");
     }
 
 private:
@@ -59,7 +61,7 @@ private:
 
     ExitStatus run() override
     {
-        checkBeforeChanging();
+        output().checkWritable();
         m_collection.hosts = namedHosts();
         if (!m_collection.sshConfig.isEmpty() && !QFileInfo::exists(m_collection.sshConfig))
             reject("--ssh-config: there is no file " + m_collection.sshConfig);

@@ -7,10 +7,10 @@ namespace {
 
 using namespace inventory;
 
-class InventoryDeleteCommand : public InventoryCommand
+class InventoryDeleteCommand : public ChangingCommand
 {
 public:
-    InventoryDeleteCommand() : InventoryCommand("delete", "Erase a card or host, with its history", "delete ws07")
+    InventoryDeleteCommand() : ChangingCommand("delete", "Delete a card or host, with its history", "delete ws07")
     {
         options().argument("CARD_OR_HOST", m_name, cardOrHostHelp);
     }

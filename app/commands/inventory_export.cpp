@@ -13,15 +13,19 @@ class InventoryExportCommand : public InventoryCommand
 {
 public:
     InventoryExportCommand()
-        : InventoryCommand("export", "The cards for another program, or a backup",
+        : InventoryCommand("export", "Export the cards for another program, or back up the inventory",
                            "export --format json --output lab.json")
     {
         QStringList formats;
         for (const ExportFormat& format : exportFormats())
             formats << format.name;
         m_cards.addOptions(options());
-        options().choice("--format", m_format, formats, "The form, by default csv").excludes = "--json";
-        options().flag("--salvage", m_salvages, "Of a damaged store, back up all that is whole");
+        options()
+            .choice("--format", m_format, formats,
+                    "The output format. json is a backup of the whole inventory. The formats are", "csv")
+            .excludes
+            = "--json";
+        options().flag("--salvage", m_salvages, "Back up the intact parts of a damaged inventory");
     }
 
 private:
@@ -30,7 +34,8 @@ private:
         const auto write = exportFormat(output().isJson ? QString("json") : m_format).write;
         const bool isWholeStore = write == nullptr;
         if (isWholeStore && (output().isMasked || !m_cards.terms.isEmpty()))
-            reject("a backup is whole, so it takes neither --redact nor a filter; `inventory list --json` takes both");
+            reject("a backup holds the whole inventory, so it takes neither --redact nor a filter; `inventory list "
+                   "--json` takes both");
         if (!isWholeStore && m_salvages)
             reject("--salvage goes with --format json");
 

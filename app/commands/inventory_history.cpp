@@ -13,7 +13,7 @@ class InventoryHistoryCommand : public InventoryCommand
 {
 public:
     InventoryHistoryCommand()
-        : InventoryCommand("history", "What happened to a card or host, and its benchmarks' trend", "history ws07")
+        : InventoryCommand("history", "Show the history of a card or host, with its benchmark trend", "history ws07")
     {
         options().argument("CARD_OR_HOST", m_name, cardOrHostHelp);
     }
@@ -23,17 +23,20 @@ private:
     {
         const auto database = store().open(Access::Read);
         const StoredHistory history = shown(historyOf(*database, theCardOrHost(*database, m_name)));
-        output().deliver(output().isJson ? historyAsJson(history) : asText(history));
+        if (output().isJson)
+            output().deliver(historyAsJson(history));
+        else
+            output().deliver(asText(history));
         return ExitStatus::Done;
     }
 
-    static QByteArray asText(const StoredHistory& history)
+    static TextOutput asText(const StoredHistory& history)
     {
         TextOutput out;
         if (history.card)
             renderText(out, cardDescription(history), {.showsHeadings = false});
         else
-            out.line("Host " + history.host);
+            out.line("Host " + history.host, TextStyle::Heading);
         out.gap();
         const Time last = history.scans.value(history.scans.size() - 1).at;
         out.line(QString("%1, from %2 to %3 (%4)")
@@ -41,7 +44,7 @@ private:
                           ageText(last)));
         for (const Section& section : {changeSection(history.changes, history.edits), trendSection(history.trends)})
             renderText(out, section, {.showsTitle = false});
-        return out.bytes();
+        return out;
     }
 
     static Section cardDescription(const StoredHistory& history)

@@ -12,7 +12,7 @@ using namespace inventory;
 class InventoryHostsCommand : public InventoryCommand
 {
 public:
-    InventoryHostsCommand() : InventoryCommand("hosts", "A line per host", "hosts") {}
+    InventoryHostsCommand() : InventoryCommand("hosts", "List the hosts", "hosts") {}
 
 private:
     ExitStatus run() override
@@ -20,9 +20,10 @@ private:
         const QList<Host> hosts = shown(allHosts(*store().open(Access::Read)));
         if (output().isJson)
             output().deliver(hostsAsJson(hosts));
+        else if (hosts.isEmpty())
+            output().deliver("There are no hosts.\n");
         else
-            output().deliver(hosts.isEmpty() ? QByteArray("There are no hosts.\n")
-                                             : renderText({hostSection(hosts)}, {.showsTitle = false}));
+            output().deliver(renderText({hostSection(hosts)}, {.showsTitle = false}));
         return ExitStatus::Done;
     }
 };

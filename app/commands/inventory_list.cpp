@@ -13,13 +13,14 @@ using namespace inventory;
 class InventoryListCommand : public InventoryCommand
 {
 public:
-    InventoryListCommand() : InventoryCommand("list", "A line per card", "list --free 'memory>=24GB'")
+    InventoryListCommand()
+        : InventoryCommand("list", "List or search the cards (the default command)", "list --free 'memory>=24GB'")
     {
         m_cards.addOptions(options());
-        options().flag("--totals", m_showsTotals, "Count them by model and by driver instead");
+        options().flag("--totals", m_showsTotals, "Count the cards by model and by driver instead of listing them");
         options()
             .text("--by", m_groupedBy, "FIELD",
-                  "Count them by room, owner or any other key, with their value and the next warranty end")
+                  "Count the cards by room, owner or any other field, with their value and the next warranty to end")
             .needs
             = "--totals";
     }

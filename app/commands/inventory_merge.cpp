@@ -7,13 +7,13 @@ namespace {
 
 using namespace inventory;
 
-class InventoryMergeCommand : public InventoryCommand
+class InventoryMergeCommand : public ChangingCommand
 {
 public:
-    InventoryMergeCommand() : InventoryCommand("merge", "Make two records one card", "merge 12 31")
+    InventoryMergeCommand() : ChangingCommand("merge", "Merge two records of the same card", "merge 12 31")
     {
-        options().argument("CARD", m_kept, "The record whose id stays");
-        options().argument("OTHER", m_other, "The record that becomes part of it");
+        options().argument("CARD", m_kept, "The record that keeps its id");
+        options().argument("OTHER", m_other, "The record to merge into it");
     }
 
 private:

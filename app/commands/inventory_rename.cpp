@@ -7,13 +7,14 @@ namespace {
 
 using namespace inventory;
 
-class InventoryRenameCommand : public InventoryCommand
+class InventoryRenameCommand : public ChangingCommand
 {
 public:
-    InventoryRenameCommand() : InventoryCommand("rename", "Give a host another name", "rename ws07 vision1")
+    InventoryRenameCommand() : ChangingCommand("rename", "Rename a host", "rename ws07 vision1")
     {
-        options().argument("HOST", m_host, "Any of its names");
-        options().argument("NAME", m_name, "If another record of the same machine has it, the two become one");
+        options().argument("HOST", m_host, "The host's current name, or one of its aliases");
+        options().argument("NAME", m_name,
+                           "The new name. If another record of the same machine has this name, the two are merged");
     }
 
 private:

@@ -7,11 +7,11 @@ namespace {
 
 using namespace inventory;
 
-class InventoryRetireCommand : public InventoryCommand
+class InventoryRetireCommand : public ChangingCommand
 {
 public:
     InventoryRetireCommand()
-        : InventoryCommand("retire", "Take a card or host out of the lists, and keep its history", "retire 12")
+        : ChangingCommand("retire", "Take a card or host out of service, and keep its history", "retire 12")
     {
         options().argument("CARD_OR_HOST", m_name, cardOrHostHelp);
         options().flag("--undo", m_undoes, "Put it back in service");

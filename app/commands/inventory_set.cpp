@@ -8,17 +8,18 @@ namespace {
 
 using namespace inventory;
 
-class InventorySetCommand : public InventoryCommand
+class InventorySetCommand : public ChangingCommand
 {
 public:
     InventorySetCommand()
-        : InventoryCommand("set", "Note a card's asset data", "set 12 owner=Ada room=B204 warranty_end=2028-03-31")
+        : ChangingCommand("set", "Set a card's owner, room or other asset data",
+                          "set 12 owner=Ada room=B204 warranty_end=2028-03-31")
     {
         options().argument("CARD", m_name, cardHelp);
         options()
             .list("FIELD", m_fields, {},
-                  "KEY=VALUE, for tag, owner, room, purchase_date, price, warranty_end, notes or any other; no value "
-                  "clears it")
+                  "KEY=VALUE, where KEY is tag, owner, room, purchase_date, price, warranty_end, notes or a name of "
+                  "your own. An empty VALUE clears the field")
             .isRequired
             = true;
         m_dates.addTo(options());
@@ -33,7 +34,7 @@ private:
                 reject(QString("\"%1\" should be KEY=VALUE").arg(field));
             if (const Field named(field.section(u'=', 0, 0).trimmed());
                 named.kind() != Field::Kind::Asset && named.name() != "serial")
-                reject(QString("%1 is what scans tell, so it cannot be set; asset.%1 is a field of your own")
+                reject(QString("%1 comes from the scans, so it cannot be set; asset.%1 is a field of your own")
                            .arg(field.section(u'=', 0, 0)));
             typed.insert(field.section(u'=', 0, 0), field.section(u'=', 1));
         }

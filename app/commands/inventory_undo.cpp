@@ -7,10 +7,10 @@ namespace {
 
 using namespace inventory;
 
-class InventoryUndoCommand : public InventoryCommand
+class InventoryUndoCommand : public ChangingCommand
 {
 public:
-    InventoryUndoCommand() : InventoryCommand("undo", "Take back the latest edit", "undo") {}
+    InventoryUndoCommand() : ChangingCommand("undo", "Undo the latest edit", "undo") {}
 
 private:
     ExitStatus run() override { return edit(undo); }

@@ -7,14 +7,14 @@ namespace {
 
 using namespace inventory;
 
-class InventoryUnmergeCommand : public InventoryCommand
+class InventoryUnmergeCommand : public ChangingCommand
 {
 public:
     InventoryUnmergeCommand()
-        : InventoryCommand("unmerge", "Undo a merge, or part two cards that scans took for one", "unmerge 31")
+        : ChangingCommand("unmerge", "Undo a merge, or split a record that covers two different cards", "unmerge 31")
     {
-        options().argument("CARD", m_name, "The id that was merged, or its card");
-        options().text("--at", m_at, "TIME", "From then on it was another card");
+        options().argument("CARD", m_name, "The id of the record that was merged, or the card that it was merged into");
+        options().text("--at", m_at, "TIME", "Split the record: the scans from this time on are of another card");
     }
 
 private:

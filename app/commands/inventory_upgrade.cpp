@@ -7,15 +7,16 @@ namespace {
 
 using namespace inventory;
 
-class InventoryUpgradeCommand : public InventoryCommand
+class InventoryUpgradeCommand : public ChangingCommand
 {
 public:
     InventoryUpgradeCommand()
-        : InventoryCommand("upgrade", "Back up a shared store, and bring it to this release's version",
-                           "upgrade --db postgresql://db.example/gpus")
+        : ChangingCommand("upgrade", "Back up a shared inventory, and migrate it to this release's format",
+                          "upgrade --db postgresql://db.example/gpus")
     {
-        options().text("--backup", m_backup, "FILE",
-                       "A new file for the backup, by default one with the time in its name, in this folder");
+        options().text(
+            "--backup", m_backup, "FILE",
+            "Write the backup to this new file (default: a file in the current folder, named after the time)");
     }
 
 private:
@@ -24,7 +25,7 @@ private:
 
     ExitStatus run() override
     {
-        checkBeforeChanging();
+        output().checkWritable();
         const QString dated
             = "dieshot-inventory-" + QDateTime::currentDateTime().toString("yyyy-MM-dd-hhmmss") + ".json";
         output().deliverNews(upgrade(*store().openExisting(Access::AsItIs), m_backup.isEmpty() ? dated : m_backup));

@@ -15,9 +15,13 @@ class InventoryWaitingCommand : public InventoryCommand
 {
 public:
     InventoryWaitingCommand()
-        : InventoryCommand("waiting", "The spreadsheet rows whose cards no scan has shown yet", "waiting --drop 3")
+        : InventoryCommand("waiting", "List the imported spreadsheet rows that match no scanned card yet",
+                           "waiting --drop 3")
     {
-        options().list("--drop", m_dropped, "ROW", "Forget the row with that number, or all; repeatable");
+        options()
+            .list("--drop", m_dropped, "ROW", "Delete the row with this number, or `all` rows. Can be repeated")
+            .excludes
+            = "--redact";
     }
 
 private:

@@ -15,26 +15,29 @@ class LimitsCommand : public MachineCommand
 {
 public:
     LimitsCommand()
-        : MachineCommand("limits", "A context's limits; tries new ones in a throw-away context",
+        : MachineCommand("limits", "Show a GPU context's stack, heap and printf limits, or try new ones",
                          "limits 0 --stack 16K --heap 1G")
     {
         options().argument("DEVICE", m_selector, deviceHelp);
-        addLimit("--stack", ContextLimit::Stack, "Try this much stack per thread");
-        addLimit("--heap", ContextLimit::Heap, "Try this much heap for kernels' malloc");
-        addLimit("--printf", ContextLimit::PrintfBuffer, "Try this large a buffer for kernels' printf");
-        options().flag("--force", m_force, "Also try them on a card that someone is computing on");
+        addLimit("--stack", ContextLimit::Stack,
+                 "Try this stack size per thread. Limits are tried in a temporary context, so no setting changes");
+        addLimit("--heap", ContextLimit::Heap, "Try this heap size for malloc in kernels");
+        addLimit("--printf", ContextLimit::PrintfBuffer, "Try this buffer size for printf in kernels");
+        options().flag("--force", m_force, "Try the limits even if a job is running on the card");
+        refuseRecords("limits needs a context on the card itself");
     }
 
 private:
     void addLimit(const QString& name, ContextLimit limit, const QString& help)
     {
-        options().size(name, [this, limit](qint64 bytes) { m_requests.insert(limit, bytes); }, help);
+        options().size(
+            name, [this, limit](qint64 bytes) { m_requests.insert(limit, bytes); }, help);
     }
 
     ExitStatus run() override
     {
-        if (readsRecords() || readsSeveralHosts())
-            reject("limits needs a context on the card itself, so it takes no --from, and --on takes one host");
+        if (readsSeveralHosts())
+            reject("limits needs a context on the card itself, so --on takes one host");
         std::optional<OtherHosts> hosts;
         if (readsOtherHosts())
             hosts.emplace(waysToHosts(), probeOptions(), OtherHosts::Use::Work);

@@ -12,7 +12,9 @@ namespace {
 class ListCommand : public MachineCommand
 {
 public:
-    ListCommand() : MachineCommand("list", "A line per device; the default", "list --from ws07.json") {}
+    ListCommand() : MachineCommand("list", "List the GPUs and the CPU (the default command)", "list --from ws07.json")
+    {
+    }
 
 private:
     ExitStatus run() override
@@ -52,18 +54,32 @@ private:
         return {{"devices", marked}};
     }
 
-    static QByteArray asText(const DeviceList& devices, const QList<health::Checkup>& checkups)
+    /// The first row holds the headings.
+    static TextOutput tableOf(const QList<QStringList>& rows, const QList<qsizetype>& failedRows)
+    {
+        TextOutput out;
+        if (rows.size() > 1)
+            out.table(rows, {}, [&](qsizetype row, qsizetype column) {
+                if (row == 0)
+                    return TextStyle::Heading;
+                return failedRows.contains(row) && rows.first()[column] == "Status" ? TextStyle::Failure
+                                                                                    : TextStyle::Plain;
+            });
+        return out;
+    }
+
+    static TextOutput asText(const DeviceList& devices, const QList<health::Checkup>& checkups)
     {
         const bool hasSeveralHosts = devices.machines().size() > 1;
-        Section table{
-            .columns
-            = {{"#"}, {"Name"}, {"PCI address"}, {"Memory"}, {"Load"}, {"Temp"}, {"Power"}, {"Driver"}, {"Status"}}};
+        QStringList headings{"#", "Name", "PCI address", "Memory", "Load", "Temp", "Power", "Driver", "Status"};
         const bool hasUsers = std::ranges::any_of(
             devices.all(), [&](const DeviceRef& ref) { return !devices.device(ref).processes.isEmpty(); });
         if (hasUsers)
-            table.columns << Section::Column{"Users"};
+            headings << "Users";
         if (hasSeveralHosts)
-            table.columns.insert(1, {"Host"});
+            headings.insert(1, "Host");
+        QList<QStringList> rows{headings};
+        QList<qsizetype> failedRows;
         Section notices;
         for (const DeviceRef& ref : devices.all()) {
             const Device& device = devices.device(ref);
@@ -84,7 +100,9 @@ private:
                 cells << usersText(device);
             if (hasSeveralHosts)
                 cells.insert(1, devices.machineOf(ref).hostName());
-            table.addRow(cells);
+            if (!failures.isEmpty())
+                failedRows << rows.size();
+            rows << cells;
             for (const QString& notice : noticesOf(device))
                 notices.notes << QString("GPU %1: %2").arg(device.number, notice);
             for (const health::Finding& failure : needsAMark ? failures : health::Findings())
@@ -94,7 +112,9 @@ private:
             for (const QString& notice : machineNotices(machine))
                 notices.notes << (hasSeveralHosts ? machine.hostName() + ": " : QString()) + notice;
         }
-        return renderText({table, notices}, {.showsTitle = false});
+        TextOutput out = tableOf(rows, failedRows);
+        renderText(out, notices, {.showsTitle = false});
+        return out;
     }
 };
 

@@ -8,38 +8,43 @@ namespace {
 class MonitorCommand : public MachineCommand
 {
 public:
-    MonitorCommand() : MachineCommand("monitor", "Live readings", "monitor --format csv --output run.csv")
+    MonitorCommand()
+        : MachineCommand("monitor", "Watch or record memory, load, power and temperature",
+                         "monitor --format csv --output run.csv")
     {
-        options().named("--output").help = "Add to the recording FILE, or replace it with each Prometheus page";
-        options().list("DEVICE", m_settings.selectors, {}, deviceHelp + "; by default every GPU, or else the CPU");
+        options().named("--output").help
+            = "Append the samples to FILE. In the prometheus format, replace FILE with each sample";
+        options().list("DEVICE", m_settings.selectors, {},
+                       deviceHelp + " (default: every GPU, or the CPU if there is none)");
         options().seconds(
             "--interval", [this](double seconds) { m_settings.intervalSeconds = seconds; },
-            "Between two samples (default 1)");
+            "The time between samples (default: 1)");
         options().count(
             "--count", std::numeric_limits<int>::max(), [this](int count) { m_settings.count = count; },
             "Stop after N samples");
-        options().choice("--format", m_settings.format, {"table", "csv", "jsonl", "prometheus"}, "The form").excludes
+        options()
+            .choice("--format", m_settings.format, {"table", "csv", "jsonl", "prometheus"}, "The output format",
+                    "table")
+            .excludes
             = "--json";
         options().flag("--dcgm-names", m_settings.hasDcgmNames,
-                       "Prometheus metrics with dcgm-exporter's names and units");
+                       "Print Prometheus metrics with dcgm-exporter's names and units");
         options()
             .choice("--dcgm-host-label", m_settings.dcgmHostLabel, {"hostname", "Hostname"},
-                    "The second is that of its releases before May 2026")
+                    "The name of the host label, which dcgm-exporter capitalised before May 2026")
             .needs
             = "--dcgm-names";
         options().flag("--keep", m_settings.keepsHistory,
-                       "Also feed the history on disk, which the window and `usage` show");
-        options().flag("--quiet", m_settings.isQuiet, "Print no samples, and take only the cheap readings").needs
-            = "--keep";
+                       "Also save the samples in the history on disk, which the window and `usage` read");
+        options().flag("--quiet", m_settings.isQuiet, "Print no samples, and skip the slow readings").needs = "--keep";
         addActivityOption(options(), probeOptions());
+        refuseRecords("monitor watches live machines");
         probeOptions().isOnlyLive = true;
     }
 
 private:
     ExitStatus run() override
     {
-        if (readsRecords())
-            reject("monitor watches live machines, so it cannot go with --from or --inventory");
         if (m_settings.isQuiet
             && (output().isJson || output().isFile() || m_settings.hasDcgmNames || !m_settings.format.isEmpty()))
             reject("--quiet prints nothing, so it cannot go with --format, --json, --dcgm-names or --output");

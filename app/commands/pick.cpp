@@ -16,21 +16,22 @@ class PickCommand : public MachineCommand
 {
 public:
     PickCommand()
-        : MachineCommand("pick", "Free, healthy cards for a visibility variable; it reserves nothing",
+        : MachineCommand("pick", "Print free, healthy GPUs for CUDA_VISIBLE_DEVICES, without reserving them",
                          "pick --count 2 --memory 24GB")
     {
         options().count(
             "--count", mostDevices, [this](int count) { m_wish.count = count; },
-            "This many cards of one host and vendor (default 1)");
-        options().add({"--memory", "SIZE", "With at least this much memory each, such as 24GB or 40GiB",
+            "Pick this many cards, all of one host and vendor (default: 1)");
+        options().add({"--memory", "SIZE", "Pick only cards with at least this much memory, such as 24GB or 40GiB",
                        Option::Values::One, [this](const QString& text) {
                            const auto bytes = parseLeastSize(text);
                            if (!bytes)
                                reject(QString("--memory: \"%1\" is not a size such as 24GB").arg(text));
                            m_wish.leastBytes = static_cast<double>(*bytes);
                        }});
-        options().choice("--vendor", m_wish.vendor, {"nvidia", "amd", "intel"}, "Only this vendor's cards");
-        options().flag("--wait", m_waits, "Wait until there are such cards");
+        options().choice("--vendor", m_wish.vendor, {"nvidia", "amd", "intel"}, "Pick only this vendor's cards");
+        options().flag("--wait", m_waits, "Wait until enough cards are free");
+        options().refuse("--redact", "a masked UUID names no card, so pick cannot go with --redact");
         probeOptions().isSummary = true;
     }
 
@@ -46,8 +47,6 @@ private:
 
     void checkArguments() override
     {
-        if (output().isMasked)
-            reject("a masked UUID names no card, so pick cannot go with --redact");
         if (readsRecords() && (m_waits || readsOtherHosts()))
             reject("--wait and --on are for live machines, so they cannot go with --from or --inventory");
         MachineCommand::checkArguments();

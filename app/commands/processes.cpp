@@ -12,10 +12,10 @@ namespace {
 class ProcessesCommand : public MachineCommand
 {
 public:
-    ProcessesCommand() : MachineCommand("processes", "A line per process and card", "processes")
+    ProcessesCommand() : MachineCommand("processes", "List the processes on each GPU", "processes")
     {
-        options().list("DEVICE", m_selectors, {}, deviceHelp + "; by default every GPU");
-        options().choice("--format", m_format, {"table", "csv"}, "The form").excludes = "--json";
+        options().list("DEVICE", m_selectors, {}, deviceHelp + " (default: every GPU)");
+        options().choice("--format", m_format, {"table", "csv"}, "The output format", "table").excludes = "--json";
         probeOptions().isOnlyLive = true;
         probeOptions().isForProcesses = true;
     }
@@ -80,7 +80,7 @@ private:
         return table;
     }
 
-    static QByteArray asText(Section table, const QStringList& gaps, bool hasGpus)
+    static TextOutput asText(Section table, const QStringList& gaps, bool hasGpus)
     {
         if (table.rows.isEmpty() && gaps.isEmpty())
             table.notes << (hasGpus ? QString("No process is using a GPU.") : QString("No GPU was found."));

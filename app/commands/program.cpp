@@ -7,46 +7,55 @@ namespace dieshot::cli {
 
 Program::Program()
     : m_commandLine{"dieshot-cli",
-                    "Tells which GPUs a machine or a lab has, what they are doing, and whether they are well.",
+                    "Show which GPUs a machine or a lab has, what they are doing, and whether they are healthy",
                     "dieshot-cli doctor"},
-      m_inventory{"inventory", "The lab's cards: where each is, who has it, and what changed",
+      m_inventory{"inventory", "Keep track of the lab's cards: where each is, who owns it, and what changed",
                   "dieshot-cli inventory collect ws07 ws08"}
 {
-    for (const auto make : {makeListCommand, makeShowCommand, makeSnapshotCommand, makeStackCommand, makeLimitsCommand,
-                            makeTopologyCommand, makeBenchCommand, makeMonitorCommand, makeProcessesCommand,
-                            makePickCommand, makeUsageCommand, makeCompareCommand, makeDoctorCommand, makeCompatCommand,
-                            makeReportCommand, makeServeCommand})
-        add(m_commandLine, make());
-    for (const auto make :
-         {makeInventoryAddCommand, makeInventoryCollectCommand, makeInventoryListCommand, makeInventoryHostsCommand,
-          makeInventoryHistoryCommand, makeInventoryChangesCommand, makeInventoryExportCommand, makeInventorySetCommand,
-          makeInventoryAssetsCommand, makeInventoryWaitingCommand, makeInventoryRetireCommand,
-          makeInventoryDeleteCommand, makeInventoryMergeCommand, makeInventoryUnmergeCommand,
-          makeInventoryRenameCommand, makeInventoryUndoCommand, makeInventoryUpgradeCommand})
-        add(m_inventory, make());
-    addDatabaseOption(m_inventory.options, m_inventoryAddress);
+    add(m_commandLine, "See what a machine has",
+        {makeListCommand, makeShowCommand, makeStackCommand, makeTopologyCommand, makeLimitsCommand,
+         makeCompareCommand});
+    add(m_commandLine, "See what the GPUs are doing",
+        {makeMonitorCommand, makeProcessesCommand, makePickCommand, makeUsageCommand});
+    add(m_commandLine, "Check and measure", {makeDoctorCommand, makeBenchCommand, makeCompatCommand});
+    add(m_commandLine, "Save and share", {makeSnapshotCommand, makeReportCommand});
+    m_inventory.heading = "Run a lab";
     m_commandLine.subcommands << &m_inventory;
+    add(m_commandLine, m_inventory.heading, {makeServeCommand});
+
+    add(m_inventory, "Fill the inventory",
+        {makeInventoryAddCommand, makeInventoryCollectCommand, makeInventoryAssetsCommand, makeInventorySetCommand});
+    add(m_inventory, "Look things up",
+        {makeInventoryListCommand, makeInventoryHostsCommand, makeInventoryHistoryCommand, makeInventoryChangesCommand,
+         makeInventoryWaitingCommand, makeInventoryExportCommand});
+    add(m_inventory, "Correct and maintain",
+        {makeInventoryRetireCommand, makeInventoryDeleteCommand, makeInventoryMergeCommand, makeInventoryUnmergeCommand,
+         makeInventoryRenameCommand, makeInventoryUndoCommand, makeInventoryUpgradeCommand});
+    addDatabaseOption(m_inventory.options, m_inventoryAddress);
 }
 
-void Program::add(CommandLine& parent, std::unique_ptr<Command> command)
+void Program::add(CommandLine& parent, const QString& heading,
+                  std::initializer_list<std::unique_ptr<Command> (*)()> makers)
 {
-    parent.subcommands << &command->commandLine();
-    m_commands.push_back(std::move(command));
+    for (const auto make : makers) {
+        Command& command = *m_commands.emplace_back(make());
+        command.listUnder(heading);
+        parent.subcommands << &command.commandLine();
+    }
 }
 
 Command* Program::parse(std::vector<std::string> words)
 {
-    QStringList names;
-    for (const CommandLine* command : std::as_const(m_commandLine.subcommands))
-        names << command->name;
-    const QString first = words.empty() ? QString() : QString::fromStdString(words.front());
-    const bool isOption = first.startsWith(u'-');
-    if (words.empty() || (isOption && !QStringList{"-h", "--help", "--version"}.contains(first)))
-        words.insert(words.begin(), "list");
-    else if (first == m_inventory.name && words.size() == 1)
-        words.emplace_back("list");
-    else if (!isOption && !names.contains(first))
-        reject(QString("\"%1\" is no command; the commands are: %2").arg(first, names.join(", ")));
+    const bool isInventory = !words.empty() && words.front() == "inventory";
+    const auto name = words.begin() + (isInventory ? 1 : 0);
+    if (name != words.end() && *name == "help") {
+        std::erase(words, "help");
+        words.emplace_back("--help");
+    } else if (name == words.end()
+               || (!isInventory && name->starts_with('-') && *name != "-h" && *name != "--help"
+                   && *name != "--version")) {
+        words.insert(name, "list");
+    }
 
     const CommandLine* chosen = parseCommandLine(m_commandLine, std::move(words));
     const auto command

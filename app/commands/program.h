@@ -19,7 +19,7 @@ public:
     Command* parse(std::vector<std::string> words);
 
 private:
-    void add(CommandLine& parent, std::unique_ptr<Command> command);
+    void add(CommandLine& parent, const QString& heading, std::initializer_list<std::unique_ptr<Command> (*)()> makers);
 
     CommandLine m_commandLine;
     CommandLine m_inventory;

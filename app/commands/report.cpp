@@ -13,11 +13,21 @@ namespace {
 class ReportCommand : public MachineCommand
 {
 public:
-    ReportCommand() : MachineCommand("report", "One self-contained HTML file", "report --bench --output ws07.html")
+    ReportCommand()
+        : MachineCommand("report", "Write a report to send or print, as one HTML file",
+                         "report --bench --output ws07.html")
     {
-        options().named("--json").help = "Not available: a report is HTML";
-        options().list("DEVICE", m_selectors, {}, deviceHelp + "; by default the whole machine");
-        options().text("--recording", m_recording, "FILE", "Chart what `monitor` wrote as CSV or JSON lines");
+        options().refuse("--json", "a report is HTML; `snapshot` gives the same data as JSON");
+        options().list("DEVICE", m_selectors, {}, deviceHelp + " (default: the whole machine)");
+        options().add({"--note", "TEXT", "Put this note on the first page. --redact does not mask it",
+                       Option::Values::One, [this](const QString& note) { m_note = note; }});
+        QStringList partNames;
+        for (const ReportPart part : allReportParts())
+            partNames << nameOf(part);
+        options().choices("--parts", m_parts, partNames, "Show only these parts").help
+            += ". The snapshot inside the file stays whole";
+        options().text("--recording", m_recording, "FILE",
+                       "Include charts of this recording, which `monitor` wrote as CSV or JSON lines");
         options().flag("--bench", m_runsBenchmarks, "Run the benchmarks first, and include them");
         addBenchmarkOptions(options(), m_benchmarks);
         probeOptions().listsSoftware = true;
@@ -28,12 +38,14 @@ private:
 
     void checkArguments() override
     {
-        if (output().isJson)
-            reject("a report is HTML; `snapshot` gives the same data as JSON");
         if (!m_runsBenchmarks && m_benchmarks != BenchmarkOptions())
             reject("report runs benchmarks only with --bench");
+        if (m_runsBenchmarks && !chosenOptions().shows(ReportPart::Benchmarks))
+            reject("--bench needs benchmarks among --parts");
+        if (!m_recording.isEmpty() && !chosenOptions().shows(ReportPart::Monitoring))
+            reject("--recording needs monitoring among --parts");
         if (m_runsBenchmarks && readsRecords())
-            reject("what is read from a file or the inventory cannot go with --bench");
+            reject("only a live machine can be measured, so --from and --inventory cannot go with --bench");
         if (m_runsBenchmarks)
             checkMeasuring(m_benchmarks);
         MachineCommand::checkArguments();
@@ -68,8 +80,15 @@ private:
             content.usage = usageWithin(scope);
         if (recording)
             content.monitored = samplesWithin(scope, *recording);
-        output().deliver(htmlReport(content));
+        output().deliver(htmlReport(content, chosenOptions()));
         return status;
+    }
+
+    ReportOptions chosenOptions() const
+    {
+        ReportOptions chosen{m_note, allReportParts()};
+        chosen.leftOut.removeIf([&](ReportPart part) { return m_parts.isEmpty() || m_parts.contains(nameOf(part)); });
+        return chosen;
     }
 
     /// A history that cannot be read costs the report only this part.
@@ -104,7 +123,7 @@ private:
     Recording samplesWithin(const inventory::ReportScope& scope, platform::InputFile& input) const
     {
         if (scope.machines().size() > 1)
-            reject("--recording is of one machine, and the report is on several");
+            reject("--recording covers one machine, but the report is on several");
         const auto whole = readRecording(input, scope.firstMachine());
         if (!whole)
             reject(inputName(m_recording) + ": " + whole.error());
@@ -115,6 +134,8 @@ private:
     }
 
     QStringList m_selectors;
+    QString m_note;
+    QStringList m_parts;
     QString m_recording;
     bool m_runsBenchmarks = false;
     BenchmarkOptions m_benchmarks;

@@ -16,15 +16,15 @@ namespace {
 class ServeCommand : public Command
 {
 public:
-    ServeCommand() : Command("serve", "This machine on standard input and output, for --on", "serve")
+    ServeCommand() : Command("serve", "Answer another machine's --on, which starts this command over ssh", "serve")
     {
         options().count(
             "--protocol", std::numeric_limits<int>::max(), [this](int version) { m_protocol = version; },
-            "Exit with 2 unless it speaks this version");
+            "Exit with status 2 unless this release speaks that protocol version");
         options().seconds(
             "--patience", [this](double seconds) { m_patience = millisecondsIn(seconds); },
-            "End when the viewer has sent nothing for this long");
-        options().flag("--only-live", m_probe.isOnlyLive, "Only the backends that have live readings");
+            "Exit when the other machine has sent nothing for this long");
+        options().flag("--only-live", m_probe.isOnlyLive, "Use only the backends that have live readings");
         options().flag("--no-software", m_skipsSoftware, "Leave out the software stack");
         addProbeOptions(options(), m_probe);
         addActivityOption(options(), m_probe);

@@ -13,9 +13,9 @@ namespace {
 class ShowCommand : public MachineCommand
 {
 public:
-    ShowCommand() : MachineCommand("show", "Every property, grouped", "show 0 --deep")
+    ShowCommand() : MachineCommand("show", "Show every property of the machine and its devices", "show 0 --deep")
     {
-        options().list("DEVICE", m_selectors, {}, deviceHelp + "; by default the machine and all its devices");
+        options().list("DEVICE", m_selectors, {}, deviceHelp + " (default: the machine and all its devices)");
     }
 
 private:
@@ -42,14 +42,14 @@ private:
                     showDevice(out, devices.machineOf(ref), devices.device(ref));
             }
         }
-        output().deliver(out.bytes());
+        output().deliver(out);
         return ExitStatus::Done;
     }
 
     static void showHeading(TextOutput& out, const QString& title, const QStringList& notices)
     {
         out.gap();
-        out.line(title);
+        out.line(title, TextStyle::Heading);
         for (const QString& notice : notices)
             out.line("  ! " + notice);
     }

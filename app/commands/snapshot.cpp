@@ -8,7 +8,8 @@ namespace {
 class SnapshotCommand : public MachineCommand
 {
 public:
-    SnapshotCommand() : MachineCommand("snapshot", "The whole machine as JSON", "snapshot --output ws07.json")
+    SnapshotCommand()
+        : MachineCommand("snapshot", "Save everything about a machine as JSON", "snapshot --output ws07.json")
     {
         probeOptions().listsSoftware = true;
     }

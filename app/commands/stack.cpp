@@ -13,12 +13,13 @@ class StackCommand : public MachineCommand
 {
 public:
     StackCommand()
-        : MachineCommand("stack", "Drivers, toolkits, libraries, compilers and the environment",
+        : MachineCommand("stack", "List the GPU drivers, toolkits, libraries, compilers and environment variables",
                          "stack --markdown --redact")
     {
         options().flag("--markdown", m_isMarkdown, "Print Markdown, for a bug report");
         m_python.addTo(options(),
-                       "List the frameworks of this Python environment, or interpreter, not the active one's");
+                       "List the frameworks of this Python environment, given as its folder or its interpreter "
+                       "(default: the active environment)");
         probeOptions().listsSoftware = true;
         probeOptions().triesLibraries = true;
     }
@@ -38,12 +39,14 @@ private:
         if (output().isJson)
             output().deliver(
                 QJsonObject{{"stack", toJsonArray(snapshot.stack)}, {"environment", toJson(snapshot.environment)}});
+        else if (m_isMarkdown)
+            output().deliver(softwareAsMarkdown(snapshot).toUtf8());
         else
-            output().deliver(m_isMarkdown ? softwareAsMarkdown(snapshot).toUtf8() : asText(snapshot));
+            output().deliver(asText(snapshot));
         return ExitStatus::Done;
     }
 
-    static QByteArray asText(const Snapshot& snapshot)
+    static TextOutput asText(const Snapshot& snapshot)
     {
         Section environment = environmentSection(snapshot);
         environment.columns.removeLast();

@@ -20,7 +20,7 @@ void drawTree(TextOutput& out, const TopologyNode& node, const QString& prefix, 
     }
 }
 
-QByteArray topologyAsText(const Snapshot& snapshot, const QList<RankPlace>& ranks)
+TextOutput topologyAsText(const Snapshot& snapshot, const QList<RankPlace>& ranks)
 {
     TextOutput out;
     for (const TopologyNode& root : topologyTree(snapshot))
@@ -31,7 +31,7 @@ QByteArray topologyAsText(const Snapshot& snapshot, const QList<RankPlace>& rank
     for (const Section& section : topologySections(snapshot))
         renderText(out, section);
     renderText(out, rankSection(ranks));
-    return out.bytes();
+    return out;
 }
 
 QJsonArray treeToJson(const std::vector<TopologyNode>& nodes)
@@ -107,12 +107,13 @@ class TopologyCommand : public MachineCommand
 {
 public:
     TopologyCommand()
-        : MachineCommand("topology", "Links, NUMA nodes, peer access, and each runtime's indices", "topology --ranks 8")
+        : MachineCommand("topology", "Show how the GPUs are connected: PCIe, NVLink, NUMA nodes and peer access",
+                         "topology --ranks 8")
     {
         constexpr int mostRanks = 4096;
         options().count(
             "--ranks", mostRanks, [this](int ranks) { m_ranks = ranks; },
-            "Say which GPU and cores each of N ranks on this machine should take");
+            "Suggest a GPU and CPU cores for each of N MPI ranks on this machine");
     }
 
 private:

@@ -12,13 +12,16 @@ namespace {
 class UsageCommand : public Command
 {
 public:
-    UsageCommand() : Command("usage", "GPU hours and energy, from the history on disk", "usage --since 30d --by user")
+    UsageCommand()
+        : Command("usage", "Show GPU hours and energy by user or by card, from the saved history",
+                  "usage --since 30d --by user")
     {
         output().addOptions(options());
-        options().text("--since", m_since, "TIME", "A date, a time, or so long ago: 12h, 7d, 2w (default 30d)");
-        options().choice("--by", m_by, {"user", "card"}, "A line for each (default user)");
-        options().choice("--format", m_format, {"table", "csv"}, "The form").excludes = "--json";
-        options().flag("--erase", m_erases, "Delete the whole history instead");
+        options().text("--since", m_since, "TIME",
+                       "Start at this date or time, or this long ago, such as 12h, 7d or 2w (default: 30d)");
+        options().choice("--by", m_by, {"user", "card"}, "What to total by", "user");
+        options().choice("--format", m_format, {"table", "csv"}, "The output format", "table").excludes = "--json";
+        options().flag("--erase", m_erases, "Delete the whole history instead of showing it");
     }
 
 private:

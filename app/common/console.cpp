@@ -3,7 +3,7 @@
 #include "core/inventory/store/address.h"
 #include "core/inventory/store/records.h"
 #include "core/model/redact.h"
-#include "core/text/plain_text.h"
+#include "core/platform/files.h"
 
 #include <atomic>
 #include <cstdio>
@@ -15,6 +15,20 @@ namespace {
 std::atomic_bool masksMessages = false;
 
 } // namespace
+
+QByteArray forStandardOutput(const TextOutput& text)
+{
+    const QByteArray terminal = qgetenv("TERM");
+    const bool hasColour = platform::standardOutputIsTerminal() && qEnvironmentVariableIsEmpty("NO_COLOR")
+        && !terminal.isEmpty() && terminal != "dumb";
+    return hasColour ? text.bytesInColour() : text.bytes();
+}
+
+void print(const TextOutput& text)
+{
+    if (const auto written = platform::writeStandardOutput(forStandardOutput(text)); !written)
+        throw Fatal(ExitStatus::WorkFailed, written.error());
+}
 
 void tell(const QString& message)
 {

@@ -22,8 +22,10 @@ QStringList namesInLists(const QStringList& lists)
 void HostOptions::addTo(Options& options)
 {
     options.list("--on", lists, "HOST[,HOST…]",
-                 "Read these hosts live over ssh; a range such as 'ws[01-12]', or all for the inventory's; repeatable");
-    options.add({"--ssh-config", "FILE", "In place of ~/.ssh/config", Option::Values::One, [this](const QString& path) {
+                 "Read these hosts over ssh. Takes ranges such as 'ws[01-12]', and `all` for every host in the "
+                 "inventory. Can be repeated");
+    options.add({"--ssh-config", "FILE", "Use this ssh configuration instead of ~/.ssh/config", Option::Values::One,
+                 [this](const QString& path) {
                      if (!QFileInfo::exists(path))
                          reject("--ssh-config: there is no file " + path);
                      sshConfig = path;

@@ -2,6 +2,7 @@
 
 #include "app/common/exit_status.h"
 #include "core/model/units.h"
+#include "core/text/spelling.h"
 
 #include <cmath>
 
@@ -42,14 +43,16 @@ Option& Options::list(const QString& name, QStringList& target, const QString& v
     return add({name, valueName, help, Option::Values::Many, [&target](const QString& value) { target << value; }});
 }
 
-Option& Options::choice(const QString& name, QString& target, const QStringList& known, const QString& help)
+Option& Options::choice(const QString& name, QString& target, const QStringList& known, const QString& help,
+                        const QString& usual)
 {
     const auto store = [&target, known, name](const QString& value) {
         if (!known.contains(value))
-            rejectValue(name, value, "one of " + known.join(", "));
+            reject(name + ": " + notOneOf(value, known));
         target = value;
     };
-    return add({name, "NAME", help + ": " + known.join(", "), Option::Values::One, store, known});
+    const QString fallback = usual.isEmpty() ? QString() : QString(" (default: %1)").arg(usual);
+    return add({name, "NAME", help + ": " + known.join(", ") + fallback, Option::Values::One, store, known});
 }
 
 Option& Options::choices(const QString& name, QStringList& target, const QStringList& known, const QString& help)
@@ -57,12 +60,12 @@ Option& Options::choices(const QString& name, QStringList& target, const QString
     const auto store = [&target, known, name](const QString& values) {
         for (const QString& value : values.split(u',')) {
             if (!known.contains(value.trimmed()))
-                rejectValue(name, value, "one of " + known.join(", "));
+                reject(name + ": " + notOneOf(value, known));
             target << value.trimmed();
         }
         target.removeDuplicates();
     };
-    return add({name, "A,B", help + ": " + known.join(", "), Option::Values::Many, store, known});
+    return add({name, "NAME,...", help + ": " + known.join(", "), Option::Values::Many, store, known});
 }
 
 Option& Options::count(const QString& name, int most, const std::function<void(int)>& store, const QString& help)
@@ -85,7 +88,7 @@ Option& Options::seconds(const QString& name, const std::function<void(double)>&
             rejectValue(name, value, "a number of seconds from 0.001 to 86400");
         store(number);
     };
-    return add({name, "S", help, Option::Values::One, parse});
+    return add({name, "SECONDS", help, Option::Values::One, parse});
 }
 
 Option& Options::size(const QString& name, const std::function<void(qint64)>& store, const QString& help)
@@ -102,6 +105,28 @@ Option& Options::size(const QString& name, const std::function<void(qint64)>& st
 Option& Options::named(const QString& name)
 {
     return *std::ranges::find(m_all, name, &Option::name);
+}
+
+void Options::refuse(const QString& name, const QString& why)
+{
+    Option& option = named(name);
+    option.isListed = false;
+    option.store = [why](const QString&) { reject(why); };
+}
+
+void Options::group(const QString& heading, const std::function<void()>& addThem)
+{
+    const size_t before = m_all.size();
+    addThem();
+    for (size_t place = before; place < m_all.size(); ++place)
+        m_all[place].heading = heading;
+}
+
+QList<Option> Options::listed() const
+{
+    QList<Option> offered;
+    std::ranges::copy_if(m_all, std::back_inserter(offered), &Option::isListed);
+    return offered;
 }
 
 } // namespace dieshot

@@ -28,7 +28,13 @@ struct Option
     /// The names of an option that must go with it, and of one that must not.
     QString needs = {};
     QString excludes = {};
+    /// What the help lists it under, if several commands share it.
+    QString heading = {};
+    /// Whether the help, the reference and the completions offer it.
+    bool isListed = true;
 
+    /// The help, with the option that it needs.
+    QString description() const { return needs.isEmpty() ? help : help + ". Needs " + needs; }
     bool isPositional() const { return !name.startsWith(u'-'); }
 };
 
@@ -43,8 +49,9 @@ public:
     Option& argument(const QString& name, QString& target, const QString& help);
     /// An option that may be repeated, or any number of positional arguments.
     Option& list(const QString& name, QStringList& target, const QString& valueName, const QString& help);
-    /// One of `known`, which the help then lists.
-    Option& choice(const QString& name, QString& target, const QStringList& known, const QString& help);
+    /// One of `known`, which the help then lists. `usual` is what the command takes without the option.
+    Option& choice(const QString& name, QString& target, const QStringList& known, const QString& help,
+                   const QString& usual = {});
     /// Several of `known`, separated by commas.
     Option& choices(const QString& name, QStringList& target, const QStringList& known, const QString& help);
     /// A whole number from 1 to `most`.
@@ -54,7 +61,13 @@ public:
 
     /// The option of that name, which must have been added.
     Option& named(const QString& name);
+    /// Turns a shared option into an error for this command, which then no longer lists it.
+    void refuse(const QString& name, const QString& why);
+    /// Lists the options that `addThem` adds under that heading.
+    void group(const QString& heading, const std::function<void()>& addThem);
+
     const std::deque<Option>& all() const { return m_all; }
+    QList<Option> listed() const;
 
 private:
     std::deque<Option> m_all;
@@ -70,6 +83,8 @@ struct CommandLine
     Options options = {};
     /// If there are any, one of them must be given.
     QList<const CommandLine*> subcommands = {};
+    /// What its parent's help lists it under.
+    QString heading = "Commands";
 };
 
 /// Stores the words in the options' variables, and returns the innermost command that they name. It returns null where

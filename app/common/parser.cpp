@@ -1,6 +1,6 @@
 // The only file that includes CLI11, which is slow to compile.
-#include "app/common/exit_status.h"
-#include "app/common/options.h"
+#include "app/common/console.h"
+#include "app/common/help.h"
 
 #include <CLI/CLI.hpp>
 
@@ -10,17 +10,15 @@ namespace {
 CLI::Option* declareOption(CLI::App& app, const Option& option)
 {
     const std::string name = option.name.toStdString();
-    const std::string help = option.help.toStdString();
     if (option.values == Option::Values::None)
-        return app.add_flag_callback(name, [&option] { option.store({}); }, help);
+        return app.add_flag_callback(name, [&option] { option.store({}); });
 
     const auto storeAll = [&option](const CLI::results_t& values) {
         for (const std::string& value : values)
             option.store(QString::fromStdString(value));
         return true;
     };
-    CLI::Option* declared
-        = app.add_option(name, CLI::callback_t(storeAll), help)->type_name(option.valueName.toStdString());
+    CLI::Option* declared = app.add_option(name, CLI::callback_t(storeAll))->type_name(option.valueName.toStdString());
     if (option.values == Option::Values::OneOrNone)
         declared->expected(0, 1);
     else if (option.values == Option::Values::Many)
@@ -30,7 +28,6 @@ CLI::Option* declareOption(CLI::App& app, const Option& option)
 
 void declareCommand(CLI::App& app, const CommandLine& command, const CommandLine*& chosen)
 {
-    app.footer("Example: " + command.example.toStdString());
     for (const Option& option : command.options.all()) {
         CLI::Option* declared = declareOption(app, option);
         if (!option.needs.isEmpty())
@@ -39,11 +36,41 @@ void declareCommand(CLI::App& app, const CommandLine& command, const CommandLine
             declared->excludes(app.get_option(option.excludes.toStdString()));
     }
     for (const CommandLine* inner : command.subcommands)
-        declareCommand(*app.add_subcommand(inner->name.toStdString(), inner->summary.toStdString()), *inner, chosen);
+        declareCommand(*app.add_subcommand(inner->name.toStdString()), *inner, chosen);
     if (command.subcommands.isEmpty())
         app.callback([&] { chosen = &command; });
     else
         app.require_subcommand(1);
+}
+
+/// The innermost command that the parser has come to, with its full name.
+std::pair<const CommandLine*, QString> commandReached(const CLI::App& app, const CommandLine& command)
+{
+    for (const CommandLine* inner : command.subcommands) {
+        if (const CLI::App* parser = app.get_subcommand(inner->name.toStdString()); parser->parsed()) {
+            const auto [reached, name] = commandReached(*parser, *inner);
+            return {reached, command.name + u' ' + name};
+        }
+    }
+    return {&command, command.name};
+}
+
+/// Prints the help or the version, or else rejects the words.
+void answerUnparsed(const CLI::App& app, const CommandLine& program, const CLI::ParseError& error)
+{
+    const auto [command, name] = commandReached(app, program);
+    std::vector<std::string> unknown = app.remaining(true);
+    std::erase(unknown, "--");
+    const bool wantsHelp = dynamic_cast<const CLI::CallForHelp*>(&error) != nullptr;
+    // A mistyped word also explains what else seems to be wrong, such as a missing command.
+    if (!unknown.empty() && (!wantsHelp || (!command->subcommands.isEmpty() && !unknown.front().starts_with('-'))))
+        reject(whyNotUnderstood(QString::fromStdString(unknown.front()), *command, name));
+    if (wantsHelp)
+        print(helpFor(*command, name));
+    else if (dynamic_cast<const CLI::Success*>(&error))
+        app.exit(error);
+    else
+        reject(QString("%1; see `%2 --help`").arg(QString::fromUtf8(error.what()), name));
 }
 
 } // namespace
@@ -51,18 +78,16 @@ void declareCommand(CLI::App& app, const CommandLine& command, const CommandLine
 const CommandLine* parseCommandLine(const CommandLine& program, std::vector<std::string> words)
 {
     const CommandLine* chosen = nullptr;
-    CLI::App app(program.summary.toStdString(), program.name.toStdString());
+    CLI::App app;
     declareCommand(app, program, chosen);
     app.set_version_flag("--version", std::string("dieshot " DIESHOT_VERSION));
     std::ranges::reverse(words); // CLI11 takes them from the back.
     try {
         app.parse(words);
         return chosen;
-    } catch (const CLI::Success& request) {
-        app.exit(request);
-        return nullptr;
     } catch (const CLI::ParseError& error) {
-        reject(QString::fromUtf8(error.what()) + " (see --help)");
+        answerUnparsed(app, program, error);
+        return nullptr;
     }
 }
 

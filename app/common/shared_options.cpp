@@ -2,21 +2,30 @@
 
 #include "app/common/exit_status.h"
 #include "core/text/decoding.h"
+#include "core/text/spelling.h"
 
 #include <QFileInfo>
 
 namespace dieshot {
+namespace {
+
+const QString probeHeading = QStringLiteral("How to read the hardware");
+
+} // namespace
 
 void addDatabaseOption(Options& options, QString& database)
 {
     options.text("--db", database, "DB",
-                 "The inventory: an SQLite path or a postgresql:// URL; by default DIESHOT_DB, or else your own");
+                 "The inventory database: an SQLite file or a postgresql:// URL (default: the variable DIESHOT_DB, or "
+                 "else your personal inventory)");
 }
 
 void addEncodingOption(Options& options, QString& encoding)
 {
     options.add(
-        {"--encoding", "NAME", "The encoding of text without a byte-order mark, such as windows-1252; by default UTF-8",
+        {"--encoding", "NAME",
+         "The text encoding of input files, such as windows-1252 (default: UTF-8, unless the file has a byte-order "
+         "mark)",
          Option::Values::One, [&encoding](const QString& name) {
              if (!isKnownEncoding(name))
                  reject(QString("--encoding: \"%1\" is not a known encoding, such as UTF-8, windows-1252 or Shift_JIS")
@@ -27,30 +36,37 @@ void addEncodingOption(Options& options, QString& encoding)
 
 void addProbeOptions(Options& options, ProbeOptions& probe)
 {
-    options.flag("--deep", probe.deep,
-                 "Also the readings that take longer, those that need a context, and sleeping cards");
-    options.text("--sysfs", probe.sysfs, "DIR",
-                 "Read DIR as /sys, and load no vendor library unless --backends names it");
-    options.choices("--backends", probe.backends, backendNames(), "Only these");
-    options.seconds(
-        "--timeout", [&probe](double seconds) { probe.workers.timeout = millisecondsIn(seconds); },
-        "How long a backend may stay silent (default 30)");
+    options.group(probeHeading, [&] {
+        options.flag(
+            "--deep", probe.deep,
+            "Also take the slow readings, wake sleeping cards, and create a GPU context where a reading needs one");
+        options.text("--sysfs", probe.sysfs, "DIR",
+                     "Read DIR instead of /sys. No vendor library is loaded unless --backends names it");
+        options.choices("--backends", probe.backends, backendNames(), "Use only these sources of data");
+        options.seconds(
+            "--timeout", [&probe](double seconds) { probe.workers.timeout = millisecondsIn(seconds); },
+            "Give up on a driver or library that has not answered for this long (default: 30)");
+    });
 }
 
 void addActivityOption(Options& options, ProbeOptions& probe)
 {
     using protocol::CounterUse;
     const QStringList names{nameOf(CounterUse::UnlessInUse), nameOf(CounterUse::Always), nameOf(CounterUse::Never)};
-    options.add({"--activity", "WHEN",
-                 "Sample NVIDIA's activity counters: auto (unless DCGM or Nsight runs; the default), always or never",
-                 Option::Values::One,
-                 [&probe](const QString& name) {
-                     const auto use = enumNamed<CounterUse>(name);
-                     if (!use)
-                         reject(QString("--activity: \"%1\" is not one of auto, always, never").arg(name));
-                     probe.counterUse = *use;
-                 },
-                 names});
+    options
+        .add({"--activity", "WHEN",
+              "When to sample NVIDIA's SM and Tensor Core activity: auto, always or never. The default, auto, leaves "
+              "the counters alone while DCGM or Nsight runs",
+              Option::Values::One,
+              [&probe, names](const QString& name) {
+                  const auto use = enumNamed<CounterUse>(name);
+                  if (!use)
+                      reject("--activity: " + notOneOf(name, names));
+                  probe.counterUse = *use;
+              },
+              names})
+        .heading
+        = probeHeading;
 }
 
 void checkProbeOptions(const ProbeOptions& probe)
@@ -61,21 +77,24 @@ void checkProbeOptions(const ProbeOptions& probe)
 
 void addBenchmarkOptions(Options& options, BenchmarkOptions& benchmarks)
 {
-    options.choices("--only", benchmarks.ids, benchmarkIds(), "Only these");
-    options.flag("--full", benchmarks.isFull, "Also the size sweeps and the whole latency ladder");
-    options.choice("--via", benchmarks.via, computeBackends(), "Run through this backend");
-    options.seconds(
-        "--duration", [&benchmarks](double seconds) { benchmarks.burnInSeconds = seconds; },
-        "A burn-in: hold all the devices under checked load at once");
-    options.flag("--force", benchmarks.force, "Also measure a card that someone is computing on");
+    options.group("Benchmarks", [&] {
+        options.choices("--only", benchmarks.ids, benchmarkIds(), "Run only these tests");
+        options.flag("--full", benchmarks.isFull,
+                     "Also measure transfers and memory latency over a range of sizes, which takes longer");
+        options.choice("--via", benchmarks.via, computeBackends(), "The compute API to measure with");
+        options.seconds(
+            "--duration", [&benchmarks](double seconds) { benchmarks.burnInSeconds = seconds; },
+            "Run a burn-in: load all the devices at once for this long, and check their output");
+        options.flag("--force", benchmarks.force, "Measure a card even if a job is running on it");
+    });
 }
 
 void checkBenchmarkOptions(const BenchmarkOptions& benchmarks, const ProbeOptions& probe)
 {
     if (!benchmarks.via.isEmpty() && !probe.backends.isEmpty() && !probe.backends.contains(benchmarks.via))
-        reject(QString("--via %1 needs it among --backends").arg(benchmarks.via));
+        reject(QString("--via %1 needs %1 among --backends").arg(benchmarks.via));
     if (!benchmarks.hasOneLoad() || (benchmarks.burnInSeconds > 0 && benchmarks.isFull))
-        reject("--duration holds one load, so it cannot go with --full, and --only must name one memory, cache, "
+        reject("--duration runs a single test, so it cannot go with --full, and --only must name one memory, cache, "
                "compute or matrix test");
 }
 

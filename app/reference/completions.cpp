@@ -55,6 +55,8 @@ QString bashCompletion(const QList<CommandHelp>& commands)
         QString values;
         for (const CommandHelp& child : childrenOf(command, commands))
             children << child.name.section(u' ', -1);
+        if (!children.isEmpty())
+            children << "help";
         for (const CommandHelp::Option& option : command.options) {
             if (option.name.startsWith(u'-'))
                 options << option.name;
@@ -111,7 +113,8 @@ QString zshCompletion(const QList<CommandHelp>& commands)
     fi
 }
 )")
-                        .arg(function, children.join("\n        "), functionFor(command));
+                        .arg(function, (children << quoted("help:Explain a command")).join("\n        "),
+                             functionFor(command));
     }
     return text + u'\n' + functionFor(commands.first()) + "_arguments\n";
 }

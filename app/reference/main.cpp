@@ -14,8 +14,8 @@ namespace {
 QList<CommandHelp> describeCommands(const CommandLine& command, const QString& fullName)
 {
     QList<CommandHelp> all{{fullName, command.summary, command.example, {}}};
-    for (const auto& option : command.options.all())
-        all.first().options << CommandHelp::Option{option.name, option.valueName, option.help, option.choices};
+    for (const auto& option : command.options.listed())
+        all.first().options << CommandHelp::Option{option.name, option.valueName, option.description(), option.choices};
     for (const CommandLine* inner : command.subcommands)
         all << describeCommands(*inner, fullName + u' ' + inner->name);
     return all;

@@ -65,15 +65,15 @@ QString commandsAsMarkdown(const QList<CommandHelp>& commands)
 {
     const QList<Option> common = commonOptions(commands);
     QString text = generated
-        + "# Commands\n\n[Usage](usage.md) explains DEVICE and the exit statuses.\n\n## Common options\n"
+        + "# Commands\n\n`dieshot-cli help COMMAND` prints the same text. [Usage](usage.md) explains DEVICE and the "
+          "exit statuses.\n\n## Common options\n\nEach command below names those that it accepts.\n"
         + optionTable(common);
     for (const CommandHelp& command : commands) {
         const auto [own, shared] = divide(command, common);
-        text += QString("\n## %1\n\n%2\n\n```sh\n%3\n```\n").arg(command.name, command.summary, command.example)
+        text += QString("\n## %1\n\n%2.\n\n```sh\n%3\n```\n").arg(command.name, command.summary, command.example)
             + optionTable(own);
         if (!shared.isEmpty())
-            text += "\nCommon options: "
-                + (shared.size() == common.size() ? QString("all") : u'`' + shared.join("`, `") + u'`') + ".\n";
+            text += "\nCommon options: `" + shared.join("`, `") + "`.\n";
     }
     return text;
 }
@@ -104,8 +104,8 @@ QString manualPage(const QList<CommandHelp>& commands)
     const QList<Option> common = commonOptions(commands);
     QString text
         = QString(".TH %1 1 \"\" \"dieshot " DIESHOT_VERSION
-                  "\"\n.ad l\n.SH NAME\n%2 \\- %3\n.SH SYNOPSIS\n.B %2\n%4\n.SH DESCRIPTION\n%5\n"
-                  "It reads NVIDIA, AMD and Intel cards, and changes no setting.\n")
+                  "\"\n.ad l\n.SH NAME\n%2 \\- %3\n.SH SYNOPSIS\n.B %2\n%4\n.SH DESCRIPTION\n%5.\n"
+                  "dieshot reads NVIDIA, AMD and Intel cards, and never changes a setting.\n")
               .arg(program.name.toUpper(), program.name,
                    isWindow ? QString("see, compare and test GPUs in a window")
                             : QString("see, compare and test GPUs in a terminal"),
@@ -117,16 +117,21 @@ QString manualPage(const QList<CommandHelp>& commands)
         const auto [own, shared] = divide(command, common);
         text += ".SS " + command.name.section(u' ', 1) + u'\n' + roff(command.summary) + ".\n" + optionList(own)
             + ".PP\n";
-        if (shared.size() < common.size())
+        if (!shared.isEmpty())
             text += roff("Common options: " + shared.join(", ")) + "\n.br\n";
         text += roff("Example: " + command.example) + u'\n';
     }
     return text
-        + ".SH ENVIRONMENT\n.TP\n.B DIESHOT_DB\nThe inventory: an SQLite path or a postgresql:// URL.\n"
-          ".SH EXIT STATUS\n0 done; 1 the answer is no; 2 bad arguments or an unreadable input; 3 the work "
-          "failed.\n.SH SEE ALSO\n.BR "
+        + ".SH ENVIRONMENT\n.TP\n.B DIESHOT_DB\nThe inventory database: an SQLite file or a postgresql:// URL.\n"
+          ".TP\n.B NO_COLOR\nIf it is set and not empty, output to a terminal has no colour. TERM=dumb does the same.\n"
+          ".SH EXIT STATUS\n.TP\n.B 0\nThe command succeeded.\n"
+          ".TP\n.B 1\nThe answer is no: doctor found a problem, compat found a GPU that cannot run the build, or pick "
+          "found no free GPU.\n"
+          ".TP\n.B 2\nThe arguments are wrong, or an input cannot be read.\n"
+          ".TP\n.B 3\nThe work failed, for example because a file could not be written or no host answered.\n.SH SEE "
+          "ALSO\n.BR "
         + (isWindow ? QString("dieshot\\-cli") : QString("dieshot"))
-        + " (1).\nThe manual is in share/doc/dieshot\\-cli.\n";
+        + " (1).\nThe full manual is installed in share/doc/dieshot\\-cli.\n";
 }
 
 } // namespace dieshot::reference

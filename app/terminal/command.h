@@ -16,6 +16,7 @@ public:
     Command& operator=(const Command&) = delete;
 
     const CommandLine& commandLine() const { return m_commandLine; }
+    void listUnder(const QString& heading) { m_commandLine.heading = heading; }
     Store& store() { return m_store; }
 
     /// Runs it once the command line has been parsed. It throws Fatal and inventory::Error.

@@ -15,16 +15,15 @@ InventoryCommand::InventoryCommand(const QString& name, const QString& summary, 
     output().addOptions(options());
 }
 
-void InventoryCommand::checkBeforeChanging() const
+ChangingCommand::ChangingCommand(const QString& name, const QString& summary, const QString& example)
+    : InventoryCommand(name, summary, example)
 {
-    if (output().isMasked)
-        reject("--redact would make the cards unrecognisable; use it when you list or export them");
-    output().checkWritable();
+    options().refuse("--redact", "--redact would make the cards unrecognisable; use it when you list or export them");
 }
 
 ExitStatus InventoryCommand::edit(const std::function<QString(Database&)>& change) const
 {
-    checkBeforeChanging();
+    output().checkWritable(); // What would make it fail after the change must be known first.
     const auto database = store().openExisting(Access::Write);
     Transaction transaction(*database, Access::Write);
     const QString news = change(*database);
@@ -39,15 +38,16 @@ void CardTerms::addOptions(Options& options)
                  "A word to search for, or a condition such as 'memory>=24GB', 'driver<550' or warranty_end=this-year");
     options.add({"--free",
                  {},
-                 "Only cards that were idle and empty when last seen",
+                 "Only the cards that were free at their last scan",
                  Option::Values::None,
                  [this](const QString&) { terms << "use=free"; }});
-    options.flag("--all", includesRetired, "Also retired cards");
+    options.flag("--all", includesRetired, "Include retired cards");
 }
 
 void DateOrderOption::addTo(Options& options)
 {
-    options.choice("--dates", name, {"dmy", "mdy"}, "Whether 03/04/2026 has the day or the month first");
+    options.choice("--dates", name, {"dmy", "mdy"},
+                   "Whether the day or the month comes first in a date such as 03/04/2026");
 }
 
 DateOrder DateOrderOption::order() const

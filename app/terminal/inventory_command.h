@@ -8,9 +8,10 @@
 namespace dieshot::cli {
 
 inline const QString cardHelp
-    = QStringLiteral("An id from `inventory list`, a UUID or its start, a serial or a tag; id:3 or tag:3 says which");
-inline const QString cardOrHostHelp
-    = QStringLiteral("A card's id, UUID, serial or tag, or a host's name; id:3, tag:3 or host:3 says which");
+    = QStringLiteral("A card's id in `inventory list`, its UUID or the start of it, its serial number or its asset "
+                     "tag. Write id:3 or tag:3 if 3 could be either");
+inline const QString cardOrHostHelp = QStringLiteral("A card's id, UUID, serial number or asset tag, or a host's name. "
+                                                     "Write id:3, tag:3 or host:3 if 3 could mean several");
 
 /// A command under `inventory`.
 class InventoryCommand : public Command
@@ -28,10 +29,15 @@ protected:
         return answer;
     }
 
-    /// For a command that changes the store: what would make it fail afterwards must be known first.
-    void checkBeforeChanging() const;
     /// Makes a change to an existing store in one transaction, and delivers the sentence that `change` returns.
     ExitStatus edit(const std::function<QString(inventory::Database&)>& change) const;
+};
+
+/// One that always changes the store, and so takes no --redact.
+class ChangingCommand : public InventoryCommand
+{
+protected:
+    ChangingCommand(const QString& name, const QString& summary, const QString& example);
 };
 
 /// The arguments that choose cards: terms, --free and --all.

@@ -12,24 +12,34 @@ MachineCommand::MachineCommand(const QString& name, const QString& summary, cons
     : Command(name, summary, example)
 {
     m_probe.listsSoftware = false; // That is slow, so only the commands that show software turn it on.
-    m_hosts.addTo(options());
-    options().list("--from", m_files, "FILE",
-                   "Read a snapshot, a report, a recording or another tool's output instead of this machine; "
-                   "repeatable; - is standard input");
-    addEncodingOption(options(), m_encoding);
-    options().add({"--inventory", "[HOST][@DATE]",
-                   "Read the inventory instead: one host's snapshot, or every host's; the latest, or that of a date",
-                   Option::Values::OneOrNone, [this](const QString& selector) { m_storedHosts = selector; }});
-    addDatabaseOption(options(), store().address);
+    options().group("What to read instead of this machine", [this] {
+        m_hosts.addTo(options());
+        options().list("--from", m_files, "FILE",
+                       "Read a snapshot, a report, a recording or the output of a tool such as nvidia-smi. `-` is "
+                       "standard input. Can be repeated");
+        addEncodingOption(options(), m_encoding);
+        options().add({"--inventory", "[HOST][@DATE]",
+                       "Read the inventory's latest snapshot of every host, or of HOST. With @DATE, read it as it was "
+                       "on that date",
+                       Option::Values::OneOrNone, [this](const QString& selector) { m_storedHosts = selector; }});
+        addDatabaseOption(options(), store().address);
+    });
     addProbeOptions(options(), m_probe);
     output().addOptions(options());
+}
+
+void MachineCommand::refuseRecords(const QString& why)
+{
+    for (const QString& name : QStringList{"--from", "--inventory"})
+        options().refuse(name, why + ", so it cannot go with --from or --inventory");
+    options().named("--encoding").isListed = false;
 }
 
 void MachineCommand::checkArguments()
 {
     checkProbeOptions(m_probe);
     if (!readsThisMachine() && (!m_probe.sysfs.isEmpty() || !m_probe.backends.isEmpty()))
-        reject("what is read from another host, a file or the inventory cannot go with --sysfs or --backends");
+        reject("--sysfs and --backends apply to this machine, so they cannot go with --on, --from or --inventory");
     if (readsRecords() && (m_usesSlurm || m_addsToInventory))
         reject("--slurm and --add cannot go with --from or --inventory");
 }
@@ -115,7 +125,8 @@ QList<health::Checkup> MachineCommand::examineBriefly(const QList<Snapshot>& mac
 void MachineCommand::addClusterOptions(const QString& needed)
 {
     options()
-        .flag("--slurm", m_usesSlurm, "Run on Slurm's idle nodes with GPUs, or on those of --on, preempting nobody")
+        .flag("--slurm", m_usesSlurm,
+              "Run as Slurm jobs on the idle GPU nodes, or on the nodes that --on names. No job is preempted")
         .needs
         = needed;
     options().flag("--add", m_addsToInventory, "Also add each machine, with its results, to the inventory").needs

@@ -7,8 +7,8 @@
 
 namespace dieshot::cli {
 
-inline const QString deviceHelp
-    = QStringLiteral("A number from `list`, a UUID or its start, a PCI address, cpu, or rank");
+inline const QString deviceHelp = QStringLiteral("A device's number in `list`, its UUID or the start of it, its PCI "
+                                                 "address, `cpu`, or `rank` for the GPU of this MPI or Slurm rank");
 
 /// A command about this machine, or about those of --on, --from and --inventory.
 class MachineCommand : public Command
@@ -46,6 +46,8 @@ protected:
     /// been acknowledged.
     QList<health::Checkup> examineBriefly(const QList<Snapshot>& machines) const;
 
+    /// For a command that needs live machines, with the reason.
+    void refuseRecords(const QString& why);
     /// Adds --slurm and --add, which may need another option.
     void addClusterOptions(const QString& needed = {});
     /// Measures this machine, or all the hosts at once.

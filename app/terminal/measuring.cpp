@@ -33,7 +33,7 @@ QStringList defaultDeviceIds(const Snapshot& snapshot, const QString& via)
     const DeviceChoice choice = chooseDevicesToMeasure(snapshot, via);
     for (const QString& id : choice.passedOver) {
         const Device& device = *snapshot.device(id);
-        tell(QString("passing over %1: %2")
+        tell(QString("skipping %1: %2")
                  .arg(device.title(), planBenchmarks(snapshot, device, {.via = via}).routes.error().detail));
     }
     return choice.measured;

@@ -1,5 +1,6 @@
 #include "app/terminal/monitor_table.h"
 
+#include "app/common/console.h"
 #include "app/terminal/output.h"
 #include "core/cards/condition.h"
 #include "core/present/process_sections.h"
@@ -48,7 +49,8 @@ QByteArray MonitorTable::next(const QList<MonitoredDevices::Entry>& devices, dou
             rows.last().insert(1, entry.host);
     }
     TextOutput out;
-    out.table(rows);
+    out.table(rows, {},
+              [](qsizetype row, qsizetype /*column*/) { return row == 0 ? TextStyle::Heading : TextStyle::Plain; });
     if (!m_redraws)
         return std::exchange(m_linesShown, 1) == 0 ? out.bytes() : out.bytes().mid(out.bytes().indexOf('\n') + 1);
 
@@ -64,7 +66,7 @@ QByteArray MonitorTable::next(const QList<MonitoredDevices::Entry>& devices, dou
     renderText(out, processSection(devicesWithOwnProcesses(watched), {.hasCommand = true}), {.showsTitle = false});
     const QByteArray up = m_linesShown > 0 ? "\x1b[" + QByteArray::number(m_linesShown) + "F\x1b[J" : QByteArray();
     m_linesShown = out.bytes().count('\n');
-    return up + "\x1b[?7l" + out.bytes() + "\x1b[?7h"; // A line that wrapped would spoil the count.
+    return up + "\x1b[?7l" + forStandardOutput(out) + "\x1b[?7h"; // A line that wrapped would spoil the count.
 }
 
 } // namespace dieshot::cli

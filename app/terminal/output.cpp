@@ -1,10 +1,9 @@
 #include "app/terminal/output.h"
 
-#include "app/common/exit_status.h"
+#include "app/common/console.h"
 #include "core/model/catalog.h"
 #include "core/model/json.h"
 #include "core/model/redact.h"
-#include "core/text/plain_text.h"
 
 #include <QJsonDocument>
 
@@ -12,9 +11,12 @@ namespace dieshot::cli {
 
 void Output::addOptions(Options& options)
 {
-    options.flag("--json", isJson, "Print JSON");
-    options.text("--output", path, "FILE", "Write FILE, in one step, instead of standard output");
-    options.flag("--redact", isMasked, "Mask host, user and process names, folders, serials and UUIDs");
+    options.group("Output", [&] {
+        options.flag("--json", isJson, "Print JSON");
+        options.text("--output", path, "FILE",
+                     "Write to FILE instead of standard output. A failed write leaves the old file as it was");
+        options.flag("--redact", isMasked, "Mask host, user and process names, folders, serial numbers and UUIDs");
+    });
 }
 
 void Output::checkWritable() const
@@ -34,6 +36,14 @@ void Output::deliver(const QByteArray& bytes, platform::Readers readers) const
         throw Fatal(ExitStatus::WorkFailed, written.error());
 }
 
+void Output::deliver(const TextOutput& text) const
+{
+    if (isFile())
+        deliver(text.bytes());
+    else
+        print(text);
+}
+
 void Output::deliver(const QJsonObject& json) const
 {
     deliver(QJsonDocument(json).toJson());
@@ -42,7 +52,7 @@ void Output::deliver(const QJsonObject& json) const
 void Output::deliverBinary(const QByteArray& bytes) const
 {
     if (!isFile() && platform::standardOutputIsTerminal())
-        reject("this format is no text, so it needs --output FILE");
+        reject("this format is binary, so it needs --output FILE");
     const auto written = isFile() ? platform::writeAtomically(path, bytes) : platform::writeStandardOutput(bytes);
     if (!written)
         throw Fatal(ExitStatus::WorkFailed, written.error());

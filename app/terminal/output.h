@@ -3,6 +3,7 @@
 #include "app/common/options.h"
 #include "core/model/device_list.h"
 #include "core/platform/files.h"
+#include "core/text/plain_text.h"
 
 namespace dieshot::cli {
 
@@ -20,6 +21,8 @@ struct Output
     void checkWritable() const;
     /// Writes to the file, or else to standard output.
     void deliver(const QByteArray& bytes, platform::Readers readers = platform::Readers::Usual) const;
+    /// In colour where it goes to a terminal.
+    void deliver(const TextOutput& text) const;
     void deliver(const QJsonObject& json) const;
     /// For what is no text. It is refused to a terminal.
     void deliverBinary(const QByteArray& bytes) const;

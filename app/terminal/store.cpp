@@ -49,7 +49,7 @@ StoredContext Store::contextOf(const QList<Snapshot>& machines, Origin origin) c
         Database database(*where, Access::Read);
         if (database.isAbsent() && !database.address().isDefault)
             tell("there is no inventory in " + database.address().shown()
-                 + ", so there is no history or acknowledgement to go by");
+                 + ", so the checks run without history and acknowledgements");
         return storedContextOf(database, machines, origin);
     } catch (const Error& error) {
         if (!where && !address.isEmpty()) // A mistyped --db is the user's to mend.

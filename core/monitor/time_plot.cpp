@@ -279,7 +279,8 @@ TimePlot timePlot(const History& history, const QStringList& deviceIds, History:
                         .unit = plan.unit,
                         .curves = plot.isOneDevice ? curvesOfOne(history, plan, devices.first().id, view)
                                                    : curvesOfSeveral(history, plan, devices, view),
-                        .marksThrottling = plan.readings.first().first == u"compute.clock"};
+                        .marksThrottling = plan.readings.first().first == u"compute.clock",
+                        .key = plan.readings.first().first};
         if (panel.curves.isEmpty())
             continue;
         if (!plan.limit.first.isEmpty())

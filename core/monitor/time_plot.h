@@ -41,6 +41,8 @@ struct TimePanel
     /// one.
     bool isInShares = false;
     bool marksThrottling = false;
+    /// Its main reading.
+    Key key = {};
 
     /// The title, with what the axis means where that is not the unit.
     QString heading() const;

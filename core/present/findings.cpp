@@ -7,7 +7,6 @@
 #include "core/present/summary.h"
 #include "core/text/exposition.h"
 #include "core/text/number_list.h"
-#include "core/text/plain_text.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -141,15 +140,18 @@ QStringList noticesBeside(const Findings& findings, const Device& device)
     return isTold && device.status() != DeviceStatus::Asleep ? QStringList() : noticesOf(device);
 }
 
-QByteArray asText(const QList<Checkup>& checkups, Severity least)
+void renderText(TextOutput& out, const QList<Checkup>& checkups, Severity least)
 {
-    TextOutput out;
+    constexpr std::array styles{TextStyle::Good, TextStyle::Dim, TextStyle::Plain, TextStyle::Warning,
+                                TextStyle::Failure};
+    out.gap();
     const QString indent(9, u' ');
     for (const FindingGroup& group : grouped(checkups, least)) {
         const Finding& finding = group.finding;
         const QString word = nameOf(finding.severity);
-        out.line((finding.isAlarm() ? word.toUpper() : word).leftJustified(indent.size()) + finding.rule + "  "
-                 + group.where());
+        out.line({{(finding.isAlarm() ? word.toUpper() : word).leftJustified(indent.size()),
+                   styles.at(static_cast<size_t>(finding.severity))},
+                  {finding.rule + "  " + group.where(), TextStyle::Heading}});
         out.line(indent + group.text());
         if (!finding.advice.isEmpty() && !finding.acknowledgement)
             out.line(indent + "→ " + finding.advice);
@@ -158,7 +160,6 @@ QByteArray asText(const QList<Checkup>& checkups, Severity least)
     }
     out.gap();
     out.line(tally(checkups) + (least > Severity::Skipped ? QString(". --all lists every check.") : QString()));
-    return out.bytes();
 }
 
 QByteArray asJson(const QList<Checkup>& checkups)

@@ -2,6 +2,7 @@
 
 #include "core/health/finding.h"
 #include "core/model/device_list.h"
+#include "core/text/plain_text.h"
 
 /// Findings as the terminal, the window and the report show them.
 namespace dieshot::health {
@@ -46,7 +47,8 @@ Severity worstOf(const Findings& findings, const std::optional<QString>& deviceI
 /// The device's notices, unless a warning or failure about its set-up already tells what is wrong.
 QStringList noticesBeside(const Findings& findings, const Device& device);
 
-QByteArray asText(const QList<Checkup>& checkups, Severity least);
+/// Adds the findings from `least` up, and their tally.
+void renderText(TextOutput& out, const QList<Checkup>& checkups, Severity least);
 QByteArray asJson(const QList<Checkup>& checkups);
 /// Prometheus's text format. A skipped check is left out. `time` is in seconds since 1970.
 QByteArray asPrometheus(const QList<Checkup>& checkups, double time);

@@ -38,6 +38,13 @@ QString markdownTable(const Section& section)
     return text;
 }
 
+TextStyle textStyleOf(const Section::Row& row, TextLayout layout)
+{
+    if (row.tone == Section::Row::Tone::Warning && layout.coloursWarnings)
+        return TextStyle::Warning;
+    return row.tone == Section::Row::Tone::Dimmed ? TextStyle::Dim : TextStyle::Plain;
+}
+
 } // namespace
 
 void renderText(TextOutput& out, const Section& section, TextLayout layout)
@@ -48,13 +55,15 @@ void renderText(TextOutput& out, const Section& section, TextLayout layout)
     QString indent = step.repeated(layout.depth);
     out.gap();
     if (layout.showsTitle) {
-        out.line(indent + section.title);
+        out.line(indent + section.title, TextStyle::Heading);
         indent += step;
     }
 
     QList<QStringList> lines;
+    QList<TextStyle> styles;
     if (layout.showsHeadings && !section.rows.isEmpty()) {
         lines << section.headings();
+        styles << TextStyle::Heading;
         if (section.columns.last().kind == ColumnKind::Remark)
             lines.last().removeLast();
     }
@@ -62,18 +71,19 @@ void renderText(TextOutput& out, const Section& section, TextLayout layout)
         lines << row.texts();
         for (const auto& [label, value] : row.details)
             lines << (QStringList(section.columnOf(ColumnKind::Path)) << label + ": " + value);
+        styles.resize(lines.size(), textStyleOf(row, layout));
     }
-    out.table(lines, indent);
+    out.table(lines, indent, [&](qsizetype line, qsizetype /*column*/) { return styles[line]; });
     for (const QString& note : section.notes)
         out.line(indent + note);
 }
 
-QByteArray renderText(const QList<Section>& sections, TextLayout layout)
+TextOutput renderText(const QList<Section>& sections, TextLayout layout)
 {
     TextOutput out;
     for (const Section& section : sections)
         renderText(out, section, layout);
-    return out.bytes();
+    return out;
 }
 
 QString renderMarkdown(const QList<Section>& sections)

@@ -12,11 +12,13 @@ struct TextLayout
     int depth = 0;
     bool showsTitle = true;
     bool showsHeadings = true;
+    /// For a table whose warning rows are those that `doctor` warns of. No other may have a problem's colour.
+    bool coloursWarnings = false;
 };
 
 /// Adds the section after an empty line. One with neither rows nor notes adds nothing.
 void renderText(TextOutput& out, const Section& section, TextLayout layout = {});
-QByteArray renderText(const QList<Section>& sections, TextLayout layout = {});
+TextOutput renderText(const QList<Section>& sections, TextLayout layout = {});
 
 /// Sections without rows are left out, but for their notes.
 QString renderMarkdown(const QList<Section>& sections);

@@ -4,6 +4,7 @@
 #include "core/monitor/recording.h"
 #include "core/present/findings.h"
 #include "core/present/section.h"
+#include "core/report/report_options.h"
 
 namespace dieshot {
 
@@ -25,6 +26,6 @@ struct ReportContent
 };
 
 /// One HTML file that needs and fetches nothing else, and holds its machines' snapshots.
-QByteArray htmlReport(const ReportContent& content);
+QByteArray htmlReport(const ReportContent& content, const ReportOptions& options = {});
 
 } // namespace dieshot

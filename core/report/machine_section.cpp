@@ -44,12 +44,12 @@ Data chartData(const LinePlot& plot, double height)
     return fields({{"caption", plot.title}, {"chart", svg::lines(plot, height)}});
 }
 
-Data summaryData(const Checkup& machine, const Device& device, SectionStyle style)
+Data summaryData(const Checkup& machine, const Device& device, const SectionStyle& style)
 {
     Data data = fields({{"anchor", anchorOf(style.place, device)},
                         {"name", device.title()},
                         {"tagline", tagline(device)},
-                        {"alarm", alarmOf(machine, device)},
+                        {"alarm", style.options.shows(ReportPart::Findings) ? alarmOf(machine, device) : QString()},
                         {"memory_chart", style.isFolded ? QString() : svg::memoryBar(device.properties)}});
     setList(data, "notices", noticesOf(device), lineData);
     setList(data, "gauges", gaugesOf(device), [](const Gauge& gauge) {
@@ -62,8 +62,9 @@ Data summaryData(const Checkup& machine, const Device& device, SectionStyle styl
     });
     setList(data, "facts", keyFacts(device), [](const PropertyGroup& group) {
         Data facts = fields({{"caption", group.title}});
-        setList(facts, "rows", group.rows,
-                [](const PropertyRow& row) { return fields({{"label", row.info.label}, {"value", row.value}}); });
+        setList(facts, "rows", group.rows, [](const PropertyRow& row) {
+            return fields({{"label", row.info.label}, {"value", row.value}});
+        });
         return facts;
     });
     data.set("processes",
@@ -118,9 +119,28 @@ void listNodes(const std::vector<TopologyNode>& nodes, int depth, std::vector<Da
     }
 }
 
-bool hasTopology(const Snapshot& snapshot)
+/// Whether the machine has anything to show in one of the parts that come from its snapshot.
+bool hasPart(const Snapshot& snapshot, ReportPart part)
 {
-    return std::ranges::any_of(snapshot.devices, [](const Device& device) { return device.pciAddress().has_value(); });
+    switch (part) {
+    case ReportPart::Devices:
+        return !snapshot.devices.isEmpty();
+    case ReportPart::Benchmarks:
+        return !snapshot.benchmarks.isEmpty();
+    case ReportPart::Topology:
+        return std::ranges::any_of(snapshot.devices,
+                                   [](const Device& device) { return device.pciAddress().has_value(); });
+    case ReportPart::Software:
+        return !snapshot.stack.isEmpty();
+    default:
+        return false;
+    }
+}
+
+QString whyMissing(const Device& device, const Key& key)
+{
+    const Reading* reading = device.properties.find(key);
+    return reading && !reading->outcome ? reading->detail() : QString();
 }
 
 /// A lab has a hundred thousand of these rows, which is too many for the template engine.
@@ -147,19 +167,20 @@ QString propertyTable(const QString& title, const QList<PropertyGroup>& groups, 
 
 } // namespace
 
-QByteArray machineSections(const Checkup& machine, const Recording& recording, SectionStyle style)
+QByteArray machineSections(const Checkup& machine, const Recording& recording, const SectionStyle& style)
 {
     const Snapshot& snapshot = machine.snapshot;
+    const auto shows = [&](ReportPart part) { return style.options.shows(part) && hasPart(snapshot, part); };
     Data data = fields({{"id", QString("m%1").arg(style.place)},
                         {"host", snapshot.hostName()},
                         {"about", tagline(snapshot) + " · " + timeText(snapshot.takenAt)}});
     data.set("folded", Data(style.isFolded));
     data.set("headed", Data(style.hasHeading && !style.isFolded));
     setList(data, "absences", machineNotices(snapshot), lineData);
-    setList(data, "devices", snapshot.devices,
+    setList(data, "devices", shows(ReportPart::Devices) ? snapshot.devices : QList<Device>(),
             [&](const Device& device) { return summaryData(machine, device, style); });
 
-    QList<Device> measured = snapshot.devices;
+    QList<Device> measured = shows(ReportPart::Benchmarks) ? snapshot.devices : QList<Device>();
     measured.removeIf([&](const Device& device) { return snapshot.benchmarksOf(device.id).isEmpty(); });
     setList(data, "benchmarks", measured,
             [&](const Device& device) { return benchmarksData(snapshot, device, style.isFolded); });
@@ -169,19 +190,20 @@ QByteArray machineSections(const Checkup& machine, const Recording& recording, S
     setList(data, "monitoring_notes", monitored.notes, lineData);
 
     std::vector<Data> tree;
-    if (hasTopology(snapshot))
+    if (shows(ReportPart::Topology))
         listNodes(topologyTree(snapshot), 0, tree);
     setList(data, "tree", tree, std::identity());
-    setList(data, "tables", hasTopology(snapshot) ? topologySections(snapshot) : QList<Section>(), sectionData);
+    setList(data, "tables", shows(ReportPart::Topology) ? topologySections(snapshot) : QList<Section>(), sectionData);
 
-    QList<Section> software = softwareSections(snapshot, MissingSoftware::InANote);
+    QList<Section> software
+        = shows(ReportPart::Software) ? softwareSections(snapshot, MissingSoftware::InANote) : QList<Section>();
     if (!software.isEmpty() && !snapshot.environment.isEmpty())
         software << environmentSection(snapshot);
     setList(data, "software", software, sectionData);
     return render("machine", std::move(data));
 }
 
-QByteArray machineProperties(const Checkup& machine, SectionStyle style)
+QByteArray machineProperties(const Checkup& machine, const SectionStyle& style)
 {
     QString html = propertyTable("Machine", groupedRows(machine.snapshot.host), !style.isFolded);
     if (!machine.snapshot.backends.isEmpty())
@@ -195,32 +217,37 @@ QByteArray machineProperties(const Checkup& machine, SectionStyle style)
     return html.toUtf8();
 }
 
-std::vector<Data> sectionLinks(const Checkup& machine, const Recording& recording)
+std::vector<Data> sectionLinks(const Checkup& machine, const Recording& recording, const ReportOptions& options)
 {
-    const Snapshot& snapshot = machine.snapshot;
     std::vector<Data> links;
-    for (const auto& [title, isThere] : {std::pair<QString, bool>{"Devices", !snapshot.devices.isEmpty()},
-                                         {"Benchmarks", !snapshot.benchmarks.isEmpty()},
-                                         {"Monitoring", !monitorPlots(recording).plots.isEmpty()},
-                                         {"Topology", hasTopology(snapshot)},
-                                         {"Software", !snapshot.stack.isEmpty()}}) {
-        if (isThere)
-            links.push_back(fields({{"anchor", "m0-" + title.toLower()}, {"text", title}}));
+    for (const ReportPart part : allReportParts()) {
+        const QString name = nameOf(part);
+        const bool isThere = part == ReportPart::Monitoring ? !monitorPlots(recording).plots.isEmpty()
+                                                            : hasPart(machine.snapshot, part);
+        if (isThere && options.shows(part))
+            links.push_back(fields({{"anchor", "m0-" + name}, {"text", name.left(1).toUpper() + name.mid(1)}}));
     }
     return links;
 }
 
-std::vector<Data> cardRows(const Checkup& machine, qsizetype place)
+std::vector<Data> cardRows(const Checkup& machine, const SectionStyle& style)
 {
     std::vector<Data> rows;
     for (const Device& card : machine.snapshot.devices) {
+        const auto text = [&](const Key& key) { return card.properties.text(key).value_or(QString()); };
         if (card.kind == DeviceKind::Gpu)
-            rows.push_back(fields({{"anchor", anchorOf(place, card)},
-                                   {"host", machine.snapshot.hostName()},
-                                   {"name", card.title()},
-                                   {"memory", formatProperty(card.properties, "memory.total"_key)},
-                                   {"driver", formatProperty(card.properties, "driver.version"_key)},
-                                   {"alarm", alarmOf(machine, card)}}));
+            rows.push_back(
+                fields({{"anchor", style.options.shows(ReportPart::Devices) ? anchorOf(style.place, card) : QString()},
+                        {"host", machine.snapshot.hostName()},
+                        {"name", card.title()},
+                        {"address", text("pci.address"_key)},
+                        {"serial", text("serial"_key)},
+                        {"no_serial", whyMissing(card, "serial"_key)},
+                        {"uuid", text("uuid"_key)},
+                        {"no_uuid", whyMissing(card, "uuid"_key)},
+                        {"memory", formatProperty(card.properties, "memory.total"_key)},
+                        {"driver", formatProperty(card.properties, "driver.version"_key)},
+                        {"alarm", alarmOf(machine, card)}}));
     }
     return rows;
 }

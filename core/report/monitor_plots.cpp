@@ -23,12 +23,31 @@ std::pair<double, QString> unitFor(double span)
     return span > 5 * minute ? std::pair(minute, QString("Minutes")) : std::pair(1.0, QString("Seconds"));
 }
 
+/// Their times count from `start`, in units of that many seconds.
+QList<Curve> linesOf(const TimePanel& panel, double start, double unit)
+{
+    QList<Curve> lines;
+    for (const TimeCurve& curve : panel.curves) {
+        if (curve.kind == TimeCurve::Kind::Part)
+            continue;
+        const bool isLimit = curve.kind == TimeCurve::Kind::Limit;
+        Curve& line = lines.emplace_back(Curve{curve.name, {}, isLimit ? -1 : curve.colour, isLimit});
+        for (const History::Point& point : curve.points)
+            line.points << QPointF((point.time - start) / unit, point.mean / curve.scale);
+    }
+    return lines;
+}
+
 } // namespace
 
 MonitorPlots monitorPlots(const Recording& recording)
 {
+    return monitorPlots(recording, chartedDevices(recording.history), {});
+}
+
+MonitorPlots monitorPlots(const Recording& recording, const QStringList& ids, const QList<Key>& keys)
+{
     const History& history = recording.history;
-    const QStringList ids = chartedDevices(history);
     if (ids.isEmpty())
         return {};
     const double end = history.latest();
@@ -49,18 +68,14 @@ MonitorPlots monitorPlots(const Recording& recording)
                      + ". ");
     result.notes << span << recording.notes;
     for (const TimePanel& panel : all.panels) {
+        if (!keys.isEmpty() && !keys.contains(panel.key))
+            continue;
         LinePlot& plot
             = result.plots.emplace_back(LinePlot{panel.heading(), {unitName}, {panel.title, panel.axisUnit()}});
         plot.namesEveryCurve = !all.isOneDevice;
-        for (const TimeCurve& curve : panel.curves) {
-            if (curve.kind == TimeCurve::Kind::Part)
-                continue;
-            const bool isLimit = curve.kind == TimeCurve::Kind::Limit;
-            Curve& line = plot.curves.emplace_back(Curve{curve.name, {}, isLimit ? -1 : curve.colour, isLimit});
-            for (const History::Point& point : curve.points)
-                line.points << QPointF((point.time - start) / unit, point.mean / curve.scale);
-        }
+        plot.curves = linesOf(panel, start, unit);
     }
+    result.wasThrottled = std::ranges::any_of(all.throttling, &History::Throttling::isAlarm);
     constexpr qsizetype mostSpans = 12;
     for (const History::Throttling& throttled : all.throttling.mid(0, mostSpans))
         result.notes << (throttled.isAlarm ? QString("Throttled from %1 to %2: %3")

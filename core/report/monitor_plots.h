@@ -10,9 +10,13 @@ struct MonitorPlots
     QList<LinePlot> plots;
     /// Sentences that tell from when to when they run, and when a card was throttled.
     QStringList notes;
+    /// Whether heat or a fault has throttled a card, and not merely its power limit.
+    bool wasThrottled = false;
 };
 
 /// The whole span of the devices that `chartedDevices` names. Empty without a sample.
 MonitorPlots monitorPlots(const Recording& recording);
+/// The same for some devices. Unless `keys` is empty, it has only the plots whose main reading is among them.
+MonitorPlots monitorPlots(const Recording& recording, const QStringList& ids, const QList<Key>& keys);
 
 } // namespace dieshot

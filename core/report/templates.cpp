@@ -52,7 +52,7 @@ QByteArray render(const QString& name, Data data)
 {
     data.set("version", DIESHOT_VERSION);
     data.set("style", resource("report.css"));
-    for (const QString& part : QStringList{"head", "table", "finding"})
+    for (const QString& part : QStringList{"head", "table", "finding", "cards"})
         data.set(part.toStdString(), kainjow::mustache::partial([part] { return resource(part + ".mustache"); }));
     kainjow::mustache::mustache page(resource(name + ".mustache"));
     return QByteArray::fromStdString(page.render(data));

@@ -35,15 +35,27 @@ QString withControlsEscaped(const QString& text)
     return QString::fromUtf8(withControlsEscaped(text.toUtf8()));
 }
 
-void TextOutput::line(const QString& text)
+void TextOutput::line(const QString& text, TextStyle style)
 {
-    QString safe = printable(text);
-    while (safe.endsWith(u' '))
-        safe.chop(1);
-    m_text += safe + u'\n';
+    line(QList{Piece{text, style}});
 }
 
-void TextOutput::table(const QList<QStringList>& rows, const QString& indent)
+void TextOutput::line(const QList<Piece>& pieces)
+{
+    for (const auto& [text, style] : pieces) {
+        const QString safe = printable(text);
+        if (const QString words = style == TextStyle::Plain ? QString() : safe.trimmed(); !words.isEmpty()) {
+            const qsizetype start = m_text.size() + safe.indexOf(words);
+            m_styled << Stretch{start, start + words.size(), style};
+        }
+        m_text += safe;
+    }
+    while (m_text.endsWith(u' '))
+        m_text.chop(1);
+    m_text += u'\n';
+}
+
+void TextOutput::table(const QList<QStringList>& rows, const QString& indent, const CellStyle& styleOf)
 {
     constexpr qsizetype widestColumn = 56;
     QList<qsizetype> widths;
@@ -54,11 +66,12 @@ void TextOutput::table(const QList<QStringList>& rows, const QString& indent)
                 widths[column] = std::max(widths[column], row[column].size());
         }
     }
-    for (const QStringList& row : rows) {
-        QString text = indent;
-        for (qsizetype column = 0; column < row.size(); ++column)
-            text += row[column].leftJustified(widths[column]) + "  ";
-        line(text);
+    for (qsizetype row = 0; row < rows.size(); ++row) {
+        QList<Piece> pieces{Piece{indent}};
+        for (qsizetype column = 0; column < rows[row].size(); ++column)
+            pieces << Piece{rows[row][column].leftJustified(widths[column]) + "  ",
+                            styleOf ? styleOf(row, column) : TextStyle::Plain};
+        line(pieces);
     }
 }
 
@@ -66,6 +79,20 @@ void TextOutput::gap()
 {
     if (!m_text.isEmpty() && !m_text.endsWith(u"\n\n"))
         line();
+}
+
+QByteArray TextOutput::bytesInColour() const
+{
+    // Only the terminal's own palette suits both light and dark backgrounds.
+    static const QStringList codes{"0", "1", "2", "32", "1;33", "1;31"};
+    QString coloured;
+    qsizetype done = 0;
+    for (const auto& [start, end, style] : m_styled) {
+        coloured += m_text.sliced(done, start - done) + "\x1b[" + codes[std::to_underlying(style)] + u'm'
+            + m_text.sliced(start, end - start) + "\x1b[0m";
+        done = end;
+    }
+    return (coloured + m_text.sliced(done)).toUtf8();
 }
 
 } // namespace dieshot

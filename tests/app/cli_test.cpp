@@ -132,17 +132,28 @@ private Q_SLOTS:
     {
         QTest::addColumn<QString>("words");
         QTest::addColumn<QString>("cause");
-        QTest::newRow("command") << "lsit" << "the commands are: list";
-        QTest::newRow("option") << "list --frobnicate" << "--frobnicate";
-        QTest::newRow("backend") << "list --backends nvml,metal" << R"("metal" is not one of pci)";
-        QTest::newRow("benchmark") << "bench --only memory.reed" << "memory.read";
-        QTest::newRow("timeout") << "list --timeout 1,5" << "not a number of seconds";
-        QTest::newRow("negative timeout") << "list --timeout=-1" << "not a number of seconds";
-        QTest::newRow("sysfs") << "list --sysfs /nonexistent" << "/nonexistent is not a folder";
-        QTest::newRow("device") << "show 99 --backends host" << R"(no device matches "99")";
-        QTest::newRow("folder") << "list --from /" << "it is a folder";
-        QTest::newRow("endless file") << "list --from /dev/zero" << "larger than the limit";
-        QTest::newRow("two machines") << "snapshot --from a --from b" << "takes one --from";
+        QTest::newRow("command") << "lsit"
+                                 << "did you mean list?";
+        QTest::newRow("option") << "list --frobnicate"
+                                << "--frobnicate";
+        QTest::newRow("backend") << "list --backends nvml,metal"
+                                 << R"("metal" is not one of pci)";
+        QTest::newRow("benchmark") << "bench --only memory.reed"
+                                   << "memory.read";
+        QTest::newRow("timeout") << "list --timeout 1,5"
+                                 << "not a number of seconds";
+        QTest::newRow("negative timeout") << "list --timeout=-1"
+                                          << "not a number of seconds";
+        QTest::newRow("sysfs") << "list --sysfs /nonexistent"
+                               << "/nonexistent is not a folder";
+        QTest::newRow("device") << "show 99 --backends host"
+                                << R"(no device matches "99")";
+        QTest::newRow("folder") << "list --from /"
+                                << "it is a folder";
+        QTest::newRow("endless file") << "list --from /dev/zero"
+                                      << "larger than the limit";
+        QTest::newRow("two machines") << "snapshot --from a --from b"
+                                      << "takes one --from";
     }
 
     void badArgumentsGetOneLineAndStatus2()

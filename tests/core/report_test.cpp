@@ -43,6 +43,28 @@ class ReportTest : public QObject
         return hosts;
     }
 
+    /// The second of two cards heats up from 60 °C to 100 °C, where it is throttled.
+    static ReportContent hotCardMonitored()
+    {
+        History history;
+        Snapshot machine;
+        for (int second = 0; second <= 2; ++second) {
+            machine = scanOf("ws07", 1,
+                             {nvidiaCard(0, 1, {{"temperature.core"_key, 40}}),
+                              nvidiaCard(1, 2,
+                                         {{"temperature.core"_key, 60 + 20 * second},
+                                          {"temperature.slowdown"_key, 90},
+                                          {"load.core"_key, 1.0},
+                                          {"memory.used"_key, 1 << 30},
+                                          {"throttle.reasons"_key,
+                                           second == 2 ? QStringList{"hardware thermal slowdown"} : QStringList()}})});
+            history.record(machine, 1000 + second);
+        }
+        ReportContent content = inventory::reportOn({{machine}}, {});
+        content.monitored = {history};
+        return content;
+    }
+
 private Q_SLOTS:
     void holdsTheFiguresAndChartsAndFetchesNothing()
     {
@@ -155,6 +177,84 @@ private Q_SLOTS:
         const QByteArray html = machine.cli({"report", "--recording", path}).bytes;
         QVERIFY(html.contains("<h2>Monitoring"));
         QCOMPARE(complaintsOfTidy(html), QString());
+    }
+
+    void namesTheCardsBeforeTheFindings()
+    {
+        const FakeMachine machine(2);
+        const auto top = [&](const QStringList& more) {
+            return machine.cli(QStringList{"report"} + more).out.section("id=\"findings\"", 0, 0);
+        };
+        const Snapshot snapshot = machine.snapshot();
+        const QString open = top({});
+        const QString masked = top({"--redact"});
+        for (const Key& key : {"serial"_key, "uuid"_key}) {
+            const QString second = snapshot.devices[1].properties.text(key).value();
+            QVERIFY2(open.contains("<code>" + second + "</code>") && !masked.contains(second), qPrintable(second));
+        }
+        QCOMPARE(masked.count("<code>redacted</code>"), 4);
+    }
+
+    void aNoteStaysTextAndIsNotMasked()
+    {
+        const QString note = "Ask /home/ada\n<!-- each machine -->\n</p><img src=x>{{style}}\x1b[2J";
+        const QByteArray html = runCli({"report", "--from", "example:h100", "--redact", "--note", note}).bytes;
+        QVERIFY(html.contains(
+            "Ask /home/ada\n&lt;!-- each machine --&gt;\n&lt;/p&gt;&lt;img src=x&gt;{{style}}\\u001b[2J"));
+        QVERIFY(html.indexOf("Ask /home/ada") < html.indexOf("id=\"cards\""));
+        QCOMPARE(complaintsOfTidy(html), QString());
+        QCOMPARE(importSnapshot(html).value(), redacted(snapshotIn("example:h100")));
+    }
+
+    void eachPartCanBeLeftOutAndTheReportStillOpens()
+    {
+        ReportContent content = hotCardMonitored();
+        Snapshot& machine = content.machines.first().snapshot;
+        machine.benchmarks << BenchmarkResult{.device = machine.devices[0].id,
+                                              .id = "memory.read",
+                                              .via = "cuda",
+                                              .outcome = Measurement{1e9, {1e9}, true}};
+        machine.stack = snapshotIn("example:h100").stack;
+        content.changes = {.columns = {{"Change"}}, .notes = {"None"}};
+        content.totals = content.usage
+            = {Section{.title = "Table", .notes = {"None"}}, Section{.title = "Table", .notes = {"None"}}};
+        const Snapshot whole = importSnapshot(htmlReport(content)).value();
+        for (const ReportPart leftOut : allReportParts()) {
+            const QString html = QString::fromUtf8(htmlReport(content, {.leftOut = {leftOut}}));
+            for (const ReportPart part : allReportParts())
+                QVERIFY2(html.contains(QRegularExpression("id=\"(m0-)?" + nameOf(part) + u'"')) == (part != leftOut),
+                         qPrintable(nameOf(part) + " without " + nameOf(leftOut)));
+            for (const auto& link : QRegularExpression("href=\"#([^\"]*)\"").globalMatch(html))
+                QCOMPARE(html.count("id=\"" + link.captured(1) + u'"'), 1);
+            QCOMPARE(html.contains("leaves out the health findings"), leftOut == ReportPart::Findings);
+            QCOMPARE(complaintsOfTidy(html.toUtf8()), QString());
+            QCOMPARE(importSnapshot(html.toUtf8()).value(), whole);
+        }
+        const QString brief = runCli({"report", "--from", "example:h100", "--parts", "findings,software"}).out;
+        QVERIFY(brief.contains("<h2>Software") && !brief.contains("<h2>Benchmarks"));
+    }
+
+    void aFindingHasTheChartsOfItsOwnCard()
+    {
+        const auto findingsIn = [](const QByteArray& html) {
+            return QString::fromUtf8(html).section("id=\"findings\"", 1).section("</section>", 0, 0);
+        };
+        const QString findings = findingsIn(htmlReport(hotCardMonitored()));
+        QCOMPARE(findings.count("<h3>Temperature</h3>"), 1);
+        QCOMPARE(chartIn(findings, "Temperature").curves.size(), 1);
+        QCOMPARE(chartIn(findings, "Temperature").outline(), "0:60-2:100");
+        QVERIFY(!findings.contains("<h3>Memory"));
+        QVERIFY(!findingsIn(htmlReport(hotCardMonitored(), {.leftOut = {ReportPart::Monitoring}})).contains("<svg"));
+    }
+
+    void throttlingThatHasPassedIsMentionedAmongTheFindings()
+    {
+        ReportContent content = hotCardMonitored();
+        const QByteArray hint = "was throttled while it was monitored";
+        QVERIFY(!htmlReport(content).contains(hint));
+        content.machines
+            = inventory::reportOn({{scanOf("ws07", 1, {nvidiaCard(0, 1), nvidiaCard(1, 2)})}}, {}).machines;
+        QVERIFY(htmlReport(content).contains(hint));
     }
 
     void textStaysText()

@@ -53,7 +53,8 @@ void examine(Snapshot snapshot)
         qFatal("A snapshot was written that cannot be read: %s", qPrintable(again.error()));
     static const compat::Build build = compat::describedBuild({}, {"8.0+PTX", "gfx90a:xnack-"}).value();
     answersFor(build, {snapshot});
-    health::asText(checkupsOf(inventory::ReportScope{{snapshot}}, {}), health::Severity::Ok);
+    TextOutput text;
+    renderText(text, checkupsOf(inventory::ReportScope{{snapshot}}, {}), health::Severity::Ok);
 }
 
 QByteArrayList filesUnder(const QString& folder, const QString& unwanted = "\n")

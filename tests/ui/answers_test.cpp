@@ -6,9 +6,11 @@
 #include "ui/models/keyed_tree_model.h"
 #include "ui/shell/detail_pane.h"
 
+#include <QCheckBox>
 #include <QFileDialog>
 #include <QInputDialog>
 #include <QMimeData>
+#include <QPlainTextEdit>
 #include <QTreeView>
 
 using namespace dieshot;
@@ -178,6 +180,7 @@ private Q_SLOTS:
             const QString path = machine.path(QString("%1.html").arg(++reports));
             session.window().selectAll(selections);
             session.chooseFromMenus({"File", entry});
+            session.click("Export…");
             session.answerDialog(path);
             return QTest::qWaitFor([&] { return QFile::exists(path); }) ? readFile(path) : QByteArray();
         };
@@ -191,6 +194,24 @@ private Q_SLOTS:
         session.workspace().open(machine.path("3.html"));
         QTRY_COMPARE(session.workspace().documents().size(), 3);
         QCOMPARE(session.workspace().documents().last().name(), "example in 3.html");
+    }
+
+    void theExportDialogAddsANoteLeavesOutPartsAndMasks()
+    {
+        const FakeMachine machine;
+        Session session(machine);
+        QVERIFY(session.becomesReady());
+        session.press(Qt::Key_E, Qt::ControlModifier);
+        QTest::keyClicks(session.named<QPlainTextEdit>("Note"), "RMA <4711>");
+        for (const QString& box : QStringList{"Topology", "Mask names, folders, serial numbers and UUIDs"})
+            session.named<QCheckBox>(box)->click();
+        session.named<QPlainTextEdit>("Note")->window()->grab().save("/tmp/term-dialog.png"); // TEMP
+        session.click("Export…");
+        session.answerDialog(machine.path("card.html"));
+        QTRY_VERIFY(QFile::exists(machine.path("card.html")));
+        const QByteArray html = readFile(machine.path("card.html"));
+        QVERIFY(html.contains("RMA &lt;4711&gt;") && html.contains("<h2>Monitoring"));
+        QVERIFY(!html.contains("<h2>Topology") && !html.contains("1650000000200"));
     }
 };
 

@@ -10,6 +10,7 @@
 #include "ui/state/report_export.h"
 #include "ui/widgets/collect_dialog.h"
 #include "ui/widgets/inventory_dialogs.h"
+#include "ui/widgets/report_dialog.h"
 #include "ui/widgets/sheet_dialogs.h"
 
 #include "ui/shell/host_actions.h"
@@ -222,7 +223,8 @@ void Menus::askAndCheckBuild()
 void Menus::askForFiles(const QString& title, const QString& filters)
 {
     const QString folder = QFileInfo(m_settings->value(recentFiles).toStringList().value(0)).path();
-    askForFilesToRead(m_window, title, filters, [this](const QString& file) { m_workspace->open(file); }, folder);
+    askForFilesToRead(
+        m_window, title, filters, [this](const QString& file) { m_workspace->open(file); }, folder);
 }
 
 const Document* Menus::machineToActOn() const
@@ -253,11 +255,16 @@ void Menus::exportReport(Masking masking)
     const Document* machine = isWholeLab ? nullptr : machineToActOn();
     if (!machine && !isWholeLab)
         return;
-    const bool isNamed = machine && selections.size() == 1 && masking == Masking::Off;
-    askForFileToWrite(m_window, tr("Export report"), isNamed ? fileStemOf(machine->snapshot) : QString("gpu-report"),
-                      {{tr("Web pages"), "html"}}, [=, this](const QString& path, const FileForm&) {
-                          saveReport(m_window, *m_workspace, path, selections, masking);
-                      });
+    const QString unnamed = "gpu-report";
+    const QString stem = machine && selections.size() == 1 ? fileStemOf(machine->snapshot) : unnamed;
+    auto* dialog = new ReportDialog(reportPartsFor(*m_workspace, selections), masking, m_window);
+    connect(dialog, &ReportDialog::chosen, this, [=, this](const ReportOptions& options, Masking chosen) {
+        askForFileToWrite(m_window, tr("Export report"), chosen == Masking::On ? unnamed : stem,
+                          {{tr("Web pages"), "html"}}, [=, this](const QString& path, const FileForm&) {
+                              saveReport(m_window, *m_workspace, path, selections, options, chosen);
+                          });
+    });
+    dialog->open();
 }
 
 void Menus::rememberFile(const DocumentId& id)

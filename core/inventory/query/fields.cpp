@@ -1,13 +1,38 @@
 #include "core/inventory/query/fields.h"
 
+#include "core/cards/bottleneck.h"
 #include "core/inventory/store/times.h"
 #include "core/model/catalog.h"
 #include "core/model/words.h"
+#include "core/platform/device_files.h"
 
 #include <QJsonObject>
 
 namespace dieshot::inventory {
 namespace {
+
+const QMap<QString, QString>& shortFieldNames()
+{
+    static const QMap<QString, QString> names{{"memory", "memory.total"_key}, {"driver", "driver.version"_key},
+                                              {"vbios", "vbios.version"_key}, {"model", "name"_key},
+                                              {"slot", "pci.address"_key},    {"warranty", "warranty_end"}};
+    return names;
+}
+
+const QStringList& recordFieldNames()
+{
+    static const QStringList names{"id", "host", "state", "use", "first_seen", "last_seen"};
+    return names;
+}
+
+template<class Enum>
+QStringList spellingsOf()
+{
+    QStringList names;
+    for (const char* name : Names<Enum>::all)
+        names << QString::fromLatin1(name);
+    return names;
+}
 
 std::optional<Value> unlessEmpty(const QString& text)
 {
@@ -40,14 +65,10 @@ QStringView takeNumber(QStringView& text)
 
 Field::Field(const QString& name) : m_name(name.toLower())
 {
-    static const QMap<QString, QString> shortNames{{"memory", "memory.total"_key}, {"driver", "driver.version"_key},
-                                                   {"vbios", "vbios.version"_key}, {"model", "name"_key},
-                                                   {"slot", "pci.address"_key},    {"warranty", "warranty_end"}};
-    static const QStringList ofRecord{"id", "host", "state", "use", "first_seen", "last_seen"};
-    m_name = shortNames.value(m_name, m_name);
+    m_name = shortFieldNames().value(m_name, m_name);
     if (m_name.startsWith(u"asset."))
         m_name = m_name.section(u'.', 1);
-    else if (ofRecord.contains(m_name))
+    else if (recordFieldNames().contains(m_name))
         m_kind = Kind::Record;
     else if (catalogIndex(m_name))
         m_kind = Kind::Property;
@@ -74,6 +95,17 @@ bool Field::isDate() const
     return m_kind == Kind::Asset && (m_name == u"purchase_date" || m_name == u"warranty_end");
 }
 
+QStringList Field::possibleValues() const
+{
+    static const QMap<QString, QStringList> byName{{"state", spellingsOf<CardState>()},
+                                                   {"use", {"free", "busy", "faulty"}},
+                                                   {"status"_key, spellingsOf<DeviceStatus>()},
+                                                   {"activity.limit"_key, spellingsOf<Bottleneck>()},
+                                                   {"driver.access"_key, spellingsOf<platform::NodeAccess>()},
+                                                   {"vgpu.license"_key, {"licensed", "unlicensed", "grace period"}}};
+    return m_kind == Kind::Asset ? QStringList() : byName.value(m_name);
+}
+
 std::optional<Value> Field::valueOf(const Card& card) const
 {
     if (m_kind == Kind::Record)
@@ -95,6 +127,11 @@ QString Field::textOf(const Card& card) const
         return QString::number(card.id);
     const auto value = valueOf(card);
     return value ? formatValue(*value, m_kind == Kind::Property ? describe(m_name).unit : Unit::Text) : QString();
+}
+
+QStringList builtInFieldNames()
+{
+    return recordFieldNames() + shortFieldNames().keys();
 }
 
 const QStringList& standardAssets()

@@ -23,6 +23,8 @@ public:
     bool isTime() const;
     /// Whether the field's value is a day in ISO's spelling.
     bool isDate() const;
+    /// All the values that the field can have. It is empty where a driver or a user may supply any text.
+    QStringList possibleValues() const;
     bool needsAllProperties() const { return m_kind == Kind::Property && !summaryKeys().contains(m_name); }
 
     std::optional<Value> valueOf(const Card& card) const;
@@ -34,6 +36,8 @@ private:
     Kind m_kind = Kind::Asset;
 };
 
+/// The names of the fields that are neither properties nor asset fields, and the short names of those that have one.
+QStringList builtInFieldNames();
 /// The asset fields that every inventory has.
 const QStringList& standardAssets();
 /// Those, and then any others that one of the cards has.

@@ -2,6 +2,7 @@
 
 #include "core/inventory/store/times.h"
 #include "core/model/catalog.h"
+#include "core/text/spelling.h"
 
 #include <QProcess>
 #include <QRegularExpression>
@@ -50,6 +51,32 @@ std::optional<Range> rangeOf(const Field& field, const QString& text)
     return range;
 }
 
+std::optional<bool> flagSpelt(const QString& text)
+{
+    if (QStringList{"true", "yes", "on", "1"}.contains(text, Qt::CaseInsensitive))
+        return true;
+    return QStringList{"false", "no", "off", "0"}.contains(text, Qt::CaseInsensitive) ? std::optional(false)
+                                                                                      : std::nullopt;
+}
+
+/// A value that no card can have must not pass for a question that no card answers.
+void checkIsPossible(const Field& field, const QString& text)
+{
+    if (field.kind() == Field::Kind::Property && describe(field.name()).unit == Unit::Flag
+        && !flagSpelt(text).has_value())
+        refuse(QString("%1: \"%2\" is neither yes nor no").arg(field.name(), text));
+    const QStringList possible = field.possibleValues();
+    if (possible.isEmpty() || possible.contains(text, Qt::CaseInsensitive))
+        return;
+    // These three names are easily taken for each other.
+    for (const QString& other : QStringList{"state", "use", "status"_key}) {
+        if (Field(other).possibleValues().contains(text, Qt::CaseInsensitive))
+            refuse(QString("%1: \"%2\" is not one of %3").arg(field.name(), text, possible.join(", "))
+                   + didYouMean(other + u'=' + text));
+    }
+    refuse(field.name() + ": " + notOneOf(text, possible));
+}
+
 /// Only as many parts as were asked for count, so 550.54 is not newer than 550.
 int versionOrder(const QString& version, const QString& asked)
 {
@@ -82,6 +109,8 @@ Filter::Filter(const QStringList& terms)
         const QString text = parts.captured(3);
         if (text.isEmpty() && relation != "=" && relation != "!=")
             refuse(QString("\"%1\" lacks the value to compare with").arg(term));
+        if (!text.isEmpty() && relation != "~")
+            checkIsPossible(field, text);
         m_conditions << Condition{field, relation, text,
                                   text.isEmpty() || relation == "~" ? std::nullopt : rangeOf(field, text)};
         // The store finds a word far quicker than every card is judged here.
@@ -143,13 +172,8 @@ std::optional<int> Filter::Condition::orderOf(const Value& value) const
             return -1;
         return mine.first > range->second ? 1 : 0;
     }
-    if (const auto flag = value.flag()) {
-        const QStringList yes{"true", "yes", "on", "1"};
-        const QStringList no{"false", "no", "off", "0"};
-        if (!(yes + no).contains(text, Qt::CaseInsensitive))
-            refuse(QString("%1: \"%2\" is neither yes nor no").arg(field.name(), text));
-        return int(*flag) - int(yes.contains(text, Qt::CaseInsensitive));
-    }
+    if (const auto flag = value.flag())
+        return int(*flag) - int(flagSpelt(text) == true);
     if (const auto* list = std::get_if<QStringList>(&value.storage()))
         return list->contains(text, Qt::CaseInsensitive) ? std::optional(0) : std::nullopt;
     const bool isVersion = field.name().endsWith(u"version") || field.name() == "compute.capability"_key;

@@ -5,6 +5,8 @@
 #include "core/inventory/query/outages.h"
 #include "core/inventory/query/value_index.h"
 #include "core/inventory/store/times.h"
+#include "core/model/catalog.h"
+#include "core/text/spelling.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -84,14 +86,24 @@ QList<Host> hostsWhere(Database& database, std::optional<HostId> only)
     return hosts;
 }
 
+QStringList allFieldNames(Database& database)
+{
+    QStringList names = builtInFieldNames() + standardAssets();
+    for (const Row& row : database.run("SELECT DISTINCT name FROM assets ORDER BY name"))
+        names << row.text(0);
+    for (const PropertyInfo& info : catalog())
+        names << info.key;
+    return names;
+}
+
 /// A misspelt key must not pass for a question that no card answers.
 void checkFields(Database& database, const QList<Field>& fields)
 {
     for (const Field& field : fields) {
         if (field.kind() == Field::Kind::Asset && !standardAssets().contains(field.name())
             && !database.integer("SELECT record FROM assets WHERE name = ? LIMIT 1", {field.name()}))
-            refuse(
-                QString("\"%1\" is neither a property's key nor an asset field of this inventory").arg(field.name()));
+            refuse(QString("\"%1\" is neither a property's key nor an asset field of this inventory").arg(field.name())
+                   + didYouMean(closestWord(field.name(), allFieldNames(database))));
     }
 }
 
