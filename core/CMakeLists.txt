@@ -90,7 +90,7 @@ qt_add_resources(dieshot_core report PREFIX / BASE ../resources FILES
     ../resources/data/compatibility.json
     ../resources/data/frameworks.json
     ../resources/data/xids.json
-    ../resources/report/cards.mustache
+    ../resources/report/card_table.mustache
     ../resources/report/finding.mustache
     ../resources/report/head.mustache
     ../resources/report/inventory.mustache

@@ -30,8 +30,7 @@ public:
 private:
     void addLimit(const QString& name, ContextLimit limit, const QString& help)
     {
-        options().size(
-            name, [this, limit](qint64 bytes) { m_requests.insert(limit, bytes); }, help);
+        options().size(name, [this, limit](qint64 bytes) { m_requests.insert(limit, bytes); }, help);
     }
 
     ExitStatus run() override

@@ -43,22 +43,42 @@ void declareCommand(CLI::App& app, const CommandLine& command, const CommandLine
         app.require_subcommand(1);
 }
 
-/// The innermost command that the parser has come to, with its full name.
-std::pair<const CommandLine*, QString> commandReached(const CLI::App& app, const CommandLine& command)
+struct ReachedCommand
+{
+    const CommandLine* command;
+    const CLI::App* parser;
+    QString fullName;
+};
+
+/// The innermost command that the parser has come to.
+ReachedCommand commandReached(const CLI::App& app, const CommandLine& command)
 {
     for (const CommandLine* inner : command.subcommands) {
         if (const CLI::App* parser = app.get_subcommand(inner->name.toStdString()); parser->parsed()) {
-            const auto [reached, name] = commandReached(*parser, *inner);
-            return {reached, command.name + u' ' + name};
+            ReachedCommand reached = commandReached(*parser, *inner);
+            reached.fullName.prepend(command.name + u' ');
+            return reached;
         }
     }
-    return {&command, command.name};
+    return {&command, &app, command.name};
+}
+
+/// CLI11's own words for these two are "At Most 1 required but received 2" and "1 required FILE missing".
+QString whyValuesMismatch(const CLI::App& parser, const CommandLine& command, const QString& lastWord)
+{
+    for (const Option& option : command.options.all()) {
+        if (option.values != Option::Values::Many && option.values != Option::Values::None
+            && parser.count(option.name.toStdString()) > 1)
+            return option.name + " can be given only once";
+    }
+    return lastWord + " needs a value";
 }
 
 /// Prints the help or the version, or else rejects the words.
-void answerUnparsed(const CLI::App& app, const CommandLine& program, const CLI::ParseError& error)
+void answerUnparsed(const CLI::App& app, const CommandLine& program, const CLI::ParseError& error,
+                    const QString& lastWord)
 {
-    const auto [command, name] = commandReached(app, program);
+    const auto [command, parser, name] = commandReached(app, program);
     std::vector<std::string> unknown = app.remaining(true);
     std::erase(unknown, "--");
     const bool wantsHelp = dynamic_cast<const CLI::CallForHelp*>(&error) != nullptr;
@@ -69,6 +89,8 @@ void answerUnparsed(const CLI::App& app, const CommandLine& program, const CLI::
         print(helpFor(*command, name));
     else if (dynamic_cast<const CLI::Success*>(&error))
         app.exit(error);
+    else if (dynamic_cast<const CLI::ArgumentMismatch*>(&error))
+        reject(whyValuesMismatch(*parser, *command, lastWord));
     else
         reject(QString("%1; see `%2 --help`").arg(QString::fromUtf8(error.what()), name));
 }
@@ -81,12 +103,13 @@ const CommandLine* parseCommandLine(const CommandLine& program, std::vector<std:
     CLI::App app;
     declareCommand(app, program, chosen);
     app.set_version_flag("--version", std::string("dieshot " DIESHOT_VERSION));
+    const QString lastWord = words.empty() ? QString() : QString::fromStdString(words.back());
     std::ranges::reverse(words); // CLI11 takes them from the back.
     try {
         app.parse(words);
         return chosen;
     } catch (const CLI::ParseError& error) {
-        answerUnparsed(app, program, error);
+        answerUnparsed(app, program, error, lastWord);
         return nullptr;
     }
 }

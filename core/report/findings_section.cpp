@@ -54,11 +54,10 @@ public:
         m_drawn[ids] << keys;
         const MonitorPlots monitored = monitorPlots(*m_recording, ids, keys);
         setList(finding, "evidence", monitored.plots, [](const LinePlot& plot) {
-            return fields({{"caption", plot.title}, {"chart", svg::lines(plot, 80)}});
+            return fields({{"caption", plot.title}, {"chart", svg::lines(plot, 90, svg::thirdOfAPage)}});
         });
-        setList(finding, "evidence_notes", monitored.notes, [](const QString& note) {
-            return fields({{"text", note}});
-        });
+        setList(finding, "evidence_notes", monitored.notes,
+                [](const QString& note) { return fields({{"text", note}}); });
     }
 
 private:

@@ -46,11 +46,13 @@ Data chartData(const LinePlot& plot, double height)
 
 Data summaryData(const Checkup& machine, const Device& device, const SectionStyle& style)
 {
-    Data data = fields({{"anchor", anchorOf(style.place, device)},
-                        {"name", device.title()},
-                        {"tagline", tagline(device)},
-                        {"alarm", style.options.shows(ReportPart::Findings) ? alarmOf(machine, device) : QString()},
-                        {"memory_chart", style.isFolded ? QString() : svg::memoryBar(device.properties)}});
+    Data data
+        = fields({{"anchor", anchorOf(style.place, device)},
+                  {"name", device.title()},
+                  {"tagline", tagline(device)},
+                  {"alarm", style.options.shows(ReportPart::Findings) ? alarmOf(machine, device) : QString()},
+                  {"memory_chart",
+                   style.isFolded || device.kind == DeviceKind::Cpu ? QString() : svg::memoryBar(device.properties)}});
     setList(data, "notices", noticesOf(device), lineData);
     setList(data, "gauges", gaugesOf(device), [](const Gauge& gauge) {
         return fields({{"label", gauge.label},
@@ -62,9 +64,8 @@ Data summaryData(const Checkup& machine, const Device& device, const SectionStyl
     });
     setList(data, "facts", keyFacts(device), [](const PropertyGroup& group) {
         Data facts = fields({{"caption", group.title}});
-        setList(facts, "rows", group.rows, [](const PropertyRow& row) {
-            return fields({{"label", row.info.label}, {"value", row.value}});
-        });
+        setList(facts, "rows", group.rows,
+                [](const PropertyRow& row) { return fields({{"label", row.info.label}, {"value", row.value}}); });
         return facts;
     });
     data.set("processes",

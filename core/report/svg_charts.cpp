@@ -9,18 +9,22 @@
 namespace dieshot::svg {
 namespace {
 
-constexpr double width = 760;
-
 QString coordinate(double value)
 {
     return QString::number(value, 'f', 1);
+}
+
+/// An estimate, since the reader's browser chooses the font.
+double widthOf(const QString& text)
+{
+    return 6.5 * static_cast<double>(text.size());
 }
 
 /// Every text goes through an XML writer, so it stays text.
 class Canvas
 {
 public:
-    Canvas(double height, const QString& description) : m_writer(&m_markup)
+    Canvas(double width, double height, const QString& description) : m_writer(&m_markup)
     {
         m_writer.writeStartElement("svg");
         m_writer.writeAttribute("viewBox", QString("0 0 %1 %2").arg(coordinate(width), coordinate(height)));
@@ -69,12 +73,12 @@ private:
 };
 
 /// Where each curve's entry in the legend starts.
-QList<QPointF> legendPlaces(const LinePlot& plot, double left)
+QList<QPointF> legendPlaces(const LinePlot& plot, double left, double width)
 {
     QList<QPointF> places;
     QPointF next(left, 10);
     for (const Curve& curve : plot.hasLegend() ? plot.curves : QList<Curve>()) {
-        const double length = 40 + 6.5 * static_cast<double>(curve.name.size());
+        const double length = 40 + widthOf(curve.name);
         if (next.x() > left && next.x() + length > width)
             next = {left, next.y() + 16};
         places << next;
@@ -99,9 +103,22 @@ QString pathThrough(const QList<QPointF>& points)
     return commands;
 }
 
+/// Each text ends at its point. One that would cover another is left out, since the results above have every value.
+void writeLabels(Canvas& canvas, const QList<std::pair<QPointF, QString>>& labels)
+{
+    QList<QRectF> written;
+    for (const auto& [end, text] : labels) {
+        const QRectF room(end - QPointF(widthOf(text), 11), end);
+        if (std::ranges::none_of(written, [&](const QRectF& other) { return other.intersects(room); })) {
+            canvas.text(end, "end", text);
+            written << room;
+        }
+    }
+}
+
 } // namespace
 
-QString lines(const LinePlot& plot, double height)
+QString lines(const LinePlot& plot, double height, double width)
 {
     if (plot.curves.isEmpty())
         return {};
@@ -110,9 +127,10 @@ QString lines(const LinePlot& plot, double height)
         return QString("line c%1").arg(curve.colour < 0 ? colours : curve.colour % colours)
             + (curve.isDashed ? QString(" dashed") : QString());
     };
-    constexpr double left = 95;
-    QList<QPointF> legend = legendPlaces(plot, left);
-    const QRectF area(left, legend.isEmpty() ? 10 : legend.last().y() + 20, width - 125, height);
+    const double left = width < wholePage ? 64 : 95;
+    const double right = width < wholePage ? 12 : 30;
+    QList<QPointF> legend = legendPlaces(plot, left, width);
+    const QRectF area(left, legend.isEmpty() ? 10 : legend.last().y() + 20, width - left - right, height);
     const AxisScale x = scaleOfX(plot);
     const AxisScale y = scaleOfY(plot);
     const auto share = [](double value, const AxisScale& scale, const PlotAxis& axis) {
@@ -125,7 +143,7 @@ QString lines(const LinePlot& plot, double height)
                        area.bottom() - area.height() * share(point.y(), y, plot.y));
     };
 
-    Canvas canvas(area.bottom() + (plot.x.title.isEmpty() ? 26 : 44), plot.title);
+    Canvas canvas(width, area.bottom() + (plot.x.title.isEmpty() ? 26 : 44), plot.title);
     for (const auto& [value, label] : y.ticks) {
         canvas.box({area.left(), place({x.low, value}).y(), area.width(), 1}, "track");
         canvas.text(place({x.low, value}) + QPointF(-8, 4), "end", label);
@@ -145,8 +163,10 @@ QString lines(const LinePlot& plot, double height)
             canvas.text(at + QPointF(23, 4), "start", curve.name);
         }
     }
+    QList<std::pair<QPointF, QString>> labels;
     for (const auto& [point, text] : plot.notes)
-        canvas.text(place(point) - QPointF(0, 5), "end", text);
+        labels.emplace_back(place(point) - QPointF(0, 5), text);
+    writeLabels(canvas, labels);
     return canvas.finish();
 }
 
@@ -155,7 +175,8 @@ QString memoryBar(const Properties& properties)
     const auto total = properties.number("memory.total"_key);
     if (!total || *total <= 0 || !properties.number("memory.used"_key))
         return {};
-    Canvas canvas(48, "How the memory is divided");
+    constexpr double width = wholePage;
+    Canvas canvas(width, 48, "How the memory is divided");
     canvas.box({0, 0, width, 20}, "track");
     double barEnd = 0;
     double legendStart = 0;

@@ -6,7 +6,10 @@
 /// where there is nothing to draw.
 namespace dieshot::svg {
 
-QString lines(const LinePlot& plot, double height);
+constexpr double wholePage = 760;
+constexpr double thirdOfAPage = 290;
+
+QString lines(const LinePlot& plot, double height, double width = wholePage);
 
 /// Used, reserved and free memory as one stacked bar.
 QString memoryBar(const Properties& properties);

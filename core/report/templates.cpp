@@ -35,14 +35,12 @@ Data sectionData(const Section& section)
         return fields({{"text", section.columns[column].title}, {"class", classOf(column)}});
     });
     setList(data, "rows", section.rows, [&](const Section::Row& row) {
-        Data cells;
+        Data cells = fields({{"span", QString::number(section.columns.size() - 1)}});
         setList(cells, "cells", columns, [&](qsizetype column) {
-            Data cell = fields({{"text", row.cells.value(column).text}, {"class", classOf(column)}});
-            if (!row.details.isEmpty() && column == section.columnOf(ColumnKind::Path))
-                setList(cell, "details", row.details,
-                        [&](const auto& detail) { return line(detail.first + ": " + detail.second); });
-            return cell;
+            return fields({{"text", row.cells.value(column).text}, {"class", classOf(column)}});
         });
+        setList(cells, "details", row.details,
+                [&](const auto& detail) { return line(detail.first + ": " + detail.second); });
         return cells;
     });
     return data;
@@ -52,7 +50,7 @@ QByteArray render(const QString& name, Data data)
 {
     data.set("version", DIESHOT_VERSION);
     data.set("style", resource("report.css"));
-    for (const QString& part : QStringList{"head", "table", "finding", "cards"})
+    for (const QString& part : QStringList{"head", "table", "finding", "card_table"})
         data.set(part.toStdString(), kainjow::mustache::partial([part] { return resource(part + ".mustache"); }));
     kainjow::mustache::mustache page(resource(name + ".mustache"));
     return QByteArray::fromStdString(page.render(data));

@@ -86,6 +86,8 @@ private Q_SLOTS:
                  {"inventory assets --dryrun", "did you mean --dry-run?"},
                  {"pick --redcat", "see `dieshot-cli pick --help`"},
                  {"list 0", R"(list does not expect the argument "0"; see `dieshot-cli list --help`)"},
+                 {"list --json --from", "--from needs a value"},
+                 {"list --db a --db b", "--db can be given only once"},
                  {"monitor --format json", "table, csv, jsonl, prometheus; did you mean jsonl?"},
                  {"report --parts finding", "did you mean findings?"},
                  {"inventory list state=busy", "is not one of present, removed, retired; did you mean use=busy?"},

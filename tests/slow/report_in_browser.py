@@ -95,7 +95,10 @@ class Report(unittest.TestCase):
         self.add("ws07", 22, name=HOSTILE, ecc_uncorrected=2, power_limit=500, temperature_core=86)
         self.cli("inventory", "set", "1", f"owner={HOSTILE}")
         self.cli("doctor", "--inventory", "--acknowledge", "power.limit", "--reason", HOSTILE)
-        printed = self.check("host", "report", "--inventory", "ws07")
+        printed = self.check("host", "report", "--note", f"RMA 4711 {HOSTILE}", "--inventory", "ws07")
+        first_page = printed.split("\f")[0]
+        self.assertIn("RMA 4711 </script>", first_page)
+        self.assertIn(f"GPU-{b'ws07'.hex()}-1111-2222-3333-444444444444", first_page)
         self.assertIn("</script><img src=x", printed)
         self.assertLess(printed.index("Uncorrectable errors"), printed.index("Memory read"))
         self.assertNotIn("Texture alignment", printed)

@@ -11,6 +11,7 @@
 #include <QInputDialog>
 #include <QMimeData>
 #include <QPlainTextEdit>
+#include <QPushButton>
 #include <QTreeView>
 
 using namespace dieshot;
@@ -180,7 +181,7 @@ private Q_SLOTS:
             const QString path = machine.path(QString("%1.html").arg(++reports));
             session.window().selectAll(selections);
             session.chooseFromMenus({"File", entry});
-            session.click("Export…");
+            session.click("Save as…");
             session.answerDialog(path);
             return QTest::qWaitFor([&] { return QFile::exists(path); }) ? readFile(path) : QByteArray();
         };
@@ -205,8 +206,8 @@ private Q_SLOTS:
         QTest::keyClicks(session.named<QPlainTextEdit>("Note"), "RMA <4711>");
         for (const QString& box : QStringList{"Topology", "Mask names, folders, serial numbers and UUIDs"})
             session.named<QCheckBox>(box)->click();
-        session.named<QPlainTextEdit>("Note")->window()->grab().save("/tmp/term-dialog.png"); // TEMP
-        session.click("Export…");
+        QVERIFY(session.named<QPushButton>("Save as…")->isDefault());
+        session.click("Save as…");
         session.answerDialog(machine.path("card.html"));
         QTRY_VERIFY(QFile::exists(machine.path("card.html")));
         const QByteArray html = readFile(machine.path("card.html"));

@@ -292,7 +292,7 @@ private Q_SLOTS:
     void theLabsReportHasTheTotals()
     {
         m_session->press(Qt::Key_E, Qt::ControlModifier);
-        m_session->click("Export…");
+        m_session->click("Save as…");
         m_session->answerDialog(m_machine->path("lab.html"));
         QTRY_VERIFY(readFileIfAny(m_machine->path("lab.html")).contains("1,299.50 EUR + 4,650.00 USD"));
     }

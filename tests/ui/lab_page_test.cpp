@@ -116,7 +116,7 @@ private Q_SLOTS:
 
         session.window().select({liveLabId});
         session.chooseFromMenus({"File", "Export report…"});
-        session.click("Export…");
+        session.click("Save as…");
         session.answerDialog(lab.path("lab.html"));
         QTRY_VERIFY(readFileIfAny(lab.path("lab.html")).contains("RTX 4090"));
     }

@@ -205,7 +205,7 @@ private Q_SLOTS:
         QVERIFY(session.becomesReady());
         QTest::qWait(400);
         session.press(Qt::Key_E, Qt::ControlModifier);
-        session.click("Export…");
+        session.click("Save as…");
         session.answerDialog(machine.path("report"));
         QTRY_VERIFY(readFileIfAny(machine.path("report.html")).contains("<h2>Monitoring"));
         session.press(Qt::Key_S, Qt::ControlModifier);

@@ -223,8 +223,7 @@ void Menus::askAndCheckBuild()
 void Menus::askForFiles(const QString& title, const QString& filters)
 {
     const QString folder = QFileInfo(m_settings->value(recentFiles).toStringList().value(0)).path();
-    askForFilesToRead(
-        m_window, title, filters, [this](const QString& file) { m_workspace->open(file); }, folder);
+    askForFilesToRead(m_window, title, filters, [this](const QString& file) { m_workspace->open(file); }, folder);
 }
 
 const Document* Menus::machineToActOn() const

@@ -49,10 +49,11 @@ ReportDialog::ReportDialog(const QList<ReportPart>& offered, Masking masking, QW
     column->addWidget(hint);
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    buttons->addButton(tr("&Export…"), QDialogButtonBox::AcceptRole)->setDefault(true);
     connect(buttons, &QDialogButtonBox::accepted, this, &ReportDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    column->addSpacing(8);
     column->addWidget(buttons);
+    buttons->addButton(tr("&Save as…"), QDialogButtonBox::AcceptRole)->setDefault(true);
     setMinimumWidth(460);
 }
 
