@@ -61,7 +61,7 @@ private Q_SLOTS:
             return runProgram("bash", {"-c", script, buildPath("reference/dieshot-cli.bash")}).out.trimmed();
         };
         QCOMPARE(completed("comp"), "compare compat");
-        QCOMPARE(completed("inventory h"), "hosts history");
+        QCOMPARE(completed("inventory h"), "hosts history help");
         QCOMPARE(completed("doctor 0 --lo"), "--load");
         QCOMPARE(completed("monitor --format j"), "jsonl");
         QCOMPARE(completed("doctor --acknowledge power"), "power.limit");

@@ -52,7 +52,7 @@ private Q_SLOTS:
         const QRegularExpression problem("\x1b\\[1;3[13]m|\u009b");
         for (const QString& command : QStringList{"list", "show"})
             QVERIFY(!onTerminal(machine.pointedHere({command})).contains(problem));
-        machine.reply(1, "nvmlDeviceGetTotalEccErrors", value(3));
+        machine.reply(1, "nvmlDeviceGetSramEccErrorStatus", value(QJsonObject{{"bThresholdExceeded", 1}}));
         const QString listed = onTerminal(machine.pointedHere({"list"}));
         QCOMPARE(listed.count(problem), 1);
         VERIFY_CONTAINS(listed, "\x1b[1;31mFAILURE\x1b[0m");
