@@ -12,7 +12,7 @@ dieshot_folder(dieshot_commands commands
     inventory_collect.cpp inventory_delete.cpp inventory_export.cpp inventory_history.cpp inventory_hosts.cpp
     inventory_list.cpp inventory_merge.cpp inventory_rename.cpp inventory_retire.cpp inventory_set.cpp
     inventory_undo.cpp inventory_unmerge.cpp inventory_upgrade.cpp inventory_waiting.cpp limits.cpp
-    list.cpp monitor.cpp pick.cpp processes.cpp program.cpp report.cpp serve.cpp show.cpp snapshot.cpp stack.cpp
+    list.cpp monitor.cpp pick.cpp processes.cpp program.cpp record.cpp report.cpp serve.cpp show.cpp snapshot.cpp stack.cpp
     topology.cpp usage.cpp)
 target_link_libraries(dieshot_commands PUBLIC dieshot_app_common)
 

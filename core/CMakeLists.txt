@@ -38,6 +38,8 @@ dieshot_folder(dieshot_core compat
     alternatives.cpp amd_judge.cpp archive_reader.cpp build.cpp byte_stream.cpp cuda_containers.cpp fit.cpp
     framework_fit.cpp inspect.cpp kernel_packs.cpp llvm_containers.cpp message_pack.cpp nvidia_judge.cpp
     package_finder.cpp package_fit.cpp scan.cpp signatures.cpp target.cpp unpack.cpp)
+dieshot_folder(dieshot_core record
+    file_tree.cpp machine_recording.cpp pseudonyms.cpp trace_file.cpp)
 dieshot_folder(dieshot_core health
     cohort.cpp contact.cpp doctor.cpp driver_rules.cpp error_rules.cpp layer_rules.cpp link_rules.cpp machine_rules.cpp mode_rules.cpp
     nvlink_rules.cpp operation_rules.cpp peer_rules.cpp python_rules.cpp rule.cpp software_rules.cpp speed_rules.cpp
@@ -104,7 +106,8 @@ dieshot_folder(dieshot_backends backends
     backend.cpp registry.cpp sensors.cpp serve.cpp)
 dieshot_folder(dieshot_backends backends/common
     attributes.cpp drm_clients.cpp engine_meter.cpp gpu_variables.cpp hwmon.cpp limited_context.cpp
-    nvidia.cpp pci_function.cpp processes.cpp rate_meter.cpp stamped_device.cpp stream_device.cpp sys_folder.cpp vendor_library.cpp)
+    nvidia.cpp pci_function.cpp processes.cpp rate_meter.cpp stamped_device.cpp stream_device.cpp sys_folder.cpp
+    trace.cpp vendor_library.cpp)
 dieshot_folder(dieshot_backends backends/amdgpu
     amd_cards.cpp amdgpu_backend.cpp amdgpu_sysfs.cpp gpu_metrics.cpp kfd.cpp memory_pools.cpp throttling.cpp)
 dieshot_folder(dieshot_backends backends/cuda

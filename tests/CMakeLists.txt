@@ -6,8 +6,8 @@ add_subdirectory(fakes)
 
 add_library(dieshot_test_support STATIC)
 dieshot_folder(dieshot_test_support support
-    fake_lab.cpp fake_machine.cpp gpu_code.cpp lab_scans.cpp other_vendors.cpp pastes.cpp program.cpp report_charts.cpp
-    samples.cpp simulated_lab.cpp stores.cpp test_machine.cpp testing.cpp x_server.cpp)
+    fake_lab.cpp fake_machine.cpp gpu_code.cpp lab_scans.cpp other_vendors.cpp pastes.cpp program.cpp replay.cpp
+    report_charts.cpp samples.cpp simulated_lab.cpp stores.cpp test_machine.cpp testing.cpp x_server.cpp)
 dieshot_target(dieshot_test_support)
 target_link_libraries(dieshot_test_support PUBLIC dieshot_core Qt6::Test PRIVATE PkgConfig::unpacking PkgConfig::zstd)
 target_compile_definitions(dieshot_test_support PUBLIC $<$<BOOL:${DIESHOT_SANITIZED}>:DIESHOT_SANITIZED>)
@@ -40,6 +40,7 @@ if(NOT DIESHOT_SANITIZED) # It runs only other projects' programs.
 endif()
 dieshot_folder(core_tests app
     activity_test.cpp cli_test.cpp comparison_script_test.cpp doctor_test.cpp file_safety_test.cpp inventory_cli_test.cpp
+    machine_recording_test.cpp
     manual_test.cpp masking_test.cpp monitor_test.cpp other_hosts_test.cpp pick_test.cpp processes_test.cpp
     python_test.cpp recording_test.cpp
     shared_cases_test.cpp stated_faults_test.cpp totals_test.cpp usage_test.cpp)

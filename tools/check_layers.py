@@ -14,7 +14,7 @@ LAYERS = [
     ["core/cards"],
     ["core/topology", "core/compare", "core/python"],
     ["core/probe", "core/importers"],
-    ["core/bench", "core/compat"],
+    ["core/bench", "core/compat", "core/record"],
     ["core/health"],
     ["core/monitor"],
     ["core/machine", "core/backends"],

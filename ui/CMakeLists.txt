@@ -20,7 +20,7 @@ dieshot_folder(dieshot_ui pages
     inventory_page.cpp lab_page.cpp limits_page.cpp machine_page.cpp monitor_page.cpp page.cpp properties_page.cpp software_page.cpp
     topology_page.cpp totals_page.cpp usage_page.cpp)
 dieshot_folder(dieshot_ui shell
-    detail_pane.cpp device_tree.cpp host_actions.cpp main_window.cpp menus.cpp)
+    detail_pane.cpp device_tree.cpp host_actions.cpp main_window.cpp menus.cpp record_machine.cpp)
 dieshot_target(dieshot_ui)
 dieshot_optimise_lightly(dieshot_ui)
 set_target_properties(dieshot_ui PROPERTIES AUTOMOC ON)

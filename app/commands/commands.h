@@ -20,6 +20,7 @@ std::unique_ptr<Command> makeCompareCommand();
 std::unique_ptr<Command> makeDoctorCommand();
 std::unique_ptr<Command> makeCompatCommand();
 std::unique_ptr<Command> makeReportCommand();
+std::unique_ptr<Command> makeRecordCommand();
 std::unique_ptr<Command> makeServeCommand();
 
 std::unique_ptr<Command> makeInventoryAddCommand();

@@ -15,7 +15,7 @@ Program::Program()
     for (const auto make : {makeListCommand, makeShowCommand, makeSnapshotCommand, makeStackCommand, makeLimitsCommand,
                             makeTopologyCommand, makeBenchCommand, makeMonitorCommand, makeProcessesCommand,
                             makePickCommand, makeUsageCommand, makeCompareCommand, makeDoctorCommand, makeCompatCommand,
-                            makeReportCommand, makeServeCommand})
+                            makeReportCommand, makeRecordCommand, makeServeCommand})
         add(m_commandLine, make());
     for (const auto make :
          {makeInventoryAddCommand, makeInventoryCollectCommand, makeInventoryListCommand, makeInventoryHostsCommand,

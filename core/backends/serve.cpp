@@ -1,6 +1,7 @@
 #include "core/backends/serve.h"
 
 #include "core/backends/backend.h"
+#include "core/backends/common/trace.h"
 #include "core/backends/sensors.h"
 #include "core/bench/suite/suite.h"
 #include "core/platform/parent_link.h"
@@ -49,6 +50,7 @@ private:
 
     void handle(const protocol::Open& open)
     {
+        trace::start(open.backend);
         m_backend = makeBackend(open.backend, open.options);
         m_readsCommands = open.options.readsCommands;
         const auto cards = m_backend

@@ -11,6 +11,13 @@ static_assert(std::is_same_v<SysmanInit, decltype(zesInit)>);
 static_assert(std::is_same_v<SysmanDriverGet, decltype(zesDriverGet)>);
 static_assert(std::is_same_v<SysmanDeviceGet, decltype(zesDeviceGet)>);
 
+// core/record/pseudonyms.cpp finds the identifiers at these offsets.
+static_assert(offsetof(ze_driver_properties_t, uuid) == 16);
+static_assert(offsetof(ze_device_properties_t, uuid) == 96);
+static_assert(offsetof(zes_device_properties_t, core.uuid) == 112);
+static_assert(offsetof(zes_device_properties_t, serialNumber) == 388);
+static_assert(offsetof(zes_device_properties_t, boardNumber) == 452);
+
 SAME_TYPE(DotProducts, ze_intel_device_module_dp_exp_properties_t)
 SAME_FIELD(DotProducts, stype, stype)
 SAME_FIELD(DotProducts, next, pNext)

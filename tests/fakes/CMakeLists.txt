@@ -58,6 +58,8 @@ dieshot_target(fake_hip-over-cuda_amdhip64)
 fake_library(opencl OpenCL 1 fake_opencl)
 fake_library(stack versioned 1 "${CMAKE_DL_LIBS}" versioned_library.cpp)
 dieshot_target(fake_stack_versioned)
+fake_library(replay replay 1 "Qt6::Core;${CMAKE_DL_LIBS}" replay.cpp)
+dieshot_target(fake_replay_replay)
 
 # The real loader asks a driver for every table of functions. Those that the stand-in does not define stay empty.
 file(GLOB table_headers ${LEVEL_ZERO_INCLUDE_DIR}/level_zero/ze*_ddi.h)

@@ -41,6 +41,18 @@ class HabitsTest : public QObject
     };
 
 private Q_SLOTS:
+    void helpRecordsThisMachine()
+    {
+        const FakeMachine machine;
+        Session session(machine);
+        QVERIFY(session.becomesReady());
+        session.chooseFromMenus({"Help", "Record this machine…"});
+        session.answerDialog(machine.path("mine.json"));
+        QTRY_VERIFY_WITH_TIMEOUT(session.window().findChild<QMessageBox*>(), 60'000);
+        VERIFY_CONTAINS(session.window().findChild<QMessageBox*>()->text(), "saved as " + machine.path("mine.json"));
+        QVERIFY(readFile(machine.path("mine.json")).contains("nvmlDeviceGetName"));
+    }
+
     void opensWhatIsDroppedOrPasted()
     {
         const FakeMachine machine(0);

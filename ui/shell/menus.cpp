@@ -7,6 +7,7 @@
 #include "ui/base/theme.h"
 #include "ui/shell/detail_pane.h"
 #include "ui/shell/main_window.h"
+#include "ui/shell/record_machine.h"
 #include "ui/state/report_export.h"
 #include "ui/widgets/collect_dialog.h"
 #include "ui/widgets/inventory_dialogs.h"
@@ -65,6 +66,7 @@ Menus::Menus(MainWindow& window, Workspace& workspace, QSettings& settings)
     addInventoryMenu();
 
     QMenu* help = window.menuBar()->addMenu(tr("&Help"));
+    help->addAction(tr("&Record this machine…"), this, [this] { askAndRecordMachine(m_window); });
     help->addAction(theme::icon("dieshot"), tr("&About dieshot"), QKeySequence::HelpContents, this, &Menus::showAbout);
     connect(m_workspace, &Workspace::opened, this, &Menus::rememberFile);
     connect(qApp, &QApplication::focusChanged, this, [this](QWidget*, QWidget* now) {

@@ -1,5 +1,6 @@
 #include "core/backends/common/sys_folder.h"
 
+#include "core/backends/common/trace.h"
 #include "core/platform/parent_link.h"
 
 #include <QDir>
@@ -16,6 +17,7 @@ constexpr qsizetype mostBytes = 1 << 16;
 
 Missing fileError(const QString& path, int error)
 {
+    trace::noteError(path, error);
     const QString detail = path + ": " + qt_error_string(error);
     if (error == EACCES || error == EPERM)
         return {Absence::Denied, detail};
@@ -28,17 +30,20 @@ Missing fileError(const QString& path, int error)
 
 bool SysFolder::exists() const
 {
+    trace::notePath(m_path);
     return QFileInfo::exists(m_path);
 }
 
 SysFolder SysFolder::resolved() const
 {
+    trace::notePath(m_path);
     const QString target = QFileInfo(m_path).canonicalFilePath();
     return target.isEmpty() ? *this : SysFolder(target);
 }
 
 QString SysFolder::linkName(const QString& child) const
 {
+    trace::notePath((*this / child).path());
     return QFileInfo((*this / child).path()).symLinkTarget().section(u'/', -1);
 }
 
@@ -48,6 +53,8 @@ QList<SysFolder> SysFolder::children() const
     for (const QString& entry :
          QDir(m_path).entryList(QDir::AllEntries | QDir::System | QDir::NoDotAndDotDot, QDir::Name))
         all << *this / entry;
+    for (const SysFolder& child : std::as_const(all))
+        trace::notePath(child.path());
     return all;
 }
 
@@ -67,6 +74,7 @@ Maybe<QByteArray> SysFolder::bytes(const QString& file) const
 {
     const QString path = (*this / file).path();
     const platform::CallMarker marker(("reading " + path).toUtf8().constData()); // A read runs the driver's code.
+    trace::noteReading(path);
     const auto close = [](std::FILE* stream) { std::ignore = std::fclose(stream); };
     const std::unique_ptr<std::FILE, decltype(close)> stream(std::fopen(QFile::encodeName(path).constData(), "re"));
     if (!stream)
@@ -75,6 +83,7 @@ Maybe<QByteArray> SysFolder::bytes(const QString& file) const
     content.resize(static_cast<qsizetype>(std::fread(content.data(), 1, mostBytes, stream.get())));
     if (std::ferror(stream.get()) != 0)
         return std::unexpected(fileError(path, errno));
+    trace::noteContent(path, content);
     return content;
 }
 

@@ -2,9 +2,12 @@
 
 #include <QUuid>
 
-namespace dieshot {
+#include <cerrno>
 
-std::expected<platform::SharedLibrary, Unavailable> VendorLibrary::load(const QStringList& names)
+namespace dieshot {
+namespace {
+
+std::expected<platform::SharedLibrary, Unavailable> loadFirstOf(const QStringList& names)
 {
     std::optional<Unavailable> broken;
     for (const QString& name : names) {
@@ -18,6 +21,28 @@ std::expected<platform::SharedLibrary, Unavailable> VendorLibrary::load(const QS
     }
     return std::unexpected(
         broken.value_or(Unavailable{BackendState::Absent, names.first() + " is not installed", Cause::NotInstalled}));
+}
+
+} // namespace
+
+std::expected<platform::SharedLibrary, Unavailable> VendorLibrary::load(const QStringList& names)
+{
+    const QByteArray stem = names.first().section(u'/', -1).section(u'.', 0, 0).toLatin1();
+    const trace::Call traced("dlopen", {trace::argument(stem.constData())});
+    auto library = loadFirstOf(names);
+    if (library)
+        traced.end(0);
+    else
+        traced.end(library.error().state == BackendState::Absent ? ENOENT : ENOEXEC);
+    return library;
+}
+
+void* VendorLibrary::symbol(const char* name) const
+{
+    void* address = m_library.symbol(name);
+    if (!address)
+        trace::noteMissingFunction(name);
+    return address;
 }
 
 Maybe<void> VendorLibrary::check(const char* call, int code, const char* meaning) const

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/backends/backend.h"
+#include "core/backends/common/trace.h"
 #include "core/platform/parent_link.h"
 #include "core/platform/shared_library.h"
 
@@ -34,7 +35,7 @@ public:
     static std::expected<platform::SharedLibrary, Unavailable> load(const QStringList& names);
 
     QString path() const { return m_library.path(); }
-    void* symbol(const char* name) const { return m_library.symbol(name); }
+    void* symbol(const char* name) const;
 
     /// A failure's detail reads "call: ERROR_NAME (meaning)". `meaning` replaces the error's usual one.
     Maybe<void> check(const char* call, int code, const char* meaning = nullptr) const;
@@ -54,7 +55,7 @@ template<class Signature>
 class VendorFunction;
 
 /// The one way in which a vendor's function is called: the symbol is optional, the result is checked,
-/// and the supervisor can see the call's name while it runs.
+/// the supervisor can see the call's name while it runs, and `dieshot-cli record` gets its answer.
 template<class Status, class... Parameters>
 class VendorFunction<Status(Parameters...)>
 {
@@ -76,7 +77,12 @@ public:
         if (!m_function)
             return VendorLibrary::lacks(m_name);
         const platform::CallMarker marker(m_name);
-        return m_library->check(m_name, static_cast<int>(m_function(arguments...)));
+        if (!trace::isOn())
+            return m_library->check(m_name, static_cast<int>(m_function(arguments...)));
+        const trace::Call traced(m_name, {trace::argument(arguments)...});
+        const int status = static_cast<int>(m_function(arguments...));
+        traced.end(status);
+        return m_library->check(m_name, status);
     }
 
     /// A failure of this function again, for a caller who knows better what its error means there.

@@ -1,5 +1,6 @@
 #include "core/backends/pci/pci_health.h"
 
+#include "core/backends/common/trace.h"
 #include "core/model/host_ids.h"
 #include "core/model/vendors.h"
 
@@ -24,7 +25,7 @@ QStringList nodesOf(const PciFunction& gpu, const SysFolder& sysfs)
     QStringList nodes;
     if (driver == "nvidia") {
         nodes << "/dev/nvidiactl";
-        if (const QString unified = "/dev/nvidia-uvm"; QFileInfo::exists(besideSysfs(sysfs, unified)))
+        if (const QString unified = "/dev/nvidia-uvm"; SysFolder(besideSysfs(sysfs, unified)).exists())
             nodes << unified; // It is made on first use.
         return nodes;
     }
@@ -82,12 +83,15 @@ Maybe<QStringList> redirectingBridges(const PciFunction& gpu)
 void readNodeAccess(const Recorder& out, const PciFunction& gpu, const SysFolder& sysfs)
 {
     const QStringList nodes = nodesOf(gpu, sysfs);
-    if (nodes.isEmpty() || !QFileInfo::exists(besideSysfs(sysfs, "/dev")))
+    if (nodes.isEmpty() || !SysFolder(besideSysfs(sysfs, "/dev")).exists())
         return;
     for (const QString& node : nodes) {
         const NodeAccess access = platform::accessTo(besideSysfs(sysfs, node));
+        trace::notePath(besideSysfs(sysfs, node));
         if (access == NodeAccess::Granted)
             continue;
+        if (access != NodeAccess::Absent)
+            trace::noteError(besideSysfs(sysfs, node), access == NodeAccess::Denied ? EACCES : EPERM);
         out.value("driver.access"_key, nameOf(access), node);
         if (const QFileInfo file(besideSysfs(sysfs, node)); access == NodeAccess::Denied)
             out.value("driver.access_group"_key,

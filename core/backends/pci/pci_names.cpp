@@ -1,5 +1,6 @@
 #include "core/backends/pci/pci_names.h"
 
+#include "core/backends/common/trace.h"
 #include "core/platform/shared_library.h"
 
 #include <array>
@@ -25,9 +26,14 @@ template<class... Ids>
 std::optional<QString> lookUp(pci_access* access, int what, Ids... ids)
 {
     std::array<char, 256> buffer{};
-    const char* name = access ? LIBPCI(pci_lookup_name)(access, buffer.data(), buffer.size(),
-                                                        what | PCI_LOOKUP_NO_NUMBERS, static_cast<int>(ids)...)
-                              : nullptr;
+    const int flags = what | PCI_LOOKUP_NO_NUMBERS;
+    // A card's name may come from here, and each machine has its own release of pci.ids.
+    const trace::Call traced("pci_lookup_name",
+                             {{}, trace::argument(buffer.data()), {}, trace::argument(flags), trace::argument(ids)...});
+    const char* name = access
+        ? LIBPCI(pci_lookup_name)(access, buffer.data(), buffer.size(), flags, static_cast<int>(ids)...)
+        : nullptr;
+    traced.end(name ? 0 : 1);
     return name ? std::optional(QString::fromUtf8(name)) : std::nullopt;
 }
 
