@@ -175,7 +175,7 @@ private Q_SLOTS:
                [](FakeMachine& machine) { machine.setVariable("HSA_OVERRIDE_GFX_VERSION", "10.3.0"); });
         addRow("AMD, asleep", "", status, "asleep", addAmd,
                [](FakeMachine& machine) { machine.writePciFile(radeon, "power/runtime_status", "suspended"); });
-        addRow("AMD, crash", "", "hip.target"_key, "not available", addAmd,
+        addRow("AMD, crash", "", "compute.target"_key, "gfx1100", addAmd,
                setting("hip/devices/0/calls/hipDeviceGetUuid", act("crash")));
         addRow("AMD, a file fails", "", "vbios.version"_key, "failed", addAmd,
                [](FakeMachine& machine) { machine.writePciFile(radeon, "vbios_version/folder", ""); });
@@ -206,6 +206,12 @@ private Q_SLOTS:
         QVERIFY2(replay.faults.isEmpty(), qPrintable(replay.faults.join(u'\n')));
         QCOMPARE(shown(replay.snapshot.devices.value(0), key), expected);
         QCOMPARE(machine.calls(), calls);
+        const QString row = QString::fromUtf8(QTest::currentDataTag());
+        const auto has = [&](BackendState state) {
+            return std::ranges::count(replay.snapshot.backends, state, &BackendStatus::state) > 0;
+        };
+        QCOMPARE(has(BackendState::Crashed), row.contains("crash"));
+        QCOMPARE(has(BackendState::Timeout), row.contains("hang"));
     }
 
     void aRealSysfsReplays_data()
@@ -246,7 +252,7 @@ private Q_SLOTS:
         machine.setVariable("USER", "alice");
         machine.setVariable("HOME", "/scratch/lab7");
         machine.setVariable("CONDA_PREFIX", "/scratch/lab7/conda");
-        machine.setVariable("CUDA_VISIBLE_DEVICES", "GPU-a0000200-1111,GPU-a1000200-1111");
+        machine.setVariable("NVIDIA_VISIBLE_DEVICES", "GPU-a0000200-1111,GPU-a1000200-1111");
         machine.set("hip/devices/0/name", "Radeon of alice in /scratch/lab7 on " + QSysInfo::machineHostName());
         const QString path = record(machine);
         const QByteArray all = everythingIn(path);
