@@ -18,7 +18,7 @@ Program::Program()
     add(m_commandLine, "See what the GPUs are doing",
         {makeMonitorCommand, makeProcessesCommand, makePickCommand, makeUsageCommand});
     add(m_commandLine, "Check and measure", {makeDoctorCommand, makeBenchCommand, makeCompatCommand});
-    add(m_commandLine, "Save and share", {makeSnapshotCommand, makeReportCommand});
+    add(m_commandLine, "Save and share", {makeSnapshotCommand, makeReportCommand, makeRecordCommand});
     m_inventory.heading = "Run a lab";
     m_commandLine.subcommands << &m_inventory;
     add(m_commandLine, m_inventory.heading, {makeServeCommand});
