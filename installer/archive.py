@@ -10,19 +10,25 @@ import json
 import platform
 import re
 import shutil
+import struct
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 PLUGINS = [
-    "platforms/libqxcb.so",
     "platforms/libqoffscreen.so",
+    "platforms/libqwayland-generic.so",
+    "platforms/libqxcb.so",
+    "platforminputcontexts/libcomposeplatforminputcontextplugin.so",  # Dead keys need it.
     "sqldrivers/libqsqlite.so",
     "sqldrivers/libqsqlpsql.so",
+    "wayland-decoration-client/libadwaita.so",  # GNOME leaves the title bar to the program.
+    "wayland-decoration-client/libbradient.so",
+    "wayland-shell-integration/libxdg-shell.so",
 ]
 GLIBC = re.compile(r"(ld-linux.*|lib(c|m|dl|rt|pthread|resolv|util))\.so")
-HIGHEST_FLOOR_OF_CLI = (2, 28)
+OLDEST_GLIBC = (2, 28)  # RHEL 8 has this release.
 BORROWED_PACKAGES = [
     "libqcustomplot-dev",
     "libcli11-dev",
@@ -68,11 +74,36 @@ def own_symbols(libraries: list[Path], glibc: list[Path]) -> set[str]:
     return defined(libraries) - defined(glibc) - {"_init", "_fini", "_end", "_edata", "__bss_start"}
 
 
-def floor_of(files: list[Path]) -> Version:
-    versions = (
-        v for file in files for v in re.findall(r"Name: GLIBC_([\d.]+)", output_of("readelf", "-V", "-W", file))
-    )
-    return max(tuple(map(int, version.split("."))) for version in versions)
+def version_of(text: str) -> Version:
+    return tuple(map(int, text.split(".")))
+
+
+def glibc_needed_by(file: Path) -> Version:
+    versions = re.findall(r"Name: GLIBC_([\d.]+)", output_of("readelf", "--version-info", "--wide", file))
+    return max(map(version_of, versions), default=())
+
+
+def use_old_math_functions(file: Path) -> None:
+    """Makes a library that the system has built ask for the first version of libm's functions.
+
+    Debian's QCustomPlot asks for `log` and `pow` of glibc 2.29. Those differ from the first version only in dropping
+    SVID's error handler. patchelf cannot change a needed version, so this overwrites its entry (an Elf64_Vernaux).
+    """
+    listing = output_of("readelf", "--version-info", "--wide", file).partition("Version needs section")[2]
+    section = int(re.findall(r"Offset: (0x\w+)", listing)[0], 16)
+    of_libm = listing.partition("File: libm.so.6")[2].partition("File:")[0]
+    entries = {
+        version_of(version): section + int(offset, 16)
+        for offset, version in re.findall(r"(0x\w+): +Name: GLIBC_([\d.]+)", of_libm)
+    }
+    entry = struct.Struct("=IHHI")
+    data = bytearray(file.read_bytes())
+    for version, offset in entries.items():
+        if version > OLDEST_GLIBC:
+            name_hash, _, _, name = entry.unpack_from(data, entries[min(entries)])
+            _, flags, index, _ = entry.unpack_from(data, offset)
+            entry.pack_into(data, offset, name_hash, flags, index, name)
+    file.write_bytes(data)
 
 
 def point_at_the_system(file: Path, environment: Path) -> None:
@@ -113,8 +144,7 @@ def copy_licences(originals: list[Path], environment: Path, folder: Path) -> Non
     (folder / "README.txt").write_text("\n".join(listing) + "\n")
 
 
-def assemble(top: Path, environment: Path, build: Path) -> str:
-    """Returns what it needs of a system."""
+def assemble(top: Path, environment: Path, build: Path) -> None:
     output_of("cmake", "--install", build, "--prefix", top, "--strip")
     shutil.rmtree(top / "lib")  # systemd's units need a fixed path.
     programs = [top / "bin/dieshot-cli", top / "bin/dieshot"]
@@ -133,6 +163,8 @@ def assemble(top: Path, environment: Path, build: Path) -> str:
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(original, copy)
         output_of("strip", "--strip-unneeded", copy)
+        if not original.is_relative_to(environment):
+            use_old_math_functions(copy)
     for file in [*programs, *copies]:
         point_at_the_system(file, environment)
         changes = [
@@ -150,12 +182,8 @@ def assemble(top: Path, environment: Path, build: Path) -> str:
     shutil.copy("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf", top / "share/dieshot")
     copy_licences([original.resolve() for original in copies.values()], environment, top / "share/licenses")
 
-    for_cli = [programs[0], *(file for file in plugins if file.parent.name == "sqldrivers")]
-    cli_floor = floor_of([*for_cli, *libraries_of(for_cli, [top / "lib"]).values()])
-    if cli_floor > HIGHEST_FLOOR_OF_CLI:
-        sys.exit(f"dieshot-cli needs glibc {cli_floor}, and should do with {HIGHEST_FLOOR_OF_CLI}")
-    cli, window = (".".join(map(str, floor)) for floor in (cli_floor, floor_of([*programs, *copies])))
-    return f"dieshot-cli needs glibc {cli} or later, and the window glibc {window} or later.\n"
+    if too_new := [file.name for file in [*programs, *copies] if glibc_needed_by(file) > OLDEST_GLIBC]:
+        sys.exit(f"These files need a newer glibc than the archive may ask for: {', '.join(too_new)}")
 
 
 def main() -> None:
@@ -164,15 +192,16 @@ def main() -> None:
     name = f"dieshot-{version}-linux-{platform.machine()}"
     with tempfile.TemporaryDirectory() as work:
         top = Path(work, name)
-        needs = assemble(top, environment, build)
+        assemble(top, environment, build)
         (top / "README.txt").write_text(
             "Run bin/dieshot or bin/dieshot-cli. This folder can be anywhere, and nothing needs root.\n"
-            + needs
-            + "The manual is in share/doc, and the licences of what is bundled are in share/licenses.\n"
+            f"Both need glibc {'.'.join(map(str, OLDEST_GLIBC))} or later.\n"
+            "The manual is in share/doc, and the licences of what is bundled are in share/licenses.\n"
         )
         archive = out / f"{name}.tar.xz"
-        output_of("tar", "--owner=0", "--group=0", "-C", work, "-I", "xz -T0 -3", "-cf", archive, name)
-    print(f"Wrote {archive}. {needs}", end="", file=sys.stderr)
+        ownership = ["--owner=0", "--group=0", "--mode=go=rX,a-s"]  # conda's folders are setgid.
+        output_of("tar", *ownership, "-C", work, "-I", "xz -T0 -3", "-cf", archive, name)
+    print(f"Wrote {archive}.", file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 # Usage: installer/portable_build.sh ENVIRONMENT BUILD. Builds with the compiler, the old glibc and the libraries of a
 # conda-forge environment. What conda-forge lacks is borrowed from the system: headers, and QCustomPlot.
 set -euo pipefail
-root=$(dirname "$(readlink -f "$0")")/..
+root=$(readlink -f "$(dirname "$(readlink -f "$0")")/..")
 environment=$1
 build=$(readlink -f "$2")
 borrowed=$build/borrowed
@@ -23,7 +23,8 @@ target_include_directories(QCustomPlotQt6::QCustomPlotQt6 INTERFACE "$borrowed/i
 target_link_libraries(QCustomPlotQt6::QCustomPlotQt6 INTERFACE "$borrowed/lib/libQCustomPlotQt6.so")
 END
 
-export CCACHE_SLOPPINESS=pch_defines,time_macros PKG_CONFIG_LIBDIR=$environment/lib/pkgconfig:$environment/share/pkgconfig
+export CCACHE_BASEDIR=$root CCACHE_SLOPPINESS=pch_defines,time_macros
+export PKG_CONFIG_LIBDIR=$environment/lib/pkgconfig:$environment/share/pkgconfig
 if [[ ! -f $build/build.ninja ]]; then
     cmake -S "$root" -B "$build" -G Ninja -DDIESHOT_TESTS=OFF -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE='-O2 -DNDEBUG' \
         -DCMAKE_CXX_COMPILER="$(echo "$environment"/bin/*-conda-linux-gnu-g++)" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \

@@ -148,8 +148,15 @@ add_slow_test(LibreOffice ${slow}/libreoffice.py)
 add_slow_test(LiveLab ${slow}/live_lab.py)
 add_slow_test(NewerHeaders ${CMAKE_CURRENT_SOURCE_DIR}/abi/newer_headers.py ${CMAKE_CXX_COMPILER} -std=c++2b -fPIC
     -I${PROJECT_SOURCE_DIR} "-I$<JOIN:$<TARGET_PROPERTY:Qt6::Core,INTERFACE_INCLUDE_DIRECTORIES>,$<SEMICOLON>-I>")
+add_slow_test(Packaging ${PROJECT_SOURCE_DIR}/dev package)
 add_slow_test(RealBinaries ${slow}/real_binaries.py)
 add_slow_test(ReportInBrowser ${slow}/report_in_browser.py)
+add_slow_test(RpmPackages ${slow}/rpm_packages.sh)
 add_slow_test(SanitizedCommands ${PROJECT_SOURCE_DIR}/dev sanitize --slow --label-regex slow)
 add_slow_test(Soak $<TARGET_FILE:core_tests> Soak)
-set_tests_properties(Archive FreshDebian12 FreshDebian13 Fuzzing LabServices LiveLab SanitizedCommands PROPERTIES RUN_SERIAL ON)
+add_slow_test(SourceInstall ${slow}/source_install.sh)
+# ./dev package exits with status 3 where it has no micromamba.
+set_tests_properties(Packaging PROPERTIES FIXTURES_SETUP packages SKIP_RETURN_CODE 3)
+set_tests_properties(Archive DebianPackages RpmPackages PROPERTIES FIXTURES_REQUIRED packages)
+set_tests_properties(FreshDebian12 FreshDebian13 Fuzzing LabServices LiveLab Packaging SanitizedCommands SourceInstall
+    PROPERTIES RUN_SERIAL ON)

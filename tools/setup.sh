@@ -23,7 +23,7 @@ build_packages=(
     "$(for_each_release 'llvm-spirv-@&clang-@' "${llvm_releases[@]}" {17..14})?"
     libarchive-dev libcli11-dev libgl-dev libhwloc-dev libhwy-dev libkainjow-mustache-dev libpci-dev libqcustomplot-dev
     liblz4-dev libmsgpack-cxx-dev libze-dev libzstd-dev opencl-c-headers zlib1g-dev
-    qt6-base-dev qt6-qpa-plugins qt6-svg-dev libqt6sql6-psql libqt6sql6-sqlite 'qt6-svg-plugins?'
+    qt6-base-dev qt6-qpa-plugins qt6-svg-dev qt6-wayland libqt6sql6-psql libqt6sql6-sqlite 'qt6-svg-plugins?'
     fonts-dejavu-core pci.ids
 )
 test_packages=(
@@ -35,9 +35,9 @@ test_packages=(
 sanitizer_packages=("$(for_each_release 'clang-@&libclang-rt-@-dev' "${llvm_releases[@]}")")
 slow_test_packages=(
     appstream bash-completion chromium debootstrap desktop-file-utils git iproute2 libreoffice-calc librocrand1 lintian munge
-    libfaketime openssh-client openssh-server poppler-utils procps slurm-client slurmctld slurmd zsh
+    libfaketime openssh-client openssh-server poppler-utils procps rpmlint slurm-client slurmctld slurmd weston zsh
 )
-packaging_packages=(dpkg-dev python3 xz-utils)
+packaging_packages=(dpkg-dev python3 rpm xz-utils)
 # The format is that of one release. tools/tidy.py says why it prefers release 22.
 lint_packages=(clang-format-19 'clang-tidy-22|clang-tidy-19' git python3 shellcheck)
 
@@ -157,8 +157,8 @@ hip_runtime() {
 
 # Prints the environment that the relocatable archive is built in and takes its libraries from.
 portable_environment() {
-    conda_environment portable gxx_linux-64=12 sysroot_linux-64=2.28 qt6-main=6.8 libgl-devel libarchive libhwloc libhwy \
-        lz4-c zlib zstd 'patchelf>=0.18'
+    conda_environment portable gxx_linux-64=12 sysroot_linux-64=2.28 qt6-main=6.8 qt6-wayland libgl-devel libarchive libhwloc \
+        libhwy lz4-c zlib zstd 'patchelf>=0.18'
 }
 
 # Unpacks those paths of a package into the cache's folder NAME. Installing it would start a server.

@@ -1,15 +1,17 @@
 #!/usr/bin/env bash
-# Builds the relocatable archive and tries it from a folder with a space in its name.
+# Tries the relocatable archive that ./dev package wrote, from a folder with a space in its name.
 set -euo pipefail
-root=$(dirname "$(readlink -f "$0")")/../..
-command -v micromamba >/dev/null || {
-    echo "Building the archive needs micromamba." >&2
+# shellcheck source=tests/slow/installed.sh
+source "$(dirname "$(readlink -f "$0")")/installed.sh"
+# shellcheck source=tools/setup.sh
+source "$checkout/tools/setup.sh"
+archive=$(compgen -G "$checkout/build/packages/dieshot-*.tar.xz") || {
+    echo "./dev package has written no archive." >&2
     exit 77
 }
-[[ ${1:-} == --built ]] || "$root/dev" package
 work=$(mktemp -d)
-trap 'kill $(jobs -p) 2>/dev/null; rm -rf "$work"' EXIT
-tar -C "$work" -xf "$root"/build/packages/dieshot-*.tar.xz
+trap 'rm -rf "$work"' EXIT
+tar -C "$work" -xf "$archive"
 top="$work/my tools"
 mv "$work"/dieshot-* "$top"
 export XDG_DATA_HOME=$work XDG_CONFIG_HOME=$work DBUS_SESSION_BUS_ADDRESS=disabled:
@@ -35,15 +37,31 @@ FONTCONFIG_FILE=$work/fonts.conf QT_LOGGING_RULES=qt.text.font.match=true QT_QPA
     "$top/bin/dieshot" example:h100 --select 0 --screenshot "${DIESHOT_PICTURES:-$work}/fontless.png" 2>"$work/fonts"
 grep -q 'family: DejaVu Sans' "$work/fonts"
 
-echo "The store works, and the window opens under X and answers the keyboard."
-"$top/bin/dieshot-cli" inventory add example:h100 --host ws07
-Xvfb -displayfd 3 -screen 0 1280x720x24 -nolisten tcp -noreset 3>"$work/display" &
-until [[ -s $work/display ]]; do sleep 0.1; done
-DISPLAY=:$(cat "$work/display")
-export DISPLAY
-"$top/bin/dieshot" example:h100 --select 0 --screenshot "${DIESHOT_PICTURES:-$work}/archive.png"
-"$top/bin/dieshot" &
-window=$!
-timeout 60 xdotool search --sync --onlyvisible --name '^dieshot$' windowfocus --sync sleep 1 key --window 0 ctrl+q
-timeout 20 tail --pid "$window" -f /dev/null
-wait "$window"
+as_user() {
+    as_user_with "$work/home" "$top" "$1"
+}
+mkdir "$work/home"
+check_main_job "$work/home"
+check_displays "$work/home"
+
+echo "It runs in a root that holds nothing but glibc 2.28, as RHEL 8 has it."
+old=$work/old
+mkdir -p "$old"/{dev,proc,sys,tmp}
+cp -a "$(portable_environment)"/*/sysroot/lib64/. "$old/lib64"
+cp -al "$top" "$old/dieshot"
+on_old_glibc() {
+    # shellcheck disable=SC2016 # The inner shell expands it.
+    unshare --map-root-user --mount sh -ec 'for folder in dev proc sys; do mount --rbind "/$folder" "$0/$folder"; done
+        exec env -i HOME=/tmp LD_BIND_NOW=1 "$(command -v chroot)" "$0" "$@"' "$old" "$@"
+}
+on_old_glibc /lib64/libc.so.6 | grep -F 'version 2.28'
+# Each plugin finds its libraries and all of their symbols.
+for plugin in "$top"/plugins/*/*.so; do
+    on_old_glibc /lib64/ld-linux-x86-64.so.2 --preload "/dieshot${plugin#"$top"}" /dieshot/bin/dieshot --version 2>&1 >/dev/null |
+        if grep .; then exit 1; fi
+done
+on_old_glibc /dieshot/bin/dieshot-cli bench cpu --only memory.read | grep GB/s
+on_old_glibc /dieshot/bin/dieshot-cli inventory add example:h100 --host ws07
+on_old_glibc /dieshot/bin/dieshot example:h100 --select 0 --page benchmarks --screenshot /tmp/old-glibc.png
+test -s "$old/tmp/old-glibc.png"
+[[ -z ${DIESHOT_PICTURES:-} ]] || cp "$old/tmp/old-glibc.png" "$DIESHOT_PICTURES"

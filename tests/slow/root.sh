@@ -3,6 +3,9 @@
 # A test defines `fill`, which runs outside, and `try`, which may call `as_user`; both find the root in $root.
 # Its argument names the release, which is bookworm by default.
 
+# shellcheck disable=SC2034 # The tests use it in the commands that they give to as_user.
+apt='sudo DEBIAN_FRONTEND=noninteractive apt-get -qq -y -o Dpkg::Use-Pty=0'
+
 run_in_fresh_root() {
     if [[ $EUID -ne 0 ]]; then
         echo "Making a fresh root needs root." >&2
