@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(dieshot VERSION 0.1.0 DESCRIPTION "What your GPUs are, do and achieve" LANGUAGES CXX)
+project(dieshot VERSION 0.2.0 DESCRIPTION "What your GPUs are, do and achieve" LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
