@@ -24,6 +24,8 @@ AutoReqProv:    no
 Requires:       dieshot-cli = %{version}-%{release}
 Requires:       hicolor-icon-theme
 Requires:       xkeyboard-config
+# Without its settings, the window writes in the one font that it brings.
+Recommends:     fontconfig
 
 %description
 Tells which NVIDIA, AMD and Intel GPUs a machine or a lab has, what they are

@@ -61,17 +61,17 @@ check_displays() (
     # Weston draws into Xvfb, because its headless backend has no keyboard.
     mkdir -m 700 "$home/weston"
     XDG_RUNTIME_DIR=$home/weston weston --no-config --backend=x11-backend.so --use-pixman --width=1600 --height=1000 \
-        --socket=socket --log="$home/weston/log" &
+        --debug --socket=socket --log="$home/weston/log" &
     wait_until test -S "$home/weston/socket"
     chown -R --reference="$home" "$home/weston"
     as_user "XDG_RUNTIME_DIR=\$PWD/weston WAYLAND_DISPLAY=socket WAYLAND_DEBUG=client timeout 120 dieshot report.html" \
         2>"$home/protocol" &
     window=$!
-    timeout 60 xdotool search --sync --onlyvisible --name '^Weston' windowfocus --sync
+    timeout 60 xdotool search --sync --onlyvisible --class weston windowfocus --sync
     wait_until grep -q 'wl_keyboard.*\.enter(' "$home/protocol"
     grep -F 'set_app_id("org.dieshot.dieshot")' "$home/protocol"
     sleep 2
-    [[ -z ${DIESHOT_PICTURES:-} ]] || xwd -root -silent -out "$DIESHOT_PICTURES/wayland-$(basename "$0" .sh).xwd"
+    [[ -z ${DIESHOT_PICTURES:-} ]] || WAYLAND_DISPLAY=$home/weston/socket env -C "$DIESHOT_PICTURES" weston-screenshooter
     xdotool key ctrl+q
     wait "$window"
 )

@@ -18,6 +18,7 @@ run_in_fresh_root() {
         chmod 755 "$root"
         debootstrap --variant=minbase --include=git,sudo "${1:-bookworm}" "$root" >/dev/null
         mkdir "$root/home/user"
+        echo "127.0.0.1 localhost $HOSTNAME" >>"$root/etc/hosts" # sudo looks the name up at every call.
         fill
         unshare --mount --pid --fork "$0" --inside "$root"
         return
