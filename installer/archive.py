@@ -23,7 +23,7 @@ PLUGINS = [
     "platforminputcontexts/libcomposeplatforminputcontextplugin.so",  # Dead keys need it.
     "sqldrivers/libqsqlite.so",
     "sqldrivers/libqsqlpsql.so",
-    "wayland-decoration-client/libadwaita.so",  # GNOME leaves the title bar to the program.
+    # GNOME leaves the title bar to the program. Qt's other one, adwaita, has no close button without a desktop portal.
     "wayland-decoration-client/libbradient.so",
     "wayland-shell-integration/libxdg-shell.so",
 ]
