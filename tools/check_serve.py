@@ -31,7 +31,8 @@ READINGS = {
     "temperature.core": 2,
 }
 TESTS = ["memory.read", "memory.write", "memory.copy", "compute.fp32", "compute.fp64", "matrix.fp16"]
-RUNS = 3
+# Whether each run goes through serve. Both ways come first equally often, so that a warming card favours neither.
+TURNS = [False, True, True, False] * 3
 
 
 def install(path: Path, script: str) -> None:
@@ -59,14 +60,14 @@ def readings_agree(cli: Path, host: str) -> bool:
 
 
 def rates_agree(cli: Path, tests: str) -> bool:
-    """The runs take turns, so that both ways meet the card equally warm."""
     rates: dict[tuple[str, bool], list[float]] = {}
-    for is_remote in [False, True] * RUNS:
+    for is_remote in TURNS:
         for result in ask(cli, "bench", "0", "--only", tests, *(["--on", "serve"] if is_remote else []))["benchmarks"]:
             rates.setdefault((result["id"], is_remote), []).append(result["value"])
     ratios = {id: statistics.median(rates[id, True]) / statistics.median(rates[id, False]) for id in tests.split(",")}
     for test, ratio in ratios.items():
-        print(f"serve  {test:18} {ratio:.2%} of the local rate")
+        spread = max(rates[test, False]) / min(rates[test, False]) - 1
+        print(f"serve  {test:18} {ratio:.2%} of the local rate, whose own runs are up to {spread:.2%} apart")
     return all(abs(ratio - 1) <= 0.01 for ratio in ratios.values())
 
 

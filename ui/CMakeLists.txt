@@ -36,4 +36,4 @@ qt_add_resources(dieshot_ui icons PREFIX / BASE ../resources FILES ${icons})
 
 # The window shows the whole manual, so every page and picture in docs belongs here.
 file(GLOB manual CONFIGURE_DEPENDS ../docs/*.md ../docs/pictures/*.png)
-qt_add_resources(dieshot_ui manual PREFIX /manual BASE .. FILES ../README.md ../CHANGELOG.md ${manual})
+qt_add_resources(dieshot_ui manual PREFIX /manual BASE .. FILES ../README.md ../CHANGELOG.md ../CONTRIBUTING.md ${manual})
