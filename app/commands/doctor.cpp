@@ -8,6 +8,7 @@
 #include "core/inventory/store/edit_log.h"
 #include "core/present/acceptance_sections.h"
 #include "core/present/renderers.h"
+
 #include <QJsonDocument>
 
 namespace dieshot::cli {

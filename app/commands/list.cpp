@@ -4,6 +4,7 @@
 #include "core/present/process_sections.h"
 #include "core/present/renderers.h"
 #include "core/present/summary.h"
+
 #include <QJsonArray>
 
 namespace dieshot::cli {

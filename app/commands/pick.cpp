@@ -1,11 +1,11 @@
 #include "app/commands/commands.h"
 #include "app/common/console.h"
 #include "app/terminal/machine_command.h"
+#include "core/cards/runtime_notices.h"
 #include "core/model/units.h"
 #include "core/monitor/free_cards.h"
 #include "core/text/plain_text.h"
 
-#include "core/cards/runtime_notices.h"
 #include <QEventLoop>
 #include <QJsonArray>
 

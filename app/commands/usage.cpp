@@ -1,9 +1,9 @@
 #include "app/commands/commands.h"
 #include "core/inventory/store/times.h"
+#include "core/model/json.h"
 #include "core/present/renderers.h"
 #include "core/present/usage_sections.h"
 
-#include "core/model/json.h"
 #include <QJsonArray>
 
 namespace dieshot::cli {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "app/common/host_options.h"
 #include "app/common/shared_options.h"
 
-#include "app/common/host_options.h"
 #include <span>
 
 namespace dieshot {

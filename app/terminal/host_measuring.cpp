@@ -9,6 +9,7 @@
 #include <QEventLoop>
 
 #include "core/cards/reachability.h"
+
 #include <numeric>
 
 namespace dieshot::cli {

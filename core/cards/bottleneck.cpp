@@ -1,9 +1,9 @@
 #include "core/cards/bottleneck.h"
 
+#include "core/cards/activity.h"
 #include "core/model/units.h"
 #include "core/model/words.h"
 
-#include "core/cards/activity.h"
 #include <cmath>
 
 namespace dieshot {

@@ -3,9 +3,9 @@
 #include "core/cards/condition.h"
 #include "core/compare/comparison_rows.h"
 #include "core/model/redact.h"
+#include "core/model/search_words.h"
 #include "core/model/words.h"
 
-#include "core/model/search_words.h"
 #include <QVersionNumber>
 
 namespace dieshot {

@@ -6,6 +6,7 @@
 #include "core/model/vendors.h"
 #include "core/monitor/events.h"
 #include "core/topology/topology.h"
+
 #include <QRegularExpression>
 
 namespace dieshot {

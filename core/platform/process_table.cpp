@@ -4,6 +4,7 @@
 #include <QFileInfo>
 
 #include "core/platform/files.h"
+
 #include <chrono>
 #include <ctime>
 #include <filesystem>

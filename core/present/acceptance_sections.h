@@ -2,6 +2,7 @@
 
 #include "core/compare/acceptance.h"
 #include "core/present/section.h"
+
 #include <QJsonArray>
 
 namespace dieshot {

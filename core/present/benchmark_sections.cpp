@@ -1,8 +1,8 @@
 #include "core/present/benchmark_sections.h"
 
 #include "core/bench/benchmark_rows.h"
-
 #include "core/model/words.h"
+
 #include <cmath>
 
 namespace dieshot {

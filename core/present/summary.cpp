@@ -4,6 +4,7 @@
 #include "core/cards/runtime_notices.h"
 #include "core/model/vendors.h"
 #include "core/model/words.h"
+
 #include <QRegularExpression>
 
 namespace dieshot {

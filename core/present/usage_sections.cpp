@@ -1,6 +1,7 @@
 #include "core/present/usage_sections.h"
 
 #include "core/model/words.h"
+
 #include <ranges>
 
 namespace dieshot {

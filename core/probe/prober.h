@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/probe/cadence.h"
 #include "core/probe/worker.h"
 
-#include "core/probe/cadence.h"
 #include <map>
 #include <vector>
 

@@ -4,6 +4,7 @@
 #include "core/platform/files.h"
 #include "core/remote/snapshot_changes.h"
 #include "core/remote/wire.h"
+
 #include <QFile>
 
 namespace dieshot::remote {

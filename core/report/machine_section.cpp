@@ -2,6 +2,7 @@
 
 #include "core/bench/benchmark_rows.h"
 #include "core/present/machine_sections.h"
+#include "core/present/process_sections.h"
 #include "core/present/software_sections.h"
 #include "core/present/summary.h"
 #include "core/present/topology_sections.h"
@@ -9,7 +10,6 @@
 #include "core/report/svg_charts.h"
 #include "core/topology/topology.h"
 
-#include "core/present/process_sections.h"
 #include <QUrl>
 
 namespace dieshot {

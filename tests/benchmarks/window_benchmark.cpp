@@ -12,6 +12,7 @@
 #include <QThread>
 
 #include "tests/benchmarks/figures.h"
+
 #include <random>
 
 using namespace dieshot;

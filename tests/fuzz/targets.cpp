@@ -2,6 +2,7 @@
 
 #include "core/backends/backend.h"
 #include "core/backends/host/numa_layout.h"
+#include "core/cards/bottleneck.h"
 #include "core/cards/derived.h"
 #include "core/compat/inspect.h"
 #include "core/importers/forms.h"
@@ -16,12 +17,17 @@
 #include "core/inventory/query/filter.h"
 #include "core/model/redact.h"
 #include "core/model/snapshot_format.h"
+#include "core/monitor/free_cards.h"
 #include "core/monitor/opening.h"
 #include "core/monitor/sample_formats.h"
 #include "core/present/compat_answers.h"
+#include "core/present/lab_rows.h"
 #include "core/probe/merge.h"
 #include "core/python/environment.h"
 #include "core/python/installed.h"
+#include "core/remote/snapshot_changes.h"
+#include "core/remote/tool_loop.h"
+#include "core/remote/wire.h"
 #include "core/report/monitor_plots.h"
 #include "core/report/report_scope.h"
 #include "core/text/decoding.h"
@@ -30,15 +36,9 @@
 #include "tests/support/gpu_code.h"
 #include "tests/support/lab_scans.h"
 #include "tests/support/other_vendors.h"
+#include "tests/support/samples.h"
 #include "tests/support/testing.h"
 
-#include "core/cards/bottleneck.h"
-#include "core/monitor/free_cards.h"
-#include "core/present/lab_rows.h"
-#include "core/remote/snapshot_changes.h"
-#include "core/remote/tool_loop.h"
-#include "core/remote/wire.h"
-#include "tests/support/samples.h"
 #include <QDirIterator>
 
 namespace dieshot::test {

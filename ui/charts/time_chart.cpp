@@ -4,6 +4,7 @@
 #include "ui/charts/plotting.h"
 #include "ui/charts/time_legend.h"
 #include "ui/charts/time_read_out.h"
+
 #include <numeric>
 
 namespace dieshot {

@@ -2,6 +2,7 @@
 
 #include "core/monitor/time_plot.h"
 #include "ui/charts/chart.h"
+
 #include <QSet>
 
 class QCPAxisRect;

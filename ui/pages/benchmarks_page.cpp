@@ -1,13 +1,13 @@
 #include "ui/pages/benchmarks_page.h"
 
+#include "core/present/benchmark_sections.h"
+#include "core/present/conclusions.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/benchmark_controls.h"
 #include "ui/widgets/benchmark_views.h"
 #include "ui/widgets/choice_button.h"
 #include "ui/widgets/tree_view.h"
 
-#include "core/present/benchmark_sections.h"
-#include "core/present/conclusions.h"
 #include <QBoxLayout>
 
 namespace dieshot {

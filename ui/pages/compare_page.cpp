@@ -2,6 +2,8 @@
 
 #include "core/compare/comparison_rows.h"
 #include "core/present/comparison_formats.h"
+#include "core/present/conclusions.h"
+#include "core/present/summary.h"
 #include "ui/base/saving.h"
 #include "ui/base/theme.h"
 #include "ui/charts/benchmark_chart.h"
@@ -10,8 +12,6 @@
 #include "ui/widgets/banner.h"
 #include "ui/widgets/comparison_table.h"
 
-#include "core/present/conclusions.h"
-#include "core/present/summary.h"
 #include <QCheckBox>
 #include <QClipboard>
 #include <QComboBox>

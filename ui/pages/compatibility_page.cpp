@@ -1,12 +1,12 @@
 #include "ui/pages/compatibility_page.h"
 
 #include "core/present/compat_answers.h"
+#include "core/present/conclusions.h"
 #include "ui/state/workspace.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/facts_panel.h"
 #include "ui/widgets/verdict_list.h"
 
-#include "core/present/conclusions.h"
 #include <QBoxLayout>
 
 namespace dieshot {

@@ -2,15 +2,15 @@
 
 #include "core/bench/benchmark_rows.h"
 #include "core/health/doctor.h"
+#include "core/present/conclusions.h"
 #include "ui/charts/time_chart.h"
 #include "ui/widgets/alarm_list.h"
 #include "ui/widgets/badge_row.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/facts_panel.h"
 #include "ui/widgets/gauge_row.h"
-
-#include "core/present/conclusions.h"
 #include "ui/widgets/process_table.h"
+
 #include <QBoxLayout>
 
 namespace dieshot {

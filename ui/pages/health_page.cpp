@@ -2,6 +2,7 @@
 
 #include "core/bench/device_choice.h"
 #include "core/health/doctor.h"
+#include "core/present/conclusions.h"
 #include "ui/base/theme.h"
 #include "ui/models/keyed_tree_model.h"
 #include "ui/state/workspace.h"
@@ -9,7 +10,6 @@
 #include "ui/widgets/tree_view.h"
 #include "ui/widgets/verdict_list.h"
 
-#include "core/present/conclusions.h"
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QHeaderView>

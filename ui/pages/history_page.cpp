@@ -1,5 +1,6 @@
 #include "ui/pages/history_page.h"
 
+#include "core/present/conclusions.h"
 #include "core/present/inventory_sections.h"
 #include "ui/base/theme.h"
 #include "ui/charts/line_chart.h"
@@ -9,7 +10,6 @@
 #include "ui/widgets/timeline.h"
 #include "ui/widgets/tree_view.h"
 
-#include "core/present/conclusions.h"
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QHeaderView>

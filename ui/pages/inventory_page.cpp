@@ -2,6 +2,7 @@
 
 #include "core/compare/comparison.h"
 #include "core/inventory/edit/asset_values.h"
+#include "core/present/conclusions.h"
 #include "core/report/inventory_exports.h"
 #include "ui/base/theme.h"
 #include "ui/widgets/banner.h"
@@ -11,7 +12,6 @@
 #include "ui/widgets/edit_cards_dialog.h"
 #include "ui/widgets/inventory_dialogs.h"
 
-#include "core/present/conclusions.h"
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QDateEdit>

@@ -1,9 +1,9 @@
 #include "ui/pages/lab_page.h"
 
+#include "core/present/conclusions.h"
 #include "ui/models/keyed_tree_model.h"
 #include "ui/widgets/section_table.h"
 
-#include "core/present/conclusions.h"
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QHeaderView>

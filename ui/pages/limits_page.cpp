@@ -1,12 +1,12 @@
 #include "ui/pages/limits_page.h"
 
+#include "core/present/conclusions.h"
 #include "core/present/limit_section.h"
 #include "ui/base/theme.h"
 #include "ui/models/section_model.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/tree_view.h"
 
-#include "core/present/conclusions.h"
 #include <QCheckBox>
 #include <QGridLayout>
 #include <QHeaderView>

@@ -1,6 +1,7 @@
 #include "ui/pages/machine_page.h"
 
 #include "core/cards/reachability.h"
+#include "core/present/conclusions.h"
 #include "core/present/summary.h"
 #include "ui/base/theme.h"
 #include "ui/widgets/alarm_list.h"
@@ -9,7 +10,6 @@
 #include "ui/widgets/facts_panel.h"
 #include "ui/widgets/process_table.h"
 
-#include "core/present/conclusions.h"
 #include <QBoxLayout>
 #include <QPushButton>
 

@@ -1,6 +1,7 @@
 #include "ui/pages/page.h"
 
 #include "ui/widgets/headline.h"
+
 #include <QScrollArea>
 #include <QVBoxLayout>
 

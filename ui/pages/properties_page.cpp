@@ -1,9 +1,9 @@
 #include "ui/pages/properties_page.h"
 
+#include "core/present/conclusions.h"
 #include "ui/models/property_model.h"
 #include "ui/widgets/tree_view.h"
 
-#include "core/present/conclusions.h"
 #include <QHeaderView>
 #include <QSettings>
 #include <QVBoxLayout>

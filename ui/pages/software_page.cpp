@@ -1,13 +1,13 @@
 #include "ui/pages/software_page.h"
 
 #include "core/model/redact.h"
+#include "core/present/conclusions.h"
+#include "core/present/machine_sections.h"
 #include "core/present/software_sections.h"
 #include "ui/models/section_model.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/tree_view.h"
 
-#include "core/present/conclusions.h"
-#include "core/present/machine_sections.h"
 #include <QBoxLayout>
 #include <QClipboard>
 #include <QGuiApplication>

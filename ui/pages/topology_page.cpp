@@ -1,10 +1,10 @@
 #include "ui/pages/topology_page.h"
 
+#include "core/present/conclusions.h"
 #include "core/present/topology_sections.h"
 #include "ui/widgets/table_panel.h"
 #include "ui/widgets/topology_view.h"
 
-#include "core/present/conclusions.h"
 #include <QVBoxLayout>
 
 namespace dieshot {

@@ -1,5 +1,6 @@
 #include "ui/pages/totals_page.h"
 
+#include "core/present/conclusions.h"
 #include "core/present/inventory_sections.h"
 #include "core/present/value_sections.h"
 #include "ui/base/theme.h"
@@ -7,7 +8,6 @@
 #include "ui/widgets/table_panel.h"
 #include "ui/widgets/tree_view.h"
 
-#include "core/present/conclusions.h"
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QHeaderView>

@@ -1,11 +1,11 @@
 #include "ui/pages/usage_page.h"
 
+#include "core/present/conclusions.h"
 #include "core/present/usage_sections.h"
 #include "ui/base/futures.h"
 #include "ui/widgets/gauge_row.h"
 #include "ui/widgets/section_table.h"
 
-#include "core/present/conclusions.h"
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QSettings>

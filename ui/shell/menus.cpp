@@ -6,6 +6,7 @@
 #include "ui/base/saving.h"
 #include "ui/base/theme.h"
 #include "ui/shell/detail_pane.h"
+#include "ui/shell/host_actions.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/manual_window.h"
 #include "ui/shell/record_machine.h"
@@ -15,7 +16,6 @@
 #include "ui/widgets/report_dialog.h"
 #include "ui/widgets/sheet_dialogs.h"
 
-#include "ui/shell/host_actions.h"
 #include <QApplication>
 #include <QClipboard>
 #include <QFileInfo>

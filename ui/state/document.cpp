@@ -1,10 +1,10 @@
 #include "ui/state/document.h"
 
+#include "core/health/record.h"
 #include "core/importers/examples.h"
 #include "core/model/words.h"
-
-#include "core/health/record.h"
 #include "ui/state/machine_session.h"
+
 #include <QFileInfo>
 
 namespace dieshot {

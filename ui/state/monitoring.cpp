@@ -1,13 +1,13 @@
 #include "ui/state/monitoring.h"
 
+#include "core/history/reading.h"
+#include "core/history/results_and_alerts.h"
 #include "core/machine/machine.h"
 #include "core/monitor/resuming.h"
 #include "core/monitor/sample_formats.h"
 #include "core/platform/journal.h"
 #include "ui/base/futures.h"
 
-#include "core/history/reading.h"
-#include "core/history/results_and_alerts.h"
 #include <QtConcurrentRun>
 
 namespace dieshot {

@@ -5,6 +5,7 @@
 #include "core/platform/files.h"
 #include "ui/state/lab.h"
 #include "ui/state/machine_session.h"
+
 #include <QDeadlineTimer>
 
 namespace dieshot {

@@ -1,9 +1,9 @@
 #include "ui/widgets/benchmark_controls.h"
 
+#include "core/present/benchmark_sections.h"
 #include "ui/base/theme.h"
 #include "ui/widgets/choice_button.h"
 
-#include "core/present/benchmark_sections.h"
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>

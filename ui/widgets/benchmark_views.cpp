@@ -1,13 +1,13 @@
 #include "ui/widgets/benchmark_views.h"
 
 #include "core/bench/benchmark_rows.h"
+#include "core/present/benchmark_sections.h"
 #include "ui/charts/benchmark_chart.h"
 #include "ui/charts/line_chart.h"
 #include "ui/models/keyed_tree_model.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/tree_view.h"
 
-#include "core/present/benchmark_sections.h"
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QHeaderView>

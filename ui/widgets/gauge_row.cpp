@@ -2,8 +2,8 @@
 
 #include "ui/base/panel.h"
 #include "ui/base/theme.h"
-
 #include "ui/widgets/badge_row.h"
+
 #include <QGridLayout>
 #include <QLabel>
 #include <QPainter>

@@ -2,13 +2,13 @@
 
 #include "core/inventory/edit/adding.h"
 #include "core/model/redact.h"
+#include "core/remote/remote_machine.h"
 #include "core/report/inventory_exports.h"
 #include "ui/base/saving.h"
 #include "ui/state/lab.h"
 #include "ui/widgets/add_files_dialog.h"
 #include "ui/widgets/sheet_dialogs.h"
 
-#include "core/remote/remote_machine.h"
 #include <QFileInfo>
 #include <QInputDialog>
 #include <QLabel>

@@ -2,6 +2,7 @@
 
 #include "core/present/usage_sections.h"
 #include "ui/widgets/process_table.h"
+
 #include <QTabBar>
 
 namespace dieshot {

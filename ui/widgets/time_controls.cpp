@@ -1,6 +1,7 @@
 #include "ui/widgets/time_controls.h"
 
 #include "core/history/history_file.h"
+
 #include <QComboBox>
 #include <QHBoxLayout>
 #include <QPushButton>

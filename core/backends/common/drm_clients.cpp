@@ -1,10 +1,10 @@
 #include "core/backends/common/drm_clients.h"
 
 #include "core/backends/common/pci_function.h"
+#include "core/backends/common/rate_meter.h"
 #include "core/model/units.h"
 #include "core/platform/process_table.h"
 
-#include "core/backends/common/rate_meter.h"
 #include <QFileInfo>
 #include <QRegularExpression>
 #include <thread>

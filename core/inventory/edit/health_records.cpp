@@ -9,6 +9,7 @@
 #include "core/inventory/query/past.h"
 #include "core/inventory/store/archive.h"
 #include "core/model/redact.h"
+
 #include <QRegularExpression>
 
 namespace dieshot::inventory {
