@@ -1,6 +1,6 @@
 add_library(dieshot_ui STATIC)
 dieshot_folder(dieshot_ui base
-    appearance.cpp desktop.cpp futures.cpp panel.cpp saving.cpp theme.cpp)
+    appearance.cpp copying.cpp desktop.cpp futures.cpp panel.cpp saving.cpp theme.cpp)
 dieshot_folder(dieshot_ui state
     document.cpp lab.cpp lab_changes.cpp lab_queries.cpp lab_sheets.cpp machine_session.cpp monitoring.cpp report_export.cpp
     workspace.cpp workspace_hosts.cpp)

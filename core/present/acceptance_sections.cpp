@@ -2,6 +2,7 @@
 
 #include "core/model/json.h"
 #include "core/model/words.h"
+#include "core/present/benchmark_sections.h"
 
 namespace dieshot {
 namespace {
@@ -18,15 +19,9 @@ QStringList shownTests(const AcceptedModel& model, const QList<Snapshot>& machin
                 measured << result.id;
         }
     }
-    QStringList headlines{"memory.read", "transfer.to_device", "compute.fp32", "matrix.fp16"};
+    QStringList headlines = headlineBenchmarks();
     headlines.removeIf([&](const QString& id) { return !measured.contains(id); });
     return headlines.isEmpty() ? measured.mid(0, 4) : headlines;
-}
-
-QString differenceText(double share, int decimals)
-{
-    const double percent = std::round((share - 1) * 100 * std::pow(10, decimals)) / std::pow(10, decimals);
-    return (percent > 0 ? QString("+") : QString()) + QString::number(percent == 0 ? 0 : percent, 'f', decimals) + u'%';
 }
 
 QString modelTitle(const AcceptedModel& model)

@@ -84,6 +84,17 @@ QStringList benchmarkHeadings()
             Words::tr("Verdict"), Words::tr("Spread"), Words::tr("Output check"), Words::tr("Remarks")};
 }
 
+QStringList headlineBenchmarks()
+{
+    return {"memory.read", "transfer.to_device", "compute.fp32", "matrix.fp16"};
+}
+
+QString differenceText(double share, int decimals)
+{
+    const double percent = std::round((share - 1) * 100 * std::pow(10, decimals)) / std::pow(10, decimals);
+    return (percent > 0 ? QString("+") : QString()) + QString::number(percent == 0 ? 0 : percent, 'f', decimals) + u'%';
+}
+
 QString benchmarkGroupOf(const QString& id)
 {
     return groupOf(id).second;

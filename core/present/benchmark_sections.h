@@ -10,6 +10,11 @@ std::optional<Missing> commonFailureOf(const QList<BenchmarkResult>& results);
 
 /// The headings of a table of results.
 QStringList benchmarkHeadings();
+/// The ids of the few tests that stand for a card where there is no room for all.
+QStringList headlineBenchmarks();
+/// Such as "-7.0%" for a share of 0.93.
+QString differenceText(double share, int decimals);
+
 /// Such as "Memory" or "Tensor Cores".
 QString benchmarkGroupOf(const QString& id);
 /// The ids in the order of their groups.

@@ -57,7 +57,8 @@ QString useOfGpus(const QList<const Device*>& gpus)
     if (gpus.size() == 1)
         return inUse == 1 ? Words::tr("The GPU is in use.") : Words::tr("The GPU is free.");
     if (inUse == 0)
-        return Words::tr("All %1 GPUs are free.").arg(gpus.size());
+        return gpus.size() == 2 ? Words::tr("Both GPUs are free.")
+                                : Words::tr("All %1 GPUs are free.").arg(gpus.size());
     return counted(inUse, Words::tr("1 of %2 GPUs is in use."), Words::tr("%1 of %2 GPUs are in use."))
         .arg(gpus.size());
 }
@@ -233,7 +234,7 @@ Conclusion compatConclusion(const QList<compat::CardAnswer>& answers)
     const auto some = [&](qsizetype cards) {
         if (cards < answers.size())
             return Words::tr("%1 of the %2 GPUs").arg(cards).arg(answers.size());
-        return counted(cards, Words::tr("the GPU"), Words::tr("all %1 GPUs"));
+        return cards == 2 ? Words::tr("both GPUs") : counted(cards, Words::tr("the GPU"), Words::tr("all %1 GPUs"));
     };
     if (count(Fit::No) > 0)
         return {Words::tr("It fails to run on %1.").arg(some(count(Fit::No))), Concern::Serious};

@@ -4,6 +4,7 @@
 #include "core/inventory/query/totals.h"
 #include "core/model/catalog.h"
 #include "core/model/words.h"
+#include "core/present/benchmark_sections.h"
 
 namespace dieshot::inventory {
 namespace {
@@ -15,12 +16,6 @@ Section totalSection(const QString& title, const QString& heading, const QList<T
         section.addRow({total.name, QString::number(total.cards), QString::number(total.hosts),
                         total.memory ? formatNumber(*total.memory, Unit::Bytes) : Words::tr("unknown")});
     return section;
-}
-
-QString differenceText(double before, double after)
-{
-    const double percent = 100 * (after / before - 1);
-    return QString(percent < 0 ? u'-' : u'+') + QString::number(std::abs(percent), 'f', 1) + u'%';
 }
 
 void addEditRows(Section& section, const LoggedEdit& edit)
@@ -146,7 +141,7 @@ Section trendSection(const QList<Trend>& trends)
         section.addRow({benchmarkLabel(trend.benchmark), QString::number(trend.card), trend.via,
                         QString::number(trend.points.size()), formatNumber(first, trend.unit),
                         formatNumber(latest, trend.unit),
-                        trend.points.size() > 1 ? differenceText(first, latest) : QString("-"), localText(at)});
+                        trend.points.size() > 1 ? differenceText(latest / first, 1) : QString("-"), localText(at)});
     }
     return section;
 }

@@ -27,7 +27,7 @@ Data findingData(const FindingGroup& group)
     const Finding& finding = group.finding;
     return fields({{"severity", nameOf(finding.severity)},
                    {"word", finding.acknowledgement ? QString("acknowledged") : nameOf(finding.severity)},
-                   {"heading", ruleTitle(finding.rule)},
+                   {"heading", ruleTitle(finding)},
                    {"rule", finding.rule},
                    {"where", group.where()},
                    {"message", group.text()},

@@ -1,6 +1,7 @@
 #include "core/report/machine_section.h"
 
 #include "core/bench/benchmark_rows.h"
+#include "core/present/conclusions.h"
 #include "core/present/machine_sections.h"
 #include "core/present/process_sections.h"
 #include "core/present/software_sections.h"
@@ -34,6 +35,14 @@ QString alarmOf(const Checkup& machine, const Device& device)
     return worst >= health::Severity::Warning ? nameOf(worst) : QString();
 }
 
+/// The class of the style sheet that colours a problem.
+QString toneOf(Concern concern)
+{
+    if (concern < Concern::Notable)
+        return {};
+    return concern == Concern::Serious ? QString("failure") : QString("warning");
+}
+
 Data lineData(const QString& line)
 {
     return fields({{"text", line}});
@@ -41,7 +50,7 @@ Data lineData(const QString& line)
 
 Data chartData(const LinePlot& plot, double height)
 {
-    return fields({{"caption", plot.title}, {"chart", svg::lines(plot, height)}});
+    return fields({{"caption", plot.title}, {"explanation", plot.caption}, {"chart", svg::lines(plot, height)}});
 }
 
 Data summaryData(const Checkup& machine, const Device& device, const SectionStyle& style)
@@ -54,8 +63,9 @@ Data summaryData(const Checkup& machine, const Device& device, const SectionStyl
                   {"memory_chart",
                    style.isFolded || device.kind == DeviceKind::Cpu ? QString() : svg::memoryBar(device.properties)}});
     setList(data, "notices", noticesOf(device), lineData);
-    setList(data, "gauges", gaugesOf(device), [](const Gauge& gauge) {
+    setList(data, "gauges", gaugesOf(device, machine.findings), [](const Gauge& gauge) {
         return fields({{"label", gauge.label},
+                       {"tone", toneOf(gauge.concern)},
                        {"value", gauge.value},
                        {"limit", gauge.limit},
                        {"remark", gauge.detail},
@@ -90,10 +100,10 @@ Data resultData(const BenchmarkResult& result, bool isBrief)
                    {"how", isBrief && !isNotable && result.outcome ? QString() : how.join("; ")}});
 }
 
-Data benchmarksData(const Snapshot& snapshot, const Device& device, bool isBrief)
+Data benchmarksData(const Checkup& machine, const Device& device, bool isBrief)
 {
-    const QList<BenchmarkResult> results = snapshot.benchmarksOf(device.id);
-    Data data = fields({{"name", device.title()}});
+    const QList<BenchmarkResult> results = machine.snapshot.benchmarksOf(device.id);
+    Data data = fields({{"name", device.title()}, {"conclusion", benchmarkConclusion(results, machine.findings).text}});
     setList(data, "results", results, [&](const BenchmarkResult& result) { return resultData(result, isBrief); });
     const QList<ResultSet> sets = isBrief ? QList<ResultSet>() : resultSets({}, results);
     std::vector<Data> charts;
@@ -184,7 +194,7 @@ QByteArray machineSections(const Checkup& machine, const Recording& recording, c
     QList<Device> measured = shows(ReportPart::Benchmarks) ? snapshot.devices : QList<Device>();
     measured.removeIf([&](const Device& device) { return snapshot.benchmarksOf(device.id).isEmpty(); });
     setList(data, "benchmarks", measured,
-            [&](const Device& device) { return benchmarksData(snapshot, device, style.isFolded); });
+            [&](const Device& device) { return benchmarksData(machine, device, style.isFolded); });
 
     const MonitorPlots monitored = monitorPlots(recording);
     setList(data, "monitoring", monitored.plots, [](const LinePlot& plot) { return chartData(plot, 110); });
@@ -196,8 +206,7 @@ QByteArray machineSections(const Checkup& machine, const Recording& recording, c
     setList(data, "tree", tree, std::identity());
     setList(data, "tables", shows(ReportPart::Topology) ? topologySections(snapshot) : QList<Section>(), sectionData);
 
-    QList<Section> software
-        = shows(ReportPart::Software) ? softwareSections(snapshot) : QList<Section>();
+    QList<Section> software = shows(ReportPart::Software) ? softwareSections(snapshot) : QList<Section>();
     if (!software.isEmpty() && !snapshot.environment.isEmpty())
         software << environmentSection(snapshot);
     setList(data, "software", software, sectionData);

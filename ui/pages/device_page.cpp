@@ -2,6 +2,7 @@
 
 #include "core/bench/benchmark_rows.h"
 #include "core/health/doctor.h"
+#include "core/present/benchmark_sections.h"
 #include "core/present/conclusions.h"
 #include "ui/charts/time_chart.h"
 #include "ui/widgets/alarm_list.h"
@@ -88,8 +89,7 @@ void DevicePage::present(const PageContext& context)
     QList<Gauge> speeds;
     for (const BenchmarkResult& result : context.document.snapshot.benchmarksOf(device.id)) {
         const BenchmarkRow row = benchmarkRow(result);
-        static const QStringList headlines{"memory.read", "transfer.to_device", "compute.fp32", "matrix.fp16"};
-        if (result.isTrustworthy() && headlines.contains(result.id))
+        if (result.isTrustworthy() && headlineBenchmarks().contains(result.id))
             speeds << Gauge{
                 row.label, row.value, result.peak ? tr("%1 of peak").arg(row.share) : QString(), result.shareOfPeak(),
                 false,     row.remark};

@@ -19,7 +19,6 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QFileInfo>
-#include <QInputDialog>
 #include <QKeyEvent>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -184,14 +183,8 @@ void Menus::askToRenameHost()
         Q_EMIT m_workspace->failed(tr("Select one of the inventory's hosts first"));
         return;
     }
-    auto* dialog = new QInputDialog(m_window);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(tr("Rename host"));
-    dialog->setLabelText(tr("New name:"));
-    dialog->setTextValue(host.name);
-    connect(dialog, &QInputDialog::textValueSelected, this,
-            [this, host](const QString& name) { m_workspace->lab().rename(host.name, name); });
-    dialog->open();
+    askForText(m_window, tr("Rename host"), tr("New name:"), host.name,
+               [this, host](const QString& name) { m_workspace->lab().rename(host.name, name); });
 }
 
 void Menus::askAndOpen()

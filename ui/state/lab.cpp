@@ -76,11 +76,10 @@ void Lab::loadHosts(const QStringList& names, QObject* context, const std::funct
         for (const QString& name : names) {
             const Place place = placeAt(database, {true, theHost(database, name)}, Span().last);
             const Snapshot machine = snapshotOf(database, place);
+            const health::MachineRecord record = inventory::recordOf(database, machine, Origin::LatestInStore);
             documents << Document{
-                {DocumentId::Kind::InventoryHost, name},
-                machine,
-                place.host,
-                health::examineMachine(machine, inventory::recordOf(database, machine, Origin::LatestInStore))};
+                {DocumentId::Kind::InventoryHost, name}, machine, place.host, health::examineMachine(machine, record)};
+            documents.last().setAssets(record);
         }
         return documents;
     };

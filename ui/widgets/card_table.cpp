@@ -1,6 +1,6 @@
 #include "ui/widgets/card_table.h"
 
-#include "core/text/csv.h"
+#include "ui/base/copying.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -90,8 +90,8 @@ void CardTable::copy() const
     for (const Card& card : selectedCards()) {
         QStringList cells;
         for (const Field& field : m_model->columns())
-            cells << csvText(field.textOf(card));
-        text += cells.join(u'\t') + u'\n';
+            cells << field.textOf(card);
+        text += tabSeparated(cells) + u'\n';
     }
     QGuiApplication::clipboard()->setText(text);
 }

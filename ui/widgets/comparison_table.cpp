@@ -1,5 +1,6 @@
 #include "ui/widgets/comparison_table.h"
 
+#include "ui/base/copying.h"
 #include "ui/base/theme.h"
 #include "ui/models/comparison_model.h"
 
@@ -139,7 +140,7 @@ void ComparisonTable::copy() const
         QStringList cells{model()->headerData(row, Qt::Vertical).toString()};
         for (int column = 0; column < model()->columnCount(); ++column)
             cells << model()->index(row, column).data().toString();
-        lines << cells.join(u'\t').trimmed();
+        lines << tabSeparated(cells).trimmed();
     }
     if (!lines.isEmpty())
         QGuiApplication::clipboard()->setText(lines.join(u'\n'));

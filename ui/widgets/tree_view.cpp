@@ -1,5 +1,6 @@
 #include "ui/widgets/tree_view.h"
 
+#include "ui/base/copying.h"
 #include "ui/base/theme.h"
 #include "ui/models/keyed_tree_model.h"
 
@@ -78,7 +79,7 @@ QString TreeView::textOf(const QModelIndex& row) const
     QStringList cells;
     for (int column = 0; column < model()->columnCount(); ++column)
         cells << row.siblingAtColumn(column).data().toString();
-    return cells.join(u'\t').trimmed();
+    return tabSeparated(cells).trimmed();
 }
 
 QStringList TreeView::linesBelow(const QModelIndex& parent, bool isWhole) const
