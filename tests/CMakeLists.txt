@@ -52,7 +52,7 @@ dieshot_folder(core_tests core
     model_test.cpp nvidia_readings_test.cpp nvidia_setups_test.cpp paste_test.cpp pci_test.cpp properties_test.cpp
     published_cards_test.cpp report_test.cpp runtimes_test.cpp snapshot_test.cpp stack_test.cpp stated_fault_cases.cpp
     supervision_test.cpp sysfs_corpus_test.cpp topology_test.cpp verdicts_test.cpp
-    bottleneck_test.cpp events_test.cpp sheet_test.cpp stored_history_test.cpp)
+    bottleneck_test.cpp conclusions_test.cpp events_test.cpp sheet_test.cpp stored_history_test.cpp)
 dieshot_target(core_tests)
 set_target_properties(core_tests PROPERTIES AUTOMOC ON)
 target_link_libraries(core_tests PRIVATE dieshot_fuzz_targets)
@@ -113,7 +113,8 @@ endif()
 add_executable(ui_tests slow/large_machine.cpp)
 set_source_files_properties(slow/large_machine.cpp PROPERTIES UNITY_GROUP ui)
 dieshot_folder(ui_tests ui
-    answers_test.cpp benchmarks_page_test.cpp compare_page_test.cpp desktop_test.cpp habits_test.cpp
+    answers_test.cpp benchmarks_page_test.cpp compare_page_test.cpp desktop_test.cpp guidance_test.cpp
+    habits_test.cpp
     inventory_page_test.cpp inventory_tables_test.cpp item_models_test.cpp main.cpp monitor_page_test.cpp session.cpp
     kept_history_test.cpp lab_page_test.cpp sessions_test.cpp window_test.cpp)
 dieshot_target(ui_tests)

@@ -63,7 +63,7 @@ private Q_SLOTS:
         const Comparison all = compare({example("h100"), example("h200")}).value();
         QCOMPARE(cellOf(all, "memory.total"_key), "140.40 GiB ▲ 1.76×");
         QVERIFY(cellOf(all, "benchmark.memory.read").endsWith(u"▲ 1.44×"));
-        QVERIFY(cellOf(all, "benchmark.latency.ladder").endsWith(u"▲ 0.97×"));
+        QVERIFY(cellOf(all, "benchmark.latency.ladder").endsWith(u"▲ 1.03× lower"));
         QCOMPARE(cellOf(all, "compute.units"_key), "132");
         QVERIFY(!keysOf(all.differences()).contains("benchmark.compute.fp32")); // Within its noise.
         QVERIFY(std::ranges::none_of(all.rows, &ComparisonRow::leads));

@@ -93,7 +93,7 @@ private Q_SLOTS:
             QTest::qWait(50);
             first.window().findChild<QSplitter*>()->setSizes({90, 670});
             QTest::keyClick(first.named<QComboBox>("Range of time"), Qt::Key_Down);
-            first.chooseFromMenus({"View", "Appearance", "Dark"});
+            QTest::keyClick(first.named<QComboBox>("Appearance"), Qt::Key_End);
             first.press(Qt::Key_Q, Qt::ControlModifier);
             QVERIFY(!first.window().isVisible());
         }

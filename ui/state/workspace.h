@@ -34,6 +34,7 @@ public:
 
     /// Probes every live machine again.
     void refresh(bool deep);
+    std::chrono::milliseconds sampleInterval() const { return m_sampleInterval; }
     void setSampleInterval(std::chrono::milliseconds interval);
     /// Sets the alerts of every live machine.
     void setThresholds(const Thresholds& thresholds);
