@@ -2,8 +2,6 @@
 
 #include "core/bench/device_run.h"
 
-#include <QDir>
-
 namespace dieshot {
 
 BenchmarkRun::BenchmarkRun(const QList<BenchmarkJob>& jobs, const ProbeOptions& options, StartedWorkers started)
@@ -11,8 +9,7 @@ BenchmarkRun::BenchmarkRun(const QList<BenchmarkJob>& jobs, const ProbeOptions& 
 {
     m_look.deep = false;
     m_look.isOnlyLive = true;
-    const QString sysfs
-        = options.sysfs.isEmpty() ? protocol::BackendOptions().sysfs : QDir(options.sysfs).absolutePath();
+    const QString sysfs = options.sysfsFolder();
     for (const BenchmarkJob& job : jobs) {
         m_isTogether = job.options.burnInSeconds > 0;
         const DeviceRun* run = m_runs.emplace_back(std::make_unique<DeviceRun>(job, options.workers, sysfs)).get();

@@ -91,8 +91,7 @@ void LocalMachine::takeSample()
 /// Listing them runs no driver's code, so it needs no worker.
 QStringList LocalMachine::functionsOnBus() const
 {
-    return platform::namesIn((m_options.sysfs.isEmpty() ? protocol::BackendOptions().sysfs : m_options.sysfs)
-                             + "/bus/pci/devices");
+    return platform::namesIn(m_options.sysfsFolder() + "/bus/pci/devices");
 }
 
 void LocalMachine::updateSnapshot()

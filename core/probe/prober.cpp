@@ -32,8 +32,14 @@ QStringList devicesWithFreeMemory(const Snapshot& snapshot)
 
 } // namespace
 
+QString ProbeOptions::sysfsFolder() const
+{
+    return sysfs.isEmpty() ? protocol::realSysfs : QDir(sysfs).absolutePath();
+}
+
 Prober::Prober(const ProbeOptions& options, Mode mode)
-    : m_options{.deep = options.deep,
+    : m_options{.sysfs = options.sysfsFolder(),
+                .deep = options.deep,
                 .timeout = options.workers.timeout,
                 .triesLibraries = options.triesLibraries,
                 .readsCommands = mode == Mode::Live,
@@ -41,9 +47,6 @@ Prober::Prober(const ProbeOptions& options, Mode mode)
                 .isForProcesses = options.isForProcesses,
                 .counterUse = options.counterUse}
 {
-    if (!options.sysfs.isEmpty())
-        m_options.sysfs = QDir(options.sysfs).absolutePath();
-
     for (const BackendInfo& backend : allBackends()) {
         if (!isChosen(backend, options))
             continue;

@@ -30,6 +30,9 @@ struct ProbeOptions
     bool isForProcesses = false;
     protocol::CounterUse counterUse = protocol::CounterUse::UnlessInUse;
     WorkerSettings workers = {};
+
+    /// The absolute path of the folder that is read as /sys.
+    QString sysfsFolder() const;
 };
 
 /// Idle workers whose runtime has started, by backend.

@@ -14,9 +14,12 @@ constexpr int version = 2;
 /// When NVIDIA's activity counters, which DCGM and profilers use too, may be sampled.
 enum class CounterUse { UnlessInUse, Always, Never };
 
+/// This machine's own sysfs, as opposed to a copy that the user has named.
+inline const QString realSysfs = QStringLiteral("/sys");
+
 struct BackendOptions
 {
-    QString sysfs = "/sys";
+    QString sysfs = realSysfs;
     bool deep = false;
     /// The bare UUIDs and addresses of the devices whose free memory another backend has read.
     QStringList freeMemoryKnown = {};
@@ -90,7 +93,7 @@ struct Measure
     Properties facts = {};
     /// The other cards to copy to: what the backend knows each by, under its name in the results.
     QMap<QString, QString> peers = {};
-    QString sysfs = "/sys";
+    QString sysfs = realSysfs;
     /// Whether this worker will be asked for transfers, whose memory it can pin while the device warms up.
     bool hasTransfers = false;
 };

@@ -42,7 +42,7 @@ Device partitionOf(const kfd::Node& node, bool withFacts)
 Maybe<void> wake(const PciFunction& card, const SysFolder& sysfs)
 {
     const QList<SysFolder> nodes = (card.folder() / "drm").numbered("renderD");
-    const QString devices = sysfs.resolved().parent().path() + "/dev/dri/";
+    const QString devices = rootOf(sysfs).path() + "/dev/dri/";
     Maybe<void> opened
         = nodes.isEmpty() ? unsupported("it has no render node") : platform::wakeDevice(devices + nodes.first().name());
     if (opened)

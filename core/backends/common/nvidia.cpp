@@ -57,7 +57,7 @@ Unavailable versionMismatch(const VendorLibrary& library, const Missing& error, 
                             const Maybe<QString>& statedVersion)
 {
     auto module = releaseIn(moduleVersion(sysfs, "nvidia").value_or(QString()));
-    if (!module && sysfs.path() == protocol::BackendOptions().sysfs)
+    if (!module && sysfs.path() == protocol::realSysfs)
         module = releaseIn(SysFolder("/proc/driver/nvidia").text("version").value_or(QString()));
     auto installed = releaseIn(library.path().section(u'/', -1));
     if (!installed)

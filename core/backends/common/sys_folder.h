@@ -40,4 +40,10 @@ private:
     QString m_path;
 };
 
+/// The folder that holds `sysfs`, and with it dev and proc. For a copy of sysfs, that is the root of the copy.
+inline SysFolder rootOf(const SysFolder& sysfs)
+{
+    return sysfs.resolved().parent();
+}
+
 } // namespace dieshot

@@ -90,7 +90,7 @@ std::expected<std::unique_ptr<Api>, Unavailable> start(const QString& sysfs)
 
 std::unique_ptr<Api> startOrThrow()
 {
-    auto api = start(BackendOptions().sysfs);
+    auto api = start(protocol::realSysfs);
     if (!api)
         throw ComputeError({Absence::Failed, api.error().detail, api.error().cause});
     return *std::move(api);

@@ -35,7 +35,7 @@ Maybe<QString> firmwareText(const SysFolder& sysfs, const QStringList& files)
 
 void readHostIds(const Recorder& host, const SysFolder& sysfs)
 {
-    const SysFolder root = sysfs.resolved().parent();
+    const SysFolder root = rootOf(sysfs);
     recordHostIds(host, std::ranges::any_of(marksOfBorrowedIds(), [&](const QString& mark) { return root.has(mark); }),
                   [&](const QString& file) { return (file == machineIdFile ? root : sysfs).text(file); });
 }
@@ -101,12 +101,12 @@ public:
         recordStatus(cpu, DeviceStatus::Ok);
         // It would not fit the processors of another machine's tree.
         if (const QString allowed = procFolder().fields("self/status", u':').value("Cpus_allowed_list");
-            !allowed.isEmpty() && m_sysfs.path() == BackendOptions().sysfs)
+            !allowed.isEmpty() && m_sysfs.path() == protocol::realSysfs)
             host.value("host.allowed_cpus"_key, allowed);
         if (const double uptime = procFolder().text("uptime").value_or(QString()).section(u' ', 0, 0).toDouble();
-            uptime > 0 && m_sysfs.path() == BackendOptions().sysfs)
+            uptime > 0 && m_sysfs.path() == protocol::realSysfs)
             host.value("host.uptime"_key, std::round(uptime));
-        if (const auto boot = (m_sysfs.resolved().parent() / "proc").text("sys/kernel/random/boot_id"))
+        if (const auto boot = (rootOf(m_sysfs) / "proc").text("sys/kernel/random/boot_id"))
             host.value("host.boot_id"_key, *boot);
         readMemory(cpu, host);
         readLoad(cpu);

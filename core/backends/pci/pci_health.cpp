@@ -15,7 +15,7 @@ using platform::NodeAccess;
 
 QString besideSysfs(const SysFolder& sysfs, const QString& path)
 {
-    return sysfs.resolved().parent().path() + path;
+    return rootOf(sysfs).path() + path;
 }
 
 /// The device nodes that computing needs.
@@ -121,7 +121,7 @@ void readSurroundings(const Recorder& out, const PciFunction& gpu, const SysFold
     // These are SMBIOS's numbers for portables, laptops, notebooks, tablets and convertibles.
     if (const auto chassis = sysfs.integer("class/dmi/id/chassis_type"))
         out.value("laptop"_key, QList<qint64>{8, 9, 10, 14, 30, 31, 32}.contains(*chassis));
-    const SysFolder root = sysfs.resolved().parent();
+    const SysFolder root = rootOf(sysfs);
     if (gpu.driver() == "nvidia" && root.has("dev"))
         out.value("driver.uvm_node"_key, root.has("dev/nvidia-uvm"));
     if (vendor::withPciId(gpu.vendorId().value_or(0)) != vendor::nvidia || gpu.driver() != QString())
@@ -136,7 +136,7 @@ void readSurroundings(const Recorder& out, const PciFunction& gpu, const SysFold
 
 void readRestrictions(const Recorder& host, const SysFolder& sysfs)
 {
-    const SysFolder root = sysfs.resolved().parent();
+    const SysFolder root = rootOf(sysfs);
     if (std::ranges::any_of(containerMarks(), [&](const QString& mark) { return root.has(mark); }))
         host.value("host.container"_key, true);
     // Four bytes of attributes come before the value.

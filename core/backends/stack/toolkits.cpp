@@ -72,12 +72,12 @@ QList<Software> kernelDrivers(const SysFolder& sysfs)
         const SysFolder folder = sysfs / "module" / module;
         Installation loaded{.version = moduleVersion(sysfs, module), .path = folder.path()};
         // A container may show only this.
-        if (!folder.exists() && module == "nvidia" && sysfs.path() == BackendOptions().sysfs) {
+        if (!folder.exists() && module == "nvidia" && sysfs.path() == protocol::realSysfs) {
             const QString banner = SysFolder("/proc/driver/nvidia").text("version").value_or(QString());
             loaded = {.version = numberIn(banner), .path = "/proc/driver/nvidia"};
         }
         if (!loaded.version && loaded.version.error().reason == Absence::Unsupported
-            && sysfs.path() == BackendOptions().sysfs) {
+            && sysfs.path() == protocol::realSysfs) {
             loaded.version = QSysInfo::kernelVersion();
             loaded.note = "the kernel's, which it is part of";
         }
