@@ -55,7 +55,7 @@ Maybe<quint64> AmdCard::computeUnits() const
 QList<AmdCard> findAmdCards(const SysFolder& sysfs)
 {
     std::map<PciAddress, AmdCard> found;
-    for (const PciFunction& function : findGpuFunctions(sysfs, vendor::amd, {"amdgpu", "radeon"}))
+    for (const PciFunction& function : boundCards(sysfs, vendor::amd))
         found[function.address()] = {function.address(), function, {}};
     for (const kfd::Node& node : kfd::gpuNodes(sysfs)) {
         PciAddress address = node.location();

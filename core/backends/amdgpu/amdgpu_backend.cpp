@@ -41,10 +41,10 @@ Device partitionOf(const kfd::Node& node, bool withFacts)
 /// Opening the card's render node wakes it on every kernel, and creates no compute context.
 Maybe<void> wake(const PciFunction& card, const SysFolder& sysfs)
 {
-    const QList<SysFolder> nodes = (card.folder() / "drm").numbered("renderD");
-    const QString devices = rootOf(sysfs).path() + "/dev/dri/";
+    const QStringList nodes = card.renderNodes();
+    const QString root = rootOf(sysfs).path();
     Maybe<void> opened
-        = nodes.isEmpty() ? unsupported("it has no render node") : platform::wakeDevice(devices + nodes.first().name());
+        = nodes.isEmpty() ? unsupported("it has no render node") : platform::wakeDevice(root + nodes.first());
     if (opened)
         return opened;
     // An older kernel wakes it for a sensor, which needs no permission.
@@ -227,9 +227,8 @@ std::unique_ptr<Backend> makeAmdgpuBackend(const BackendOptions& options)
 
 CardSensors openAmdgpuSensors(PciAddress address, const QString& sysfs)
 {
-    const QList<PciFunction> cards = findGpuFunctions(SysFolder(sysfs));
-    const auto card = std::ranges::find(cards, address, &PciFunction::address);
-    if (card == cards.end())
+    const auto card = findGpuFunction(SysFolder(sysfs), address);
+    if (!card)
         return {};
     const Hwmon sensors(card->folder());
     amdgpu::Throttling throttling;

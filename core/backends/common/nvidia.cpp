@@ -1,7 +1,5 @@
 #include "core/backends/common/nvidia.h"
 
-#include "core/model/vendors.h"
-
 #include <QRegularExpression>
 
 namespace dieshot::nvidia {
@@ -16,11 +14,6 @@ std::optional<QString> releaseIn(const QString& text)
 }
 
 } // namespace
-
-QList<PciFunction> boundCards(const SysFolder& sysfs)
-{
-    return findGpuFunctions(sysfs, vendor::nvidia, {"nvidia"});
-}
 
 QString cudaVersionText(int encoded)
 {

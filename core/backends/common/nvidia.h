@@ -6,9 +6,6 @@
 /// What the NVML and the CUDA backend have in common.
 namespace dieshot::nvidia {
 
-/// The cards that NVIDIA's kernel driver is bound to.
-QList<PciFunction> boundCards(const SysFolder& sysfs);
-
 /// 13000 is "13.0".
 QString cudaVersionText(int encoded);
 

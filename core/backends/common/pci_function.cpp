@@ -31,6 +31,19 @@ Maybe<quint32> PciFunction::id(const QString& file, const QString& ueventField, 
     return stored ? Maybe<quint32>(static_cast<quint32>(*stored)) : std::unexpected(stored.error());
 }
 
+std::optional<QString> PciFunction::maker() const
+{
+    return vendor::withPciId(vendorId().value_or(0));
+}
+
+QStringList PciFunction::renderNodes() const
+{
+    QStringList paths;
+    for (const SysFolder& node : (m_folder / "drm").numbered("renderD"))
+        paths << "/dev/dri/" + node.name();
+    return paths;
+}
+
 std::optional<QString> PciFunction::driver() const
 {
     const QString name = m_uevent.value("DRIVER", m_folder.linkName("driver"));
@@ -75,14 +88,29 @@ QList<PciFunction> findGpuFunctions(const SysFolder& sysfs)
     return functions;
 }
 
+std::optional<PciFunction> findGpuFunction(const SysFolder& sysfs, PciAddress address)
+{
+    const QList<PciFunction> functions = findGpuFunctions(sysfs);
+    const auto found = std::ranges::find(functions, address, &PciFunction::address);
+    return found == functions.end() ? std::nullopt : std::optional(*found);
+}
+
 QList<PciFunction> findGpuFunctions(const SysFolder& sysfs, const QString& maker, const QStringList& drivers)
 {
     QList<PciFunction> functions = findGpuFunctions(sysfs);
     functions.removeIf([&](const PciFunction& function) {
-        return vendor::withPciId(function.vendorId().value_or(0)) != maker
-            || !drivers.contains(function.driver().value_or(drivers.first()));
+        return function.maker() != maker || !drivers.contains(function.driver().value_or(drivers.first()));
     });
     return functions;
+}
+
+QList<PciFunction> boundCards(const SysFolder& sysfs, const QString& maker)
+{
+    if (maker == vendor::nvidia)
+        return findGpuFunctions(sysfs, maker, {"nvidia"});
+    if (maker == vendor::amd)
+        return findGpuFunctions(sysfs, maker, {"amdgpu", "radeon"});
+    return findGpuFunctions(sysfs, maker, {"i915", "xe"});
 }
 
 Maybe<QString> moduleVersion(const SysFolder& sysfs, const QString& module)

@@ -21,6 +21,10 @@ public:
     /// Base class, subclass and interface, a byte each.
     Maybe<quint32> classCode() const { return id("class", "PCI_CLASS", 0); }
 
+    /// One of the names in `vendor`; unset for any other vendor.
+    std::optional<QString> maker() const;
+    /// The paths of its DRM render nodes, such as /dev/dri/renderD128.
+    QStringList renderNodes() const;
     /// Empty if none is bound; unset if the tree does not tell.
     std::optional<QString> driver() const;
     bool isSuspended() const;
@@ -37,8 +41,14 @@ private:
 
 /// Every display and accelerator function, in the order of their addresses.
 QList<PciFunction> findGpuFunctions(const SysFolder& sysfs);
+/// The GPU function at that address, if there is one.
+std::optional<PciFunction> findGpuFunction(const SysFolder& sysfs, PciAddress address);
+
 /// Returns the GPU functions of one vendor that are bound to one of `drivers`, or whose driver the tree does not tell.
 QList<PciFunction> findGpuFunctions(const SysFolder& sysfs, const QString& maker, const QStringList& drivers);
+
+/// Returns the cards of NVIDIA, AMD or Intel that are bound to a kernel driver of that vendor's own.
+QList<PciFunction> boundCards(const SysFolder& sysfs, const QString& maker);
 
 /// A driver that ships with the kernel has no version of its own.
 Maybe<QString> moduleVersion(const SysFolder& sysfs, const QString& module);

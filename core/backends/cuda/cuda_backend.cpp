@@ -19,7 +19,7 @@ public:
     std::expected<CardCount, Unavailable> open() override
     {
         if (!m_options.deep
-            && std::ranges::any_of(nvidia::boundCards(SysFolder(m_options.sysfs)), &PciFunction::isSuspended))
+            && std::ranges::any_of(boundCards(SysFolder(m_options.sysfs), vendor::nvidia), &PciFunction::isSuspended))
             return notStartedWhileACardSleeps("CUDA");
         auto started = start(m_options.sysfs);
         if (!started)

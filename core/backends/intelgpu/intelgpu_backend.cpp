@@ -25,7 +25,7 @@ public:
 
     std::expected<CardCount, Unavailable> open() override
     {
-        m_functions = findGpuFunctions(m_sysfs, vendor::intel, {"i915", "xe"});
+        m_functions = boundCards(m_sysfs, vendor::intel);
         if (m_functions.isEmpty())
             return std::unexpected(Unavailable{BackendState::Absent, "no card is bound to the i915 or xe driver"});
         return CardCount{static_cast<int>(m_functions.size())};
@@ -94,9 +94,8 @@ std::unique_ptr<Backend> makeIntelgpuBackend(const BackendOptions& options)
 
 CardSensors openIntelgpuSensors(PciAddress address, const QString& sysfs)
 {
-    const QList<PciFunction> cards = findGpuFunctions(SysFolder(sysfs));
-    const auto card = std::ranges::find(cards, address, &PciFunction::address);
-    if (card == cards.end())
+    const auto card = findGpuFunction(SysFolder(sysfs), address);
+    if (!card)
         return {};
     return [function = *card, intel = IntelCard(SysFolder(sysfs), *card)](Device& device) mutable {
         const Recorder out(device.properties, source);

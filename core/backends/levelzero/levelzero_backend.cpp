@@ -19,7 +19,7 @@ public:
 
     std::expected<CardCount, Unavailable> open() override
     {
-        m_onBus = findGpuFunctions(m_sysfs, vendor::intel, {"i915", "xe"});
+        m_onBus = boundCards(m_sysfs, vendor::intel);
         // Sysman has two ways to start, which must not be mixed. The older one does not work on the xe driver.
         m_sysmanStartsItself
             = std::ranges::any_of(m_onBus, [](const PciFunction& card) { return card.driver() == "xe"; });

@@ -44,7 +44,7 @@ public:
 
     std::expected<CardCount, Unavailable> open() override
     {
-        m_onBus = nvidia::boundCards(SysFolder(m_options.sysfs));
+        m_onBus = boundCards(SysFolder(m_options.sysfs), vendor::nvidia);
         // Asking for a handle by index wakes whichever card that is, so with a sleeper about, go by address.
         m_goesByAddress = std::ranges::any_of(m_onBus, [this](const PciFunction& card) { return mustSleep(card); });
         if (m_goesByAddress) {

@@ -36,9 +36,8 @@ public:
         if (!library)
             return std::unexpected(library.error());
 
-        m_onBus = findGpuFunctions(m_sysfs, vendor::nvidia, {"nvidia", "nouveau"})
-            + findGpuFunctions(m_sysfs, vendor::amd, {"amdgpu", "radeon"})
-            + findGpuFunctions(m_sysfs, vendor::intel, {"i915", "xe"});
+        m_onBus = findGpuFunctions(m_sysfs, vendor::nvidia, {"nvidia", "nouveau"}) + boundCards(m_sysfs, vendor::amd)
+            + boundCards(m_sysfs, vendor::intel);
         if (!m_mayWake && std::ranges::any_of(m_onBus, &PciFunction::isSuspended))
             return notStartedWhileACardSleeps("OpenCL"); // The loader starts every vendor's platform.
         m_api = std::make_unique<Api>(*library);
@@ -140,7 +139,7 @@ private:
                 const bool fits = lacksAll
                     || (address.bus == entry.card->bus && address.device == entry.card->device
                         && address.function == 0);
-                return vendor::withPciId(gpu.vendorId().value_or(0)) != maker || !fits;
+                return gpu.maker() != maker || !fits;
             });
             if (alike.size() > 1)
                 return std::nullopt;

@@ -42,13 +42,13 @@ void readIdentity(const Recorder& out, const PciFunction& gpu)
     out.put("numa.node"_key, gpu.folder().integer("numa_node"), [](qint64 node) {
         return node < 0 ? Maybe<qint64>(unsupported("The firmware assigns the device to no NUMA node")) : node;
     });
-    if (const auto maker = vendor::withPciId(gpu.vendorId().value_or(0)))
+    if (const auto maker = gpu.maker())
         out.value("vendor"_key, *maker);
     if (const auto driver = gpu.driver())
         out.put("driver.kernel"_key,
                 driver->isEmpty() ? Maybe<QString>(unsupported("No kernel driver is bound to it")) : *driver);
-    for (const SysFolder& node : (gpu.folder() / "drm").numbered("renderD"))
-        out.value("driver.render_node"_key, "/dev/dri/" + node.name());
+    for (const QString& node : gpu.renderNodes())
+        out.value("driver.render_node"_key, node);
 }
 
 /// The folders above the device's own tell its way to the processor. A copy of sysfs without its links has none.

@@ -31,9 +31,7 @@ QStringList nodesOf(const PciFunction& gpu, const SysFolder& sysfs)
     }
     if (driver == "amdgpu")
         nodes << "/dev/kfd";
-    for (const SysFolder& node : (gpu.folder() / "drm").numbered("renderD"))
-        nodes << "/dev/dri/" + node.name();
-    return nodes;
+    return nodes + gpu.renderNodes();
 }
 
 /// Whether the port sends its peers' requests upstream. Users see only the first 64 bytes of its configuration.
@@ -124,7 +122,7 @@ void readSurroundings(const Recorder& out, const PciFunction& gpu, const SysFold
     const SysFolder root = rootOf(sysfs);
     if (gpu.driver() == "nvidia" && root.has("dev"))
         out.value("driver.uvm_node"_key, root.has("dev/nvidia-uvm"));
-    if (vendor::withPciId(gpu.vendorId().value_or(0)) != vendor::nvidia || gpu.driver() != QString())
+    if (gpu.maker() != vendor::nvidia || gpu.driver() != QString())
         return;
     const QString kernel = root.text("proc/sys/kernel/osrelease").value_or(QString());
     QFile modules((root / "lib/modules" / kernel / "modules.dep").path());
@@ -154,7 +152,7 @@ LiveDriverLog::LiveDriverLog(const SysFolder& sysfs) : m_kernelLog(besideSysfs(s
 
 void LiveDriverLog::read(const Recorder& out, const PciFunction& gpu)
 {
-    const auto maker = vendor::withPciId(gpu.vendorId().value_or(0));
+    const auto maker = gpu.maker();
     if (!maker)
         return;
     const Maybe<QByteArrayList> records = m_kernelLog.newLines();

@@ -29,7 +29,7 @@ Maybe<qint64> width(const SysFolder& port, const QString& file)
 /// switch says nothing about the slot.
 bool hasOwnSwitch(const PciFunction& gpu)
 {
-    const auto maker = vendor::withPciId(gpu.vendorId().value_or(0));
+    const auto maker = gpu.maker();
     if (maker == vendor::intel)
         return generation(gpu.folder(), "max_link_speed") == 1 && width(gpu.folder(), "max_link_width") == 1;
     return maker == vendor::amd && vendor::amdChipHasOwnSwitch(gpu.deviceId().value_or(0));
