@@ -128,7 +128,7 @@ dieshot_folder(dieshot_backends backends/nvml
 dieshot_folder(dieshot_backends backends/opencl
     opencl_api.cpp opencl_backend.cpp opencl_compute.cpp opencl_device.cpp)
 dieshot_folder(dieshot_backends backends/pci
-    pci_backend.cpp pci_health.cpp pci_names.cpp pcie_link.cpp)
+    live_driver_log.cpp pci_backend.cpp pci_health.cpp pci_names.cpp pcie_link.cpp)
 dieshot_folder(dieshot_backends backends/stack
     compilers.cpp known_libraries.cpp libraries.cpp library_query.cpp packages.cpp places.cpp stack_backend.cpp
     toolkits.cpp)

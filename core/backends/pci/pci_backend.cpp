@@ -1,5 +1,6 @@
 #include "core/backends/pci/pci_backend.h"
 
+#include "core/backends/pci/live_driver_log.h"
 #include "core/backends/pci/pci_health.h"
 #include "core/backends/pci/pci_names.h"
 #include "core/backends/pci/pcie_link.h"

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/backends/common/pci_function.h"
-#include "core/cards/driver_log.h"
-#include "core/platform/device_files.h"
+#include "core/model/properties.h"
 
 /// What the kernel tells of a card's surroundings. The dev folder is the one beside sysfs.
 namespace dieshot {
@@ -17,18 +16,5 @@ void readSurroundings(const Recorder& out, const PciFunction& gpu, const SysFold
 
 /// Whether this is a container, and whether the kernel wants its modules signed.
 void readRestrictions(const Recorder& host, const SysFolder& sysfs);
-
-/// What the drivers have written to the kernel's log, by card.
-class LiveDriverLog
-{
-public:
-    explicit LiveDriverLog(const SysFolder& sysfs);
-
-    void read(const Recorder& out, const PciFunction& gpu);
-
-private:
-    platform::KernelLog m_kernelLog;
-    DriverLog m_log;
-};
 
 } // namespace dieshot
