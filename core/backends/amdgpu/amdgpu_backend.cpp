@@ -10,8 +10,6 @@
 #include "core/model/vendors.h"
 #include "core/platform/device_files.h"
 
-#include <thread>
-
 namespace dieshot {
 namespace {
 
@@ -131,7 +129,7 @@ private:
         memory.readState(out);
         out.put("throttle.reasons"_key, throttling.read(folder, sensors));
         if (m_isDeep && isNew && throttling.needsSecondReading()) {
-            std::this_thread::sleep_for(RateMeter::shortestSpan * 6 / 5);
+            RateMeter::waitForSecondReading();
             out.put("throttle.reasons"_key, throttling.read(folder, sensors));
         }
         if (withSlow)

@@ -1,5 +1,6 @@
 #include "core/backends/common/rate_meter.h"
 
+#include <thread>
 #include <utility>
 
 namespace dieshot {
@@ -7,6 +8,16 @@ namespace dieshot {
 std::unexpected<Missing> RateMeter::needsTwoReadings()
 {
     return unsupported("This needs two readings of a counter, which the window or a deep scan takes");
+}
+
+void RateMeter::waitForSecondReading()
+{
+    std::this_thread::sleep_for(shortestSpan * 6 / 5);
+}
+
+double RateMeter::secondsNow()
+{
+    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 Maybe<double> RateMeter::advance(double count, double seconds)

@@ -16,6 +16,12 @@ public:
     /// The reason for a value that waits for its second reading.
     static std::unexpected<Missing> needsTwoReadings();
 
+    /// Sleeps for long enough that a second reading of a counter gives a rate.
+    static void waitForSecondReading();
+
+    /// A steady clock in seconds, for counters that come without a time stamp.
+    static double secondsNow();
+
     /// The growth per second since an earlier reading that is old enough.
     Maybe<double> advance(double count, double seconds);
 

@@ -18,11 +18,6 @@ SysFolder drmFolderOf(const SysFolder& sysfs, const PciFunction& function)
     return function.folder() / "drm";
 }
 
-double secondsNow()
-{
-    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
 /// A counter of energy that has never moved does not work.
 Maybe<double> joulesOf(const Hwmon& sensors, const Maybe<QString>& channel)
 {
@@ -102,7 +97,7 @@ void IntelCard::readState(const Recorder& out) const
 
 void IntelCard::readPower(const Recorder& out)
 {
-    const auto wattsOf = [now = secondsNow()](const Maybe<double>& joules, RateMeter& meter) {
+    const auto wattsOf = [now = RateMeter::secondsNow()](const Maybe<double>& joules, RateMeter& meter) {
         return joules ? meter.advance(*joules, now) : joules;
     };
     const Maybe<double> board = joulesOf(m_sensors, boardSensor("energy"));
@@ -130,7 +125,8 @@ Maybe<double> IntelCard::awakeShare()
     const Maybe<qint64> asleep = folder.integer(m_isXe ? QString("idle_residency_ms") : QString("rc6_residency_ms"));
     if (!asleep)
         return std::unexpected(asleep.error());
-    const Maybe<double> share = m_sleep.advance(units::fromMilli(static_cast<double>(*asleep)), secondsNow());
+    const Maybe<double> share
+        = m_sleep.advance(units::fromMilli(static_cast<double>(*asleep)), RateMeter::secondsNow());
     if (*asleep == 0 || folder.integer("rc6_enable") == 0)
         return unsupported("The driver does not count the time that the engines sleep (RC6)");
     // Some cards stay awake at rest. Steady work would raise the clock.

@@ -6,8 +6,6 @@
 #include "core/backends/pci/pcie_link.h"
 #include "core/model/vendors.h"
 
-#include <thread>
-
 namespace dieshot {
 namespace {
 
@@ -67,7 +65,7 @@ public:
             };
             if (m_isDeep && isNew) { // Rates need two readings.
                 readRates();
-                std::this_thread::sleep_for(RateMeter::shortestSpan * 6 / 5);
+                RateMeter::waitForSecondReading();
             }
             readRates();
             recordStatus(out, DeviceStatus::Ok);

@@ -5,8 +5,6 @@
 #include "core/backends/levelzero/sysman.h"
 #include "core/model/vendors.h"
 
-#include <thread>
-
 namespace dieshot {
 namespace {
 
@@ -60,7 +58,7 @@ public:
         if (card.sysman && !sleeps) {
             if (isNew && m_isDeep) { // Rates need two readings.
                 readState(card, report);
-                std::this_thread::sleep_for(RateMeter::shortestSpan * 6 / 5);
+                RateMeter::waitForSecondReading();
             }
             readState(card, report);
         }

@@ -164,10 +164,10 @@ void Sysman::readState(const Recorder& out, Tile tile)
 
 void Sysman::readActivity(const Recorder& out, Tile tile)
 {
-    const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
+    const double now = RateMeter::secondsNow();
     const auto rateOf = [&](RateMeter& meter, uint64_t bytes) {
         return bytes == 0 ? unsupported("The card's counter stays at 0")
-                          : meter.advance(static_cast<double>(bytes), now.count());
+                          : meter.advance(static_cast<double>(bytes), now);
     };
     double peak = 0;
     const auto rates = readAll(m_memories, tile, any, [&](const auto& memory) {
