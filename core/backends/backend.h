@@ -22,6 +22,9 @@ struct Unavailable
     QString detail;
     Cause cause = {};
     QString version = {};
+
+    /// The reason for work that needed the backend, such as a benchmark.
+    Missing asFailure() const { return {Absence::Failed, detail, cause}; }
 };
 
 /// For a backend that cannot start because a call has failed.

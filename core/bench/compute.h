@@ -127,6 +127,13 @@ struct Transfer
     /// Must stay until the transfer has ended.
     std::span<std::byte> host;
     size_t deviceOffset = 0;
+
+    /// The source and the destination, for runtimes whose handles are addresses.
+    std::pair<std::byte*, std::byte*> fromAndTo() const
+    {
+        std::byte* onDevice = device.address() + deviceOffset;
+        return direction == ToDevice ? std::pair(host.data(), onDevice) : std::pair(onDevice, host.data());
+    }
 };
 
 struct PeerMemory

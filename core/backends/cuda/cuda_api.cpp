@@ -92,7 +92,7 @@ std::unique_ptr<Api> startOrThrow()
 {
     auto api = start(protocol::realSysfs);
     if (!api)
-        throw ComputeError({Absence::Failed, api.error().detail, api.error().cause});
+        throw ComputeError(api.error().asFailure());
     return *std::move(api);
 }
 

@@ -42,11 +42,17 @@ int Api::find(const QString& address) const
     throw ComputeError({Absence::Failed, "HIP no longer lists the device"});
 }
 
+Maybe<size_t> Api::freeBytes() const
+{
+    size_t total = 0;
+    return hipMemGetInfo.getFirst(&total);
+}
+
 std::unique_ptr<Api> startOrThrow()
 {
     auto api = load();
     if (!api)
-        throw ComputeError({Absence::Failed, api.error().detail, api.error().cause});
+        throw ComputeError(api.error().asFailure());
     orThrow((*api)->hipInit(0));
     return *std::move(api);
 }

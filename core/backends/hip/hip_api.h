@@ -25,6 +25,8 @@ struct Api : VendorLibrary
 
     /// The index of the device at this address. Throws ComputeError.
     int find(const QString& address) const;
+    /// The free memory of the current device. Asking creates a context on it.
+    Maybe<size_t> freeBytes() const;
 };
 
 /// Loads the first of `runtimeCandidates` that works, without starting it.

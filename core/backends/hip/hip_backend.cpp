@@ -116,10 +116,8 @@ private:
 
     Maybe<size_t> freeMemory(int device) const
     {
-        size_t total = 0;
         const Maybe<void> chosen = m_api->hipSetDevice(device);
-        const Maybe<size_t> bytes = chosen ? m_api->hipMemGetInfo.getFirst(&total) : std::unexpected(chosen.error());
-        return bytes ? Maybe<size_t>(*bytes) : std::unexpected(bytes.error());
+        return chosen ? m_api->freeBytes() : std::unexpected(chosen.error());
     }
 
     BackendOptions m_options;

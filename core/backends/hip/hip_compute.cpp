@@ -24,9 +24,8 @@ public:
 
     Capacity capacity() const override
     {
-        size_t total = 0;
         // The code objects are built for groups of up to 256.
-        Capacity capacity{.freeBytes = orThrow(m_api->hipMemGetInfo.getFirst(&total)),
+        Capacity capacity{.freeBytes = orThrow(m_api->freeBytes()),
                           .largestCacheBytes = limit("cache.l2"_key),
                           .largestGroup = m_isAmd ? 256 : limit("limits.threads_per_block"_key),
                           .sharesHostMemory = m_facts.flag("integrated"_key) == true,
@@ -96,10 +95,7 @@ private:
 
     void transferOn(Handle stream, const Transfer& transfer) override
     {
-        std::byte* from = transfer.host.data();
-        std::byte* to = transfer.device.address() + transfer.deviceOffset;
-        if (transfer.direction == Transfer::ToHost)
-            std::swap(from, to);
+        const auto [from, to] = transfer.fromAndTo();
         orThrow(
             m_api->hipMemcpyAsync(to, from, transfer.host.size(), CopyKind::byAddress, static_cast<Stream>(stream)));
     }

@@ -1,6 +1,7 @@
 #include "core/backends/hip/hip_device.h"
 
 #include "core/backends/common/attributes.h"
+#include "core/model/vendors.h"
 
 #include "core/model/catalog.h"
 
@@ -112,11 +113,11 @@ Maybe<QString> readUuid(const Api& api, int device)
     const Maybe<Uuid> uuid = api.hipDeviceGetUuid.getFirst(device);
     if (!uuid)
         return std::unexpected(uuid.error());
-    const QString digits = QString::fromLatin1(QByteArrayView(uuid->bytes)).toLower();
+    const QString digits = QString::fromLatin1(QByteArrayView(uuid->bytes));
     bool isNumber = false;
     if (digits.toULongLong(&isNumber, 16) == 0 || !isNumber)
         return unsupported("HIP gives no unique id for this card");
-    return "GPU-" + digits;
+    return vendor::amdUuid(digits);
 }
 
 } // namespace dieshot::hip

@@ -20,11 +20,7 @@ public:
         return setLimitThrough(m_api->hipDeviceSetLimit, which, bytes);
     }
 
-    Maybe<size_t> freeBytes() const override
-    {
-        size_t total = 0;
-        return m_api->hipMemGetInfo.getFirst(&total);
-    }
+    Maybe<size_t> freeBytes() const override { return m_api->freeBytes(); }
 
     Maybe<void> use(ContextLimit /*which*/) override
     {

@@ -16,7 +16,7 @@ std::unique_ptr<Api> startOrThrow()
     qputenv("ZES_ENABLE_SYSMAN", "0");
     const auto library = VendorLibrary::load({"libze_loader.so.1"});
     if (!library)
-        throw ComputeError({Absence::Failed, library.error().detail, library.error().cause});
+        throw ComputeError(library.error().asFailure());
     auto api = std::make_unique<Api>(*library);
     orThrow(api->zeInit(0));
     return api;
@@ -218,10 +218,7 @@ private:
 
     void queueTransfer(const Transfer& transfer, bool onSideQueue) override
     {
-        std::byte* from = transfer.host.data();
-        std::byte* to = transfer.device.address() + transfer.deviceOffset;
-        if (transfer.direction == Transfer::ToHost)
-            std::swap(from, to);
+        const auto [from, to] = transfer.fromAndTo();
         append(m_api->zeCommandListAppendMemoryCopy, onSideQueue, to, from, transfer.host.size());
     }
 

@@ -18,7 +18,7 @@ std::unique_ptr<Api> loadOrThrow()
 {
     const auto library = VendorLibrary::load({"libOpenCL.so.1"});
     if (!library)
-        throw ComputeError({Absence::Failed, library.error().detail, library.error().cause});
+        throw ComputeError(library.error().asFailure());
     return std::make_unique<Api>(*library);
 }
 
