@@ -28,4 +28,11 @@ constexpr std::array errors{
 
 Api::Api(platform::SharedLibrary library) : VendorLibrary(library, errors) {}
 
+std::expected<platform::SharedLibrary, Unavailable> loadLibrary(bool startsSysman)
+{
+    qputenv("ZES_ENABLE_SYSMAN", startsSysman ? "1" : "0");
+    qputenv("ZE_FLAT_DEVICE_HIERARCHY", "COMPOSITE");
+    return VendorLibrary::load({"libze_loader.so.1"});
+}
+
 } // namespace dieshot::levelzero

@@ -81,6 +81,10 @@ struct Api : VendorLibrary
     VENDOR_FUNCTION(zesFabricPortGetState);
 };
 
+/// Loads the library so that it lists cards with their tiles below them, as Sysman does. `startsSysman` asks for
+/// Sysman's older way to start, which is together with the core API.
+std::expected<platform::SharedLibrary, Unavailable> loadLibrary(bool startsSysman);
+
 /// A zeroed struct that states its type, as every call requires.
 template<class Struct, class Type>
 Struct typed(Type type, void* extension = nullptr)

@@ -21,10 +21,7 @@ public:
         // Sysman has two ways to start, which must not be mixed. The older one does not work on the xe driver.
         m_sysmanStartsItself
             = std::ranges::any_of(m_onBus, [](const PciFunction& card) { return card.driver() == "xe"; });
-        qputenv("ZES_ENABLE_SYSMAN", m_sysmanStartsItself ? "0" : "1");
-        qputenv("ZE_FLAT_DEVICE_HIERARCHY", "COMPOSITE"); // Cards with tiles below them, as Sysman sees them too.
-
-        const auto library = VendorLibrary::load({"libze_loader.so.1"});
+        const auto library = loadLibrary(!m_sysmanStartsItself);
         if (!library)
             return std::unexpected(library.error());
         if (!m_isDeep && std::ranges::any_of(m_onBus, &PciFunction::isSuspended))

@@ -12,9 +12,7 @@ using namespace levelzero;
 
 std::unique_ptr<Api> startOrThrow()
 {
-    qputenv("ZE_FLAT_DEVICE_HIERARCHY", "COMPOSITE"); // As when the device was found.
-    qputenv("ZES_ENABLE_SYSMAN", "0");
-    const auto library = VendorLibrary::load({"libze_loader.so.1"});
+    const auto library = loadLibrary(false);
     if (!library)
         throw ComputeError(library.error().asFailure());
     auto api = std::make_unique<Api>(*library);

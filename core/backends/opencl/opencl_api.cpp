@@ -73,4 +73,14 @@ Maybe<QString> Api::buildLog(cl_program program, cl_device_id device) const
                   CL_PROGRAM_BUILD_LOG);
 }
 
+std::expected<platform::SharedLibrary, Unavailable> loadLibrary()
+{
+    return VendorLibrary::load({"libOpenCL.so.1"});
+}
+
+QString deviceIndex(size_t platformNumber, int deviceNumber)
+{
+    return QString("%1:%2").arg(platformNumber).arg(deviceNumber);
+}
+
 } // namespace dieshot::opencl

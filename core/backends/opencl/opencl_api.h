@@ -90,4 +90,9 @@ struct Api : VendorLibrary
     }
 };
 
+std::expected<platform::SharedLibrary, Unavailable> loadLibrary();
+
+/// A device's `opencl.index`, such as "1:0": the platform's number, and the device's within it.
+QString deviceIndex(size_t platformNumber, int deviceNumber);
+
 } // namespace dieshot::opencl

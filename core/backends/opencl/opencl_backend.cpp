@@ -13,7 +13,7 @@ using namespace opencl;
 struct Entry
 {
     View view;
-    /// The platform's number, and the device's within it.
+    /// See `deviceIndex`.
     QString index;
     bool isCpu = false;
     std::optional<PciAddress> card = {};
@@ -32,7 +32,7 @@ public:
 
     std::expected<CardCount, Unavailable> open() override
     {
-        const auto library = VendorLibrary::load({"libOpenCL.so.1"});
+        const auto library = loadLibrary();
         if (!library)
             return std::unexpected(library.error());
 
@@ -104,7 +104,7 @@ private:
         int devices = 0;
         for (cl_device_id device : m_api->devices(platform).value_or(std::vector<cl_device_id>())) {
             const View view(*m_api, platform, device);
-            const QString index = QString("%1:%2").arg(number).arg(devices++);
+            const QString index = deviceIndex(number, devices++);
             if (view.isOfType(CL_DEVICE_TYPE_CPU))
                 m_entries.push_back({view, index, true});
             else if (const auto address = view.pciAddress(); address || view.isOfType(CL_DEVICE_TYPE_GPU))

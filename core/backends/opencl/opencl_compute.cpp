@@ -16,7 +16,7 @@ constexpr cl_mem_flags intelUncompressedHint = 1U << 22U;
 
 std::unique_ptr<Api> loadOrThrow()
 {
-    const auto library = VendorLibrary::load({"libOpenCL.so.1"});
+    const auto library = loadLibrary();
     if (!library)
         throw ComputeError(library.error().asFailure());
     return std::make_unique<Api>(*library);
@@ -28,7 +28,7 @@ std::pair<cl_platform_id, cl_device_id> find(const Api& api, const QString& iden
     for (size_t number = 0; number < platforms.size(); ++number) {
         int index = 0;
         for (cl_device_id device : api.devices(platforms[number]).value_or(std::vector<cl_device_id>())) {
-            if (identity == QString("%1:%2").arg(number).arg(index++))
+            if (identity == deviceIndex(number, index++))
                 return {platforms[number], device};
         }
     }
