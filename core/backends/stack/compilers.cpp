@@ -1,6 +1,7 @@
 #include "core/backends/stack/compilers.h"
 
 #include "core/backends/stack/places.h"
+#include "core/backends/stack/recorder.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
@@ -11,11 +12,6 @@ namespace {
 
 using platform::ProgramPool;
 using Outcome = ProgramPool::Outcome;
-
-Recorder recorderOf(Installation& copy)
-{
-    return {copy.properties, "stack"};
-}
 
 /// Every match of the pattern's first group, once each and in natural order.
 Maybe<QStringList> allIn(const Outcome& outcome, const QString& pattern, const QString& what)

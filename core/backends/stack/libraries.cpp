@@ -2,6 +2,7 @@
 
 #include "core/backends/stack/packages.h"
 #include "core/backends/stack/places.h"
+#include "core/backends/stack/recorder.h"
 #include "core/platform/shared_library.h"
 
 #include <QDirIterator>
@@ -10,8 +11,6 @@
 
 namespace dieshot::stack {
 namespace {
-
-const QString source = QStringLiteral("stack");
 
 bool isFileOf(const KnownLibrary& library, QStringView name)
 {
@@ -73,7 +72,7 @@ std::optional<QString> versionInHeader(const KnownLibrary& library, const QStrin
 
 void readVersionFromFiles(const KnownLibrary& library, Installation& copy)
 {
-    const Recorder out(copy.properties, source);
+    const Recorder out = recorderOf(copy);
     const auto named = versionInName(library, copy.path);
     const auto found = [&](const QString& version, const QString& where) {
         copy.version = version;
@@ -170,7 +169,7 @@ QList<Installation> LibraryFiles::copiesOf(const KnownLibrary& library) const
         const bool lacksItsLink = numbersIn(sonames[real]).segmentCount() > 2;
         if (onPath.contains(real) && firstOnPath.contains(sonames[real]) && !lacksItsLink)
             copy.precedence = firstOnPath[sonames[real]] == real ? Precedence::Default : Precedence::Shadowed;
-        Recorder(copy.properties, source).value("software.soname"_key, sonames[real]);
+        recorderOf(copy).value("software.soname"_key, sonames[real]);
         readVersionFromFiles(library, copy);
         copies << copy;
     }

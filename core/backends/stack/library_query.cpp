@@ -1,6 +1,7 @@
 #include "core/backends/stack/library_query.h"
 
 #include "core/backends/common/nvidia.h"
+#include "core/backends/stack/recorder.h"
 
 #include <QFileInfo>
 
@@ -117,8 +118,8 @@ void record(const platform::ProgramPool::Outcome& outcome, const KnownLibrary& l
     }
     if (*library.builtFor != '\0') {
         const QString cuda = heard(output, "cuda");
-        Recorder(copy.properties, "stack")
-            .put("software.built_for_cuda"_key, cuda.isEmpty() ? std::unexpected(why) : Maybe<QString>(cuda));
+        recorderOf(copy).put("software.built_for_cuda"_key,
+                             cuda.isEmpty() ? std::unexpected(why) : Maybe<QString>(cuda));
     }
 }
 

@@ -3,6 +3,7 @@
 #include "core/backends/common/nvidia.h"
 #include "core/backends/stack/packages.h"
 #include "core/backends/stack/places.h"
+#include "core/backends/stack/recorder.h"
 
 #include <QFileInfo>
 #include <QJsonDocument>
@@ -97,7 +98,7 @@ QList<Software> toolkits(const QStringList& roots, const QList<Installation>& hi
         if (const auto found = cudaIn(root)) {
             cuda << *found;
             if (expand(root + "/bin/nvcc").isEmpty())
-                Recorder(cuda.last().properties, "stack").value("software.has_compiler"_key, false);
+                recorderOf(cuda.last()).value("software.has_compiler"_key, false);
         }
         if (const auto found = rocmIn(root); found && std::ranges::count(rocm, found->path, &Installation::path) == 0)
             rocm << *found;
@@ -106,8 +107,7 @@ QList<Software> toolkits(const QStringList& roots, const QList<Installation>& hi
     for (const Installation& runtime : hipRuntimes) {
         if (const auto package = packageOf(runtime.path, {"libamdhip64"})) {
             rocm << installedAt("/usr", package->upstreamVersion(), "its package");
-            Recorder(rocm.last().properties, "stack")
-                .value("software.package"_key, package->name + u' ' + package->version);
+            recorderOf(rocm.last()).value("software.package"_key, package->name + u' ' + package->version);
         }
     }
     return entriesFor("CUDA Toolkit", cuda) + entriesFor("ROCm", rocm);
