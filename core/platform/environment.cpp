@@ -43,10 +43,15 @@ void keepLoaderOutOfTheCurrentFolder(char** argv)
             return;
         qputenv(keptPath, qgetenv(loaderPath));
         qputenv(loaderPath, QFile::encodeName(foldersOf(loaderPath).join(u':')));
-        ::execv(QFile::encodeName(QFileInfo("/proc/self/exe").symLinkTarget()).constData(), argv);
+        ::execv(QFile::encodeName(ownProgram()).constData(), argv);
     }
     qputenv(loaderPath, qgetenv(keptPath));
     qunsetenv(keptPath);
+}
+
+QString ownProgram()
+{
+    return QFileInfo("/proc/self/exe").symLinkTarget();
 }
 
 bool hasDisplay()

@@ -15,6 +15,9 @@ void keepLoaderOutOfTheCurrentFolder(char** argv);
 /// Whether LD_LIBRARY_PATH has such an entry.
 bool loaderPathHasRelativeEntry();
 
+/// The path of the running program's own file.
+QString ownProgram();
+
 /// Whether a window has anywhere to open.
 bool hasDisplay();
 

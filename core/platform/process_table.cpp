@@ -1,9 +1,9 @@
 #include "core/platform/process_table.h"
 
+#include "core/platform/files.h"
+
 #include <QFile>
 #include <QFileInfo>
-
-#include "core/platform/files.h"
 
 #include <chrono>
 #include <ctime>

@@ -7,7 +7,6 @@
 #include <QDeadlineTimer>
 #include <QElapsedTimer>
 #include <QEventLoop>
-#include <QFileInfo>
 #include <QScopeGuard>
 #include <QStandardPaths>
 #include <QTimer>
@@ -172,11 +171,6 @@ void ProgramPool::run(std::chrono::milliseconds deadline, const std::function<vo
             nextBeat.setRemainingTime(pace);
         }
     }
-}
-
-QString ProgramPool::self()
-{
-    return QFileInfo("/proc/self/exe").symLinkTarget();
 }
 
 } // namespace dieshot::platform

@@ -65,9 +65,6 @@ public:
     /// Starts the command as the pool would, but leaves a client's input open.
     static std::unique_ptr<QProcess> start(const Command& command);
 
-    /// The file of this very program.
-    static QString self();
-
 private:
     std::deque<std::pair<Command, Then>> m_waiting;
     Limits m_limits;

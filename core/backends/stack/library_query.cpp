@@ -2,6 +2,7 @@
 
 #include "core/backends/common/nvidia.h"
 #include "core/backends/stack/recorder.h"
+#include "core/platform/environment.h"
 
 #include <QFileInfo>
 
@@ -132,7 +133,7 @@ void queryLibrary(platform::ProgramPool& pool, const KnownLibrary& library, Inst
         copy.version = failed("It has not answered yet");
     // The library's own folder goes first, or a copy that is not the default would get another's parts.
     const QString folder = copy.precedence == Precedence::Default ? QString() : QFileInfo(copy.path).path();
-    pool.add({platform::ProgramPool::self(), {"library-version", QString::fromLatin1(library.stem), copy.path}, folder},
+    pool.add({platform::ownProgram(), {"library-version", QString::fromLatin1(library.stem), copy.path}, folder},
              [&library, fromFile, &copy](const auto& outcome) { record(outcome, library, fromFile, copy); });
 }
 
