@@ -6,8 +6,6 @@
 
 #include <QFloat16>
 
-#include <cstring>
-
 namespace dieshot {
 namespace {
 

@@ -46,8 +46,7 @@ Measurement burnIn(Workload& workload, double seconds, const ReadSensors& readSe
         result.verified = workload.hasStayedRight() && result.verified;
 
         // The mean, since a stall must show.
-        result.samples << workload.amount() * static_cast<double>(launches.size())
-                / std::accumulate(launches.begin(), launches.end(), 0.0);
+        result.samples << workload.amount() * static_cast<double>(launches.size()) / totalSeconds(launches);
         TimelinePoint point = pointOf(elapsed(), result.samples.last(), result.conditions);
         reasons.removeDuplicates();
         point.throttleReasons = reasons;

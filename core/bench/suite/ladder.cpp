@@ -2,6 +2,7 @@
 
 #include "core/bench/kernels/pattern.h"
 #include "core/bench/suite/random_buffers.h"
+#include "core/bench/suite/sampler.h"
 
 #include <bit>
 #include <cmath>
@@ -79,7 +80,7 @@ Rung climb(Chase& chase, const Capacity& capacity, size_t bytes, int samples, co
             rung.seconds << (runs[i + 1] - runs[i]) / ((longRun - shortRun) * hopsPerRound);
     }
     if (rung.seconds.isEmpty())
-        throw ComputeError({Absence::Failed, "The device's timer did not advance"});
+        throw stoppedTimer();
     const quint32 hops = (shortRun + samples * (shortRun + longRun)) * hopsPerRound;
     rung.isRight = chase.place() == lineAt(hops % lines, lines, bits) * lineBytes;
     return rung;

@@ -14,15 +14,10 @@ constexpr double lowNoise = 0.005;
 /// Launches that take longer than this go in smaller batches.
 constexpr double slowLaunchSeconds = 0.02;
 
-double total(const QList<double>& seconds)
-{
-    return std::accumulate(seconds.begin(), seconds.end(), 0.0);
-}
-
 void requireAdvance(const QList<double>& seconds)
 {
     if (!std::ranges::all_of(seconds, [](double each) { return each > 0; }))
-        throw ComputeError({Absence::Failed, "The device's timer did not advance"});
+        throw stoppedTimer();
 }
 
 double warmUp(Workload& workload, double seconds, const Meanwhile& meanwhile)
@@ -50,7 +45,7 @@ int nextBatch(const QList<double>& seconds, double launchSeconds, double longest
     if (launchSeconds > slowLaunchSeconds)
         return 3;
     constexpr double usualBatch = 7;
-    const double lacking = (longestSeconds - total(seconds)) / launchSeconds;
+    const double lacking = (longestSeconds - totalSeconds(seconds)) / launchSeconds;
     if (seconds.isEmpty())
         return static_cast<int>(std::min<double>(std::ceil(lacking / usualBatch) * usualBatch, samplesForLowNoise));
     return static_cast<int>(seconds.size() < samplesForLowNoise ? usualBatch
@@ -63,15 +58,25 @@ Stop stopRule(const QList<double>& seconds, double longestSeconds)
 {
     if (seconds.size() >= samplesForLowNoise && spread(seconds).value_or(1) < lowNoise)
         return Stop::LowNoise;
-    const bool isLongEnough = seconds.size() >= fewestSamples && total(seconds) >= longestSeconds;
+    const bool isLongEnough = seconds.size() >= fewestSamples && totalSeconds(seconds) >= longestSeconds;
     return seconds.size() >= mostSamples || isLongEnough ? Stop::OutOfTime : Stop::NotYet;
+}
+
+ComputeError stoppedTimer()
+{
+    return ComputeError({Absence::Failed, "The device's timer did not advance"});
+}
+
+double totalSeconds(const QList<double>& seconds)
+{
+    return std::accumulate(seconds.begin(), seconds.end(), 0.0);
 }
 
 QList<double> timeChecked(Workload& workload, int repeats, const Meanwhile& meanwhile)
 {
     QList<double> seconds = workload.time(repeats, meanwhile);
     requireAdvance(seconds);
-    workload.addBusySeconds(total(seconds));
+    workload.addBusySeconds(totalSeconds(seconds));
     return seconds;
 }
 
@@ -114,7 +119,8 @@ Measurement sample(Workload& workload, double launchSeconds, Unit unit, const Re
         result.countedClock = result.value * median(cycles) / workload.amount();
     result.method
         = QString("%1; median of %2 over %3, stopped %4")
-              .arg(workload.method(), QString::number(seconds.size()), formatNumber(total(seconds), Unit::Seconds),
+              .arg(workload.method(), QString::number(seconds.size()),
+                   formatNumber(totalSeconds(seconds), Unit::Seconds),
                    stop == Stop::LowNoise ? QString("at low noise") : QString("at the limit of time or samples"));
     return result;
 }

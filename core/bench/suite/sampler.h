@@ -9,6 +9,11 @@ enum class Stop { NotYet, LowNoise, OutOfTime };
 
 Stop stopRule(const QList<double>& seconds, double longestSeconds);
 
+/// The error for launches that took no time by the device's clock.
+ComputeError stoppedTimer();
+
+double totalSeconds(const QList<double>& seconds);
+
 /// `Workload::time`, for a timer that must have advanced.
 QList<double> timeChecked(Workload& workload, int repeats, const Meanwhile& meanwhile = {});
 
