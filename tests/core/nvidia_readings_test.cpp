@@ -144,6 +144,17 @@ private Q_SLOTS:
         QCOMPARE(machine.calls().last(), "cuDevicePrimaryCtxRelease_v2");
     }
 
+    void blackwellsLinkErrorsAreThoseOfTheActiveLinks()
+    {
+        FakeMachine machine;
+        machine.reply(0, "nvmlDeviceGetNvLinkState(0)", value(0));
+        machine.addNvLinks(0, 1, 2, "switch");
+        machine.reply(0, "nvmlDeviceGetFieldValues(59)", error(3));
+        machine.reply(0, "nvmlDeviceGetFieldValues(219,1)", value(4));
+        machine.reply(0, "nvmlDeviceGetFieldValues(219,2)", value(3));
+        QCOMPARE(numberOf(machine.snapshot().devices[0], "nvlink.errors"_key), 7);
+    }
+
     void readsStateThatTheRecordingLacks()
     {
         FakeMachine machine;

@@ -219,7 +219,8 @@ Status answer(const QString& name, Handle card, unsigned index, Handle* slice)
 Status answer(const QString& name, Handle handle, int count, FieldValue* fields)
 {
     for (FieldValue& field : std::span(fields, count)) {
-        const QJsonObject reply = ask(QString("%1(%2)").arg(name).arg(field.field), placeOf(handle));
+        const QString scope = field.scope > 0 ? QString(",%1").arg(field.scope) : QString();
+        const QJsonObject reply = ask(QString("%1(%2%3)").arg(name).arg(field.field).arg(scope), placeOf(handle));
         field.status = statusOf(reply);
         field.type = reply["value"].toInt() < 0 ? signedValue : unsignedValue;
         field.bits = static_cast<unsigned>(reply["value"].toInt());

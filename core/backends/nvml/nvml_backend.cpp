@@ -100,7 +100,7 @@ private:
         bool isDescribed = false;
         bool isSliced = false;
         bool hasFan = true;
-        unsigned links = 0;
+        QList<unsigned> activeLinks = {};
         ProcessListAge processList = {};
         /// The card's own have no GPU instance.
         std::map<std::optional<unsigned>, ActivityCounters> counters = {};
@@ -173,17 +173,15 @@ private:
             out.put("driver.version"_key, readText(std::cref(m_api->nvmlSystemGetDriverVersion)));
             out.put("driver.cuda_version"_key, m_api->nvmlSystemGetCudaDriverVersion.get(), nvidia::cudaVersionText);
             card.readFacts();
-            card.readLinks();
-            if (const auto active = device.properties.texts("nvlink.peers"_key); active && !active->isEmpty())
-                known.links = static_cast<unsigned>(active->size());
+            known.activeLinks = card.readLinks();
             send({{device}});
         }
         if (extras.slow || !known.isDescribed) {
             card.readSettings();
             card.readSlowState();
             card.readHealth();
-            if (known.links > 0)
-                card.readLinkErrors(known.links);
+            if (!known.activeLinks.isEmpty())
+                card.readLinkErrors(known.activeLinks);
             known.isSliced = device.properties.flag("mig.enabled"_key).value_or(false);
         }
         card.readMemory();
@@ -199,10 +197,10 @@ private:
 
     void readActivity(Known& known, std::optional<unsigned> gpuInstance, protocol::Extras extras, Device& device)
     {
-        ActivityCounters& counters
-            = known.counters
-                  .try_emplace(gpuInstance, *m_api, known.handle, gpuInstance, !gpuInstance && known.links > 0)
-                  .first->second;
+        ActivityCounters& counters = known.counters
+                                         .try_emplace(gpuInstance, *m_api, known.handle, gpuInstance,
+                                                      !gpuInstance && !known.activeLinks.isEmpty())
+                                         .first->second;
         if (extras.activity)
             counters.read(device.properties, m_counterUsers.hindrance());
         else

@@ -49,8 +49,9 @@ public:
     void validateInforom() const;
 
     // These are defined in nvml_links.cpp.
-    void readLinks() const;
-    void readLinkErrors(unsigned links) const;
+    /// Returns the numbers of the active links.
+    QList<unsigned> readLinks() const;
+    void readLinkErrors(const QList<unsigned>& links) const;
 
     // This is defined in nvml_processes.cpp.
     /// Their loads take 2 to 6 ms.

@@ -18,9 +18,10 @@ QString Card::farEnd(unsigned link) const
     return address && address->domain != ~0U ? address->toString() : QString("unseen");
 }
 
-void Card::readLinks() const
+QList<unsigned> Card::readLinks() const
 {
     constexpr unsigned mostLinks = 72; // Four times what a card has so far; the driver's error ends the list.
+    QList<unsigned> active;
     QStringList ends;
     int inactive = 0;
     for (unsigned link = 0; link < mostLinks; ++link) {
@@ -29,29 +30,32 @@ void Card::readLinks() const
             = !state && (is(state.error(), Status::invalidArgument) || state.error().reason == Absence::Unsupported);
         if (!state && (link == 0 || !isPastTheLast)) {
             m_out.missing("nvlink.peers"_key, state.error());
-            return;
+            return {};
         }
         if (!state)
             break;
-        if (isOn(*state))
+        if (isOn(*state)) {
+            active << link;
             ends << farEnd(link);
-        else
+        } else {
             ++inactive;
+        }
     }
     m_out.value("nvlink.peers"_key, ends);
     m_out.value("nvlink.inactive"_key, inactive);
     if (!ends.isEmpty())
         m_out.put("nvlink.speed"_key, field(linkSpeedField),
                   [](double speed) { return positive(units::fromMega(speed)); });
+    return active;
 }
 
 /// Up to Hopper the driver adds up all links. From Blackwell on it has other counters, and only for each link.
-void Card::readLinkErrors(unsigned links) const
+void Card::readLinkErrors(const QList<unsigned>& links) const
 {
-    const auto total = [&](std::initializer_list<unsigned> fields, unsigned scopes) -> Maybe<double> {
+    const auto total = [&](std::initializer_list<unsigned> fields, const QList<unsigned>& scopes) -> Maybe<double> {
         double sum = 0;
         for (const unsigned id : fields) {
-            for (unsigned scope = 0; scope < scopes; ++scope) {
+            for (const unsigned scope : scopes) {
                 const Maybe<double> count = field(id, scope);
                 if (!count)
                     return count;
@@ -63,7 +67,7 @@ void Card::readLinkErrors(unsigned links) const
     const Maybe<double> recoveries = field(linkRecoveriesField);
     m_out.put("nvlink.recoveries"_key, recoveries ? recoveries : total({oneLinksRecoveriesField}, links));
     m_out.put("nvlink.errors"_key,
-              recoveries ? total({flitErrorsField, dataErrorsField, linkReplaysField}, 1)
+              recoveries ? total({flitErrorsField, dataErrorsField, linkReplaysField}, QList<unsigned>{0U})
                          : total({oneLinksErrorsField}, links));
 }
 
