@@ -68,16 +68,18 @@ Properties factsFor(const Snapshot& snapshot, const Device& device)
 }
 
 /// Partitions and tiles of one card share its memory or its link, so only whole cards are peers.
-QMap<QString, QString> peersOf(const Snapshot& snapshot, const Device& device, const BackendInfo& backend)
+void addPeers(BenchmarkJob& job, const Snapshot& snapshot, const BackendInfo& backend)
 {
-    QMap<QString, QString> peers;
+    const Device& device = job.device;
     for (const Device& other : snapshot.devices) {
         const Maybe<Route> route = routeVia(other, backend);
-        const bool isIdle = other.status() == DeviceStatus::Ok && computingProcesses(other).isEmpty();
-        if (route && isIdle && other.id != device.id && other.kind == DeviceKind::Gpu && device.kind == DeviceKind::Gpu)
-            peers.insert("GPU " + other.number, route->identity);
+        const bool areCards = other.kind == DeviceKind::Gpu && device.kind == DeviceKind::Gpu;
+        if (route && areCards && other.id != device.id && other.status() == DeviceStatus::Ok) {
+            const QString name = "GPU " + other.number;
+            job.peers.insert(name, route->identity);
+            job.peerNames.insert(other.id, name);
+        }
     }
-    return peers;
 }
 
 QStringList idsFor(const Device& device, const BackendInfo& backend, const BenchmarkOptions& options)
@@ -157,6 +159,11 @@ BenchmarkResult BenchmarkJob::result(const QString& id, const QString& backend, 
 
 void BenchmarkJob::refuseIfInUse(const Snapshot& snapshot)
 {
+    for (const Device& other : snapshot.devices) {
+        if (peerNames.contains(other.id) && !computingProcesses(other).isEmpty())
+            peers.remove(peerNames.take(other.id));
+    }
+
     const Device* now = snapshot.device(device.id);
     if (!now || !routes)
         return;
@@ -181,8 +188,9 @@ BenchmarkJob planBenchmarks(const Snapshot& snapshot, const Device& device, cons
     const Maybe<QList<Route>> routes = routesTo(device, options.via);
     const BackendInfo& via = chosenBackend(device, routes ? routes->first().backend : options.via);
     const Device* card = snapshot.device(device.parent);
-    BenchmarkJob job{device,  card ? *card : device,      idsFor(device, via, options),  via.name, routes,
-                     options, factsFor(snapshot, device), peersOf(snapshot, device, via)};
+    BenchmarkJob job{device,  card ? *card : device,     idsFor(device, via, options), via.name, routes,
+                     options, factsFor(snapshot, device)};
+    addPeers(job, snapshot, via);
     job.refuseIfInUse(snapshot);
     return job;
 }

@@ -47,8 +47,11 @@ struct BenchmarkJob
     QString users = {};
     /// What each of its results warns of.
     QStringList warnings = {};
+    /// Each peer's key in `peers`, by its device id.
+    QMap<QString, QString> peerNames = {};
 
-    /// Refuses the job, or with `force` flags it, if the snapshot shows someone computing on the device.
+    /// Refuses the job, or with `force` flags it, if the snapshot shows someone computing on the device. A peer on
+    /// which someone computes is dropped in either case.
     void refuseIfInUse(const Snapshot& snapshot);
     /// The outcome with its device, unit, limit and verdict, and with a warning for what is wrong with it.
     BenchmarkResult result(const QString& id, const QString& backend, const Maybe<Measurement>& outcome,

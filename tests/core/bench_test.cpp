@@ -239,6 +239,17 @@ private Q_SLOTS:
         QCOMPARE(machine.calls(3).filter("Ctx"), QStringList());
     }
 
+    void aPeerThatHasBecomeBusyIsDropped()
+    {
+        FakeMachine machine(3);
+        const Snapshot idle = machine.snapshot();
+        BenchmarkJob job = planBenchmarks(idle, idle.devices[0], {});
+        QCOMPARE(job.peers.size(), 2);
+        machine.reply(1, "nvmlDeviceGetComputeRunningProcesses_v2", oneProcess(4242, 1024));
+        job.refuseIfInUse(machine.snapshot());
+        QCOMPARE(job.peers.keys(), QStringList{"GPU 2"});
+    }
+
     void aCardIsLookedAtAgainWhenItsTurnComes()
     {
         FakeMachine machine(2);
