@@ -26,6 +26,16 @@ std::optional<PciAddress> realAddress(const QString& busId)
     return address == PciAddress{} ? std::nullopt : address;
 }
 
+bool isSliceName(const QString& name)
+{
+    return name.contains(" MIG ");
+}
+
+Device sliceView()
+{
+    return {.id = "slice", .kind = DeviceKind::Partition, .parent = protocol::cardId};
+}
+
 void recordPciIds(const Recorder& out, quint32 deviceAndVendor, quint32 subsystemAndVendor)
 {
     if (deviceAndVendor != 0) {

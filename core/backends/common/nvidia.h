@@ -11,6 +11,12 @@ QString cudaVersionText(int encoded);
 
 /// Unset for the all-zero address that GPUs outside the PCI bus report.
 std::optional<PciAddress> realAddress(const QString& busId);
+/// Whether a runtime's device of that name is a MIG slice, as in "NVIDIA H100 MIG 1g.10gb".
+bool isSliceName(const QString& name);
+
+/// The start of a runtime's report on a MIG slice of the card that is being read.
+Device sliceView();
+
 /// Records the ids from two words that each hold an id above its vendor's.
 void recordPciIds(const Recorder& out, quint32 deviceAndVendor, quint32 subsystemAndVendor);
 

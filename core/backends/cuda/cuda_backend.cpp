@@ -57,9 +57,9 @@ public:
         const Maybe<QString> uuid = m_api->uuid(*device);
         const bool hasOwnUuid
             = uuid && !report.devices.first().bareUuid().isEmpty() && *uuid != report.devices.first().bareUuid();
-        if (hasOwnUuid || name.value_or(QString()).contains(" MIG ")) {
+        if (hasOwnUuid || nvidia::isSliceName(name.value_or(QString()))) {
             recordStatus(card, DeviceStatus::Ok);
-            report.devices << Device{.id = "slice", .kind = DeviceKind::Partition, .parent = protocol::cardId};
+            report.devices << nvidia::sliceView();
         }
         const Recorder out(report.devices.last().properties, source);
         if (hasOwnUuid)

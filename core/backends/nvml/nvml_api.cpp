@@ -45,4 +45,10 @@ std::expected<std::unique_ptr<Api>, Unavailable> start(const QString& sysfs)
                                         : Unavailable{BackendState::Absent, error.detail, error.cause});
 }
 
+std::optional<PciAddress> addressIn(const PciInfo& info)
+{
+    const auto length = static_cast<qsizetype>(qstrnlen(info.busId.data(), info.busId.size()));
+    return nvidia::realAddress(QString::fromLatin1(info.busId.data(), length));
+}
+
 } // namespace dieshot::nvml

@@ -17,6 +17,9 @@ struct Api : VendorLibrary
 /// Loads and initialises NVML, which by its contract touches no card yet.
 std::expected<std::unique_ptr<Api>, Unavailable> start(const QString& sysfs);
 
+/// Unset for a GPU outside the PCI bus.
+std::optional<PciAddress> addressIn(const PciInfo& info);
+
 inline bool is(const Missing& error, Status status)
 {
     return error.cause.code == static_cast<int>(status);

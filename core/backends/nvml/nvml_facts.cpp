@@ -37,8 +37,7 @@ void Card::readPciIdentity() const
             m_out.missing("pci.address"_key, info.error());
         return;
     }
-    const auto address = nvidia::realAddress(QString::fromLatin1(
-        info->busId.data(), static_cast<qsizetype>(qstrnlen(info->busId.data(), info->busId.size()))));
+    const auto address = addressIn(*info);
     if (!address) {
         m_out.missing("pci.address"_key, {Absence::Unsupported, "This GPU is not on the PCI bus"});
         return;

@@ -1,4 +1,3 @@
-#include "core/backends/common/nvidia.h"
 #include "core/backends/nvml/nvml_card.h"
 
 namespace dieshot::nvml {
@@ -12,9 +11,7 @@ QString Card::farEnd(unsigned link) const
         return "cpu";
     // A guest gets all ones for a device that it was not given.
     const Maybe<PciInfo> pci = m_api->nvmlDeviceGetNvLinkRemotePciInfo_v2.get(m_handle, link);
-    const auto address = pci
-        ? nvidia::realAddress(QString::fromLatin1(pci->busId.data(), qstrnlen(pci->busId.data(), pci->busId.size())))
-        : std::nullopt;
+    const auto address = pci ? addressIn(*pci) : std::nullopt;
     return address && address->domain != ~0U ? address->toString() : QString("unseen");
 }
 

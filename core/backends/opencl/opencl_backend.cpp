@@ -1,6 +1,7 @@
 #include "core/backends/opencl/opencl_backend.h"
 
 #include "core/backends/amdgpu/amd_cards.h"
+#include "core/backends/common/nvidia.h"
 #include "core/backends/opencl/opencl_device.h"
 #include "core/model/vendors.h"
 
@@ -82,9 +83,9 @@ public:
         recordStatus(card, DeviceStatus::Ok);
         send(report);
 
-        const bool isMigSlice = maker == vendor::nvidia && entry.view.name().value_or(QString()).contains(" MIG ");
+        const bool isMigSlice = maker == vendor::nvidia && nvidia::isSliceName(entry.view.name().value_or(QString()));
         if (isMigSlice)
-            report.devices << Device{.id = "slice", .kind = DeviceKind::Partition, .parent = protocol::cardId};
+            report.devices << nvidia::sliceView();
         else if (entry.partition)
             report.devices << partitionView(*entry.partition, source);
         const Recorder out(report.devices.last().properties, source);
