@@ -11,7 +11,7 @@ namespace dieshot {
 /// worker to use while its kernel runs. It gives nothing for a card without such sensors.
 std::function<Properties()> openSensors(const Properties& facts, const SysFolder& sysfs);
 
-/// Keeps this process beside that card, so that the host memory that it touches lies there too.
+/// Restricts this process to the CPUs of the card's NUMA node, so that its host memory is allocated there too.
 void moveBeside(const Properties& facts, const SysFolder& sysfs);
 
 } // namespace dieshot

@@ -16,7 +16,8 @@ struct DeviceChoice
 /// reason; and where there is no such card, the CPU.
 DeviceChoice chooseDevicesToMeasure(const Snapshot& snapshot, const QString& via = {});
 
-/// The ids that `doctor` puts under load: those devices but for the CPU. With a `cardId`, only that card or its slices.
+/// The ids that `doctor` puts under load: the chosen devices except the CPU. With a `cardId`, only that card or its
+/// slices.
 QStringList devicesToTestUnderLoad(const Snapshot& snapshot, const QString& cardId = {});
 
 } // namespace dieshot

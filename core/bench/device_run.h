@@ -17,7 +17,7 @@ public:
     void adopt(Worker::Handle worker);
     /// Returns before the first signal.
     void start();
-    /// Before the start; see BenchmarkJob.
+    /// Call it before the start; see BenchmarkJob.
     void refuseIfInUse(const Snapshot& snapshot) { m_job.refuseIfInUse(snapshot); }
     bool hasWorkLeft() const { return m_current < m_job.ids.size() && m_job.routes; }
     /// Kills the worker, which frees the card's memory.
@@ -27,9 +27,9 @@ public:
 
 Q_SIGNALS:
     void progressed(const QString& activity);
-    /// A burn-in's comes again and again, with what has run so far.
+    /// A burn-in emits this repeatedly, with the result so far.
     void measured(const dieshot::BenchmarkResult& result);
-    /// The last worker has let go of the card, or is stuck beyond waiting for.
+    /// The last worker has let go of the card, or has not ended within a second of being killed.
     void finished();
 
 private:

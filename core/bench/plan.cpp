@@ -33,7 +33,7 @@ Maybe<QList<Route>> routesTo(const Device& device, const QString& via)
             QString("ROCm treats the card as a %1, whose instructions it may lack; unset HSA_OVERRIDE_GFX_VERSION")
                 .arg(*named));
     const Maybe<Route> first = routeVia(device, chosenBackend(device, via));
-    // Who hides a card from its runtime does not want it used through another.
+    // A user who hides a card from its own runtime does not want it used through another.
     const bool mayFallBack
         = via.isEmpty() && device.kind != DeviceKind::Cpu && (first || first.error().cause != Cause::HiddenByVariable);
     const Maybe<Route> second = mayFallBack ? routeVia(device, backendWith(BackendRole::PortableRuntime)) : first;

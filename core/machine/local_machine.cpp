@@ -128,13 +128,13 @@ void LocalMachine::publishSample()
 {
     const Snapshot before = m_snapshot;
     updateSnapshot();
-    // The load alone would support no verdict but on an idle card.
+    // Without the activity counters, only an idle card could be judged, so none is.
     m_bottlenecks.take(m_wantedReadings.expensive ? m_snapshot : Snapshot(), m_sampleTime);
     m_bottlenecks.addTo(m_snapshot);
     Q_EMIT sampled(m_sampleTime);
     Q_EMIT changed();
 
-    // What was left unasked for a sleeping card's sake can be asked once something else has woken it.
+    // The runtimes that were skipped to let a card sleep can be started once something else has woken it.
     const auto hasWoken = [&](const Device& device) {
         const Device* earlier = before.device(device.id);
         return earlier && earlier->status() == DeviceStatus::Asleep && device.status() == DeviceStatus::Ok;

@@ -63,7 +63,7 @@ public:
     virtual bool isTryingLimits() const = 0;
 
 Q_SIGNALS:
-    /// The snapshot, or what the machine is busy with, is another.
+    /// The snapshot, or what the machine is busy with, has changed.
     void changed();
     /// The snapshot is that of a sample that began at `time`, in seconds since 1970. `changed` follows.
     void sampled(double time);

@@ -30,7 +30,7 @@ ChildProcess::ChildProcess(const QString& program, QStringList arguments, QObjec
     m_channel = Descriptor(ends[0]);
     const Descriptor childEnd(ends[1]);
     if (m_callPage.isOpen() && ::ftruncate(m_callPage.number(), ParentLink::callPageSize) != 0)
-        m_callPage = Descriptor(); // Failures then go without the call's name.
+        m_callPage = Descriptor(); // A failure is then reported without the name of the call.
 
     m_notifier = new QSocketNotifier(m_channel.number(), QSocketNotifier::Read, this);
     connect(m_notifier, &QSocketNotifier::activated, this, &ChildProcess::readLines);

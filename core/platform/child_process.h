@@ -37,7 +37,7 @@ Q_SIGNALS:
     void lineReceived(const QByteArray& line);
     /// The child could not start or ended by itself. `how` completes "the worker …".
     void ended(const QString& how, bool hadStarted);
-    /// A killed child has released everything that it held.
+    /// A killed child has ended, and so has released its memory and devices.
     void gone();
 
 private:

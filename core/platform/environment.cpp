@@ -13,7 +13,7 @@ constexpr const char* loaderPath = "LD_LIBRARY_PATH";
 
 QStringList entriesOf(const char* variable)
 {
-    // Only the loader also parts at semicolons.
+    // The loader, unlike a shell, also splits its path at semicolons.
     const QRegularExpression separator(QByteArrayView(variable) == loaderPath ? QString("[:;]") : QString(":"));
     return qEnvironmentVariableIsEmpty(variable) ? QStringList() : qEnvironmentVariable(variable).split(separator);
 }

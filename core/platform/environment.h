@@ -12,7 +12,7 @@ QStringList foldersOf(const char* variable);
 /// program anew without it, and returns there with the variable as the user had it.
 void keepLoaderOutOfTheCurrentFolder(char** argv);
 
-/// Whether LD_LIBRARY_PATH has such an entry.
+/// Whether LD_LIBRARY_PATH has an empty or relative entry.
 bool loaderPathHasRelativeEntry();
 
 /// The path of the running program's own file.

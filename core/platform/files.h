@@ -43,7 +43,7 @@ std::expected<void, QString> checkWritable(const QString& path);
 /// Fails with the cause, such as a full disk. A reader that has gone away, such as `head`, is no failure.
 std::expected<void, QString> writeStandardOutput(const QByteArray& bytes);
 
-/// Sorted, and without a look at the entries themselves. Empty where the folder cannot be read.
+/// The sorted names in a folder, read without touching the entries themselves. Empty if it cannot be read.
 QStringList namesIn(const QString& folder);
 
 bool standardOutputIsTerminal();

@@ -17,7 +17,7 @@ public:
     {
         /// One line with the output's name and the cause.
         QString message;
-        /// The pipe's reader has gone, or was given up on; that is no fault of ours.
+        /// The pipe's reader has gone, or was not reading when the user interrupted. The output itself is not at fault.
         bool isOfTheReader = false;
     };
 

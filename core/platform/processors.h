@@ -9,7 +9,8 @@ namespace dieshot::platform {
 /// The CPUs that this thread may run on.
 CpuList allowedCpus();
 
-/// Keeps this thread, and those that it starts, to such of `cpus` as it is allowed. Without any, nothing changes.
+/// Restricts this thread, and those that it starts, to `cpus`. CPUs that it may not use are ignored, and if none is
+/// left, nothing changes.
 void runOn(const CpuList& cpus);
 
 /// The processor time that all of this process's threads have used.

@@ -34,7 +34,7 @@ public:
         /// Completes "it …", as in "died of SIGSEGV".
         QString how;
         QString output;
-        /// It ended by itself, with another status than 0.
+        /// It ended by itself, with a status other than 0.
         bool hasExited = false;
     };
 

@@ -14,7 +14,7 @@ namespace dieshot::platform {
 class RunningTimer
 {
 public:
-    /// Each step wakes the process, so many timers at once take long ones.
+    /// Each step wakes the process, so pass a long step where many timers run at once.
     explicit RunningTimer(std::function<void()> onTimeout,
                           std::chrono::milliseconds longestStep = std::chrono::milliseconds(200));
 

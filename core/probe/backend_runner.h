@@ -14,7 +14,7 @@ namespace dieshot {
 /// Reads all of one backend's cards, once or again and again.
 ///
 /// One worker reads every card in turn. When it stalls or dies on a card, that card keeps the worker's
-/// lane to itself and a new lane takes the others, so a sick card costs only its own data. Each lane has
+/// lane to itself and a new lane takes the others, so a faulty card costs only its own data. Each lane has
 /// at most one request in flight, and restarts a dead worker with a growing delay.
 /// Questions about two cards come last, and only once each card has answered for itself.
 class BackendRunner : public QObject
@@ -44,7 +44,7 @@ Q_SIGNALS:
     void changed();
     void stalled(const QString& cause);
     void idle();
-    /// One has finished or stalled, while another is still busy.
+    /// A lane has finished or stalled, while another is still busy.
     void laneSettled();
 
 private:

@@ -12,7 +12,7 @@ const QList<Key>& expensiveKeys();
 /// False for an expensive or a slow reading in a sample that leaves it out. It then keeps its value.
 bool isAskedFor(const Key& key, protocol::Extras extras);
 
-/// Every how many samples the other readings are due.
+/// The periods, counted in samples, of the readings that not every sample takes.
 struct Periods
 {
     int slow = 1;
@@ -22,7 +22,8 @@ struct Periods
     bool activity = false;
 };
 
-/// Says what each of a backend's cards is asked next. The cards take turns, so that no sample pays for them all.
+/// Says what each of a backend's cards is asked next. The cards take turns, so that no single sample takes every card's
+/// slow readings.
 class ExtrasSchedule
 {
 public:

@@ -179,7 +179,7 @@ Cards join(const QList<BackendFindings>& byRank)
     return cards;
 }
 
-/// An id that stays the same while further backends answer: the bus is heard first.
+/// The PCI address is preferred because it is known first, so the id stays the same as further backends answer.
 QString idFor(const Device& device, const QString& fallback)
 {
     if (device.kind == DeviceKind::Cpu)

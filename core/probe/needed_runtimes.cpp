@@ -3,7 +3,7 @@
 namespace dieshot {
 namespace {
 
-/// A card that sleeps is left so, and no runtime would be started beside it.
+/// A sleeping card counts as described, because no runtime would be started while it sleeps.
 bool isDescribed(const Device& card)
 {
     const auto isTold = [&](const Key& key) {

@@ -26,7 +26,7 @@ struct ProbeOptions
     bool isSummary = false;
     /// Whether `stack` loads libraries to ask for their versions; see BackendOptions.
     bool triesLibraries = false;
-    /// Reads little but the processes, with their loads.
+    /// Reads the processes with their loads, and skips most other readings.
     bool isForProcesses = false;
     protocol::CounterUse counterUse = protocol::CounterUse::UnlessInUse;
     WorkerSettings workers = {};
@@ -71,7 +71,7 @@ public:
     bool hasFinished() const { return m_hasFinished; }
     /// What is known so far.
     Snapshot snapshot() const;
-    /// After it has finished in the mode BeforeMeasuring.
+    /// Hands over the workers that were kept. Call it after a probe in the mode BeforeMeasuring has finished.
     StartedWorkers takeWorkers();
 
 Q_SIGNALS:

@@ -32,7 +32,7 @@ struct BackendOptions
     bool readsCommands = false;
     /// Whether the checksums of a board's own data are checked, which takes a while.
     bool validatesFirmware = false;
-    /// Whether little but the processes is wanted, and that at once.
+    /// Whether only the processes are wanted. Their loads are then measured within the first reading.
     bool isForProcesses = false;
     CounterUse counterUse = CounterUse::UnlessInUse;
 

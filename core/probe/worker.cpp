@@ -26,9 +26,9 @@ Worker::Handle Worker::start(const WorkerSettings& settings)
     return Handle(new Worker(settings));
 }
 
+/// The application is the parent, so that it deletes a dismissed worker even if no event loop runs any more.
 Worker::Worker(const WorkerSettings& settings)
-    : QObject(QCoreApplication::instance()) // Which deletes it if no event loop runs after its dismissal.
-      ,
+    : QObject(QCoreApplication::instance()),
       m_process(new platform::ChildProcess(programOf(settings), {"worker"}, this)),
       m_settings(settings),
       m_patience([this] { Q_EMIT stalled(describeSilence(m_settings.patience)); }),

@@ -44,9 +44,9 @@ public:
 
 Q_SIGNALS:
     void answered(const dieshot::protocol::Answer& answer);
-    /// Silent for longer than its patience, and still running.
+    /// The worker has been silent for longer than `patience`, and is still running.
     void stalled(const QString& cause);
-    /// Timed out, crashed or spoke nonsense. The process has been killed.
+    /// The worker timed out, crashed or sent an invalid message. The process has been killed.
     void failed(dieshot::BackendState state, const QString& cause);
     void gone();
 

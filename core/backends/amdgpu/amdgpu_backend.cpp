@@ -230,7 +230,7 @@ CardSensors openAmdgpuSensors(PciAddress address, const QString& sysfs)
         return {};
     const Hwmon sensors(card->folder());
     amdgpu::Throttling throttling;
-    std::ignore = throttling.read(card->folder(), sensors); // Counters tell of the time since this reading.
+    std::ignore = throttling.read(card->folder(), sensors); // The first real reading needs earlier counts.
     return [function = *card, sensors, throttling](Device& device) mutable {
         const Recorder out(device.properties, source);
         amdgpu::readState(out, function.folder(), sensors);

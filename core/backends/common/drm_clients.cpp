@@ -124,7 +124,7 @@ QMap<qint64, double> DrmClients::loadsOn(PciAddress card)
     return loads;
 }
 
-/// A look that is not repeated needs two counts too. One wait serves all cards.
+/// A load needs two counts, even in a probe that runs only once. One wait serves all cards.
 void DrmClients::takeFirstCounts()
 {
     bool isCounting = false;

@@ -4,7 +4,7 @@
 
 namespace dieshot {
 
-/// A new CUDA or HIP context, as far as its limits go.
+/// The operations of a new CUDA or HIP context that are needed to read and try its limits.
 class LimitedContext
 {
 public:

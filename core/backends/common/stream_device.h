@@ -44,7 +44,7 @@ protected:
     virtual void transferOn(Handle stream, const Transfer& transfer) = 0;
     /// Creates a stream that does not wait for the default stream.
     virtual Handle createStream() = 0;
-    /// One for `Wait::Block` puts a waiting thread to sleep, and keeps no time.
+    /// An event made for `Wait::Block` puts a waiting thread to sleep, and keeps no time.
     virtual Handle createEvent(Wait wait) = 0;
     virtual void record(Handle event, Handle stream) = 0;
     virtual void makeStreamWait(Handle stream, Handle event) = 0;

@@ -21,7 +21,7 @@ public:
             {limit("limits.threads_per_unit"_key), limit("memory.shared_per_unit"_key),
              limit("memory.shared_per_block"_key),
              static_cast<unsigned>(attribute(*m_api, m_device, "cuda.reserved_shared_memory"_key).value_or(0))});
-        moduleNamed("base"); // At once, so that a card that our PTX does not suit can go to OpenCL.
+        moduleNamed("base"); // Loading it now lets a card that cannot run our PTX fall back to OpenCL.
     }
 
     Capacity capacity() const override

@@ -13,7 +13,7 @@ struct Api : VendorLibrary
 #include "core/backends/hip/hip_functions.def"
 #undef HIP_FUNCTION
 
-    /// The newest that this library has, and the function that fills it.
+    /// The newest layout of the properties that this library has, and the function that fills it.
     Layout layout = symbol(rocm6.symbol) ? rocm6 : rocm5;
     VendorFunction<Status(PropertyBytes*, int)> getProperties{*this, layout.symbol};
 

@@ -16,7 +16,7 @@ public:
         orThrow(m_api->hipSetDevice(m_device));
         setUnitLimits({limit("hip.threads_per_multiprocessor"_key), limit("memory.shared_per_unit"_key),
                        limit("memory.shared_per_block"_key), limit("hip.reserved_shared_memory"_key)});
-        if (m_isAmd) { // At once, so that a card without code can go to OpenCL.
+        if (m_isAmd) { // Loading the code now lets a card that has none fall back to OpenCL.
             m_amdCode = embeddedKernels(target() + ".hsaco");
             m_amdModule = orThrow(m_api->hipModuleLoadData.getFirst(m_amdCode.constData()));
         }

@@ -25,7 +25,7 @@ std::optional<Missing> lossShownBy(const QMap<int, Missing>& errors, const Devic
     return signOfLoss(card.properties);
 }
 
-/// The library tells of this machine's processes, also where the sysfs is a copy that has none beside it.
+/// NVML lists this machine's processes, so the real /proc serves where a copy of sysfs has no proc beside it.
 SysFolder procFolderFor(const BackendOptions& options)
 {
     const SysFolder beside = SysFolder(options.sysfs) / "../proc";
@@ -45,7 +45,8 @@ public:
     std::expected<CardCount, Unavailable> open() override
     {
         m_onBus = boundCards(SysFolder(m_options.sysfs), vendor::nvidia);
-        // Asking for a handle by index wakes whichever card that is, so with a sleeper about, go by address.
+        // Asking for a handle by index wakes whichever card that is, so while any card sleeps, cards are found by
+        // address.
         m_goesByAddress = std::ranges::any_of(m_onBus, [this](const PciFunction& card) { return mustSleep(card); });
         if (m_goesByAddress) {
             for (const PciFunction& card : m_onBus)
@@ -102,7 +103,7 @@ private:
         bool hasFan = true;
         QList<unsigned> activeLinks = {};
         ProcessListAge processList = {};
-        /// The card's own have no GPU instance.
+        /// The counters by GPU instance. Those of the whole card have no instance.
         std::map<std::optional<unsigned>, ActivityCounters> counters = {};
     };
 

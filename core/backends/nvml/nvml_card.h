@@ -35,11 +35,11 @@ public:
     void readSlowState() const;
     /// Clocks, heat, the link and the power of this very moment.
     void readConditions() const;
-    /// Half a millisecond, even where there is none.
+    /// This takes half a millisecond, even on a card without a fan.
     void readFan() const;
-    /// 21 ms each way, mostly asleep.
+    /// This takes 21 ms for each direction, most of it spent sleeping.
     void readTraffic() const;
-    /// 3 to 14 ms of the processor's time.
+    /// This takes 3 to 14 ms of CPU time.
     void readEnergy() const;
 
     // These are defined in nvml_health.cpp.

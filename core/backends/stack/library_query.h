@@ -10,7 +10,7 @@ namespace dieshot::stack {
 /// Fills in the copy's version, or what went wrong, when the pool runs.
 void queryLibrary(platform::ProgramPool& pool, const KnownLibrary& library, Installation& copy);
 
-/// The life of that process. `arguments` are those after "library-version". Returns only if they are wrong.
+/// The main function of that process. `arguments` are those after "library-version". Returns only if they are wrong.
 void answerLibraryQuery(std::span<char*> arguments);
 
 } // namespace dieshot::stack

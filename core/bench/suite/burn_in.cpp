@@ -45,7 +45,7 @@ Measurement burnIn(Workload& workload, double seconds, const ReadSensors& readSe
             cycles << median(last);
         result.verified = workload.hasStayedRight() && result.verified;
 
-        // The mean, since a stall must show.
+        // This is the mean and not the median, since a stall must show.
         result.samples << workload.amount() * static_cast<double>(launches.size()) / totalSeconds(launches);
         TimelinePoint point = pointOf(elapsed(), result.samples.last(), result.conditions);
         reasons.removeDuplicates();

@@ -79,7 +79,8 @@ protected:
         return (m_isTrial ? std::min(trialBytes, buffer(0).bytes()) : buffer(0).bytes()) / elementBytes;
     }
 
-    /// Spoils the last buffer and runs once more: the shapes that lost their trial must not vouch for the chosen one.
+    /// Overwrites the last buffer and runs once more, so that the output of another shape's trial cannot pass the
+    /// check.
     bool lastBufferBecomes(const ExpectedWord& expected)
     {
         fill(device(), m_buffers.back(), randomSeed());
@@ -274,7 +275,7 @@ public:
     }
 
 private:
-    /// A whole warp on, so that no two of its threads meet in a bank.
+    /// The stride is a whole warp, so that no two of its threads use the same bank.
     static constexpr quint32 stride = 32;
 
     void launch(const Buffer& stamps, quint32 slot) override

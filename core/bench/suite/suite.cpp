@@ -111,7 +111,7 @@ Measurement Suite::measure(Workload& workload, Unit unit, bool isFull, const Rep
     const double launch = prepare(workload, takeWarmUpSeconds(), progress, [this] { pinAhead(); });
     Measurement result = sample(workload, launch, unit, progress);
     holdForSensors(workload, result, unit, m_powerRenewalSeconds);
-    // Apart from the samples, since asking the driver could disturb them.
+    // The sensors are read in a separate launch, since asking the driver could disturb the samples.
     timeChecked(workload, 1, [&] { result.conditions = m_readSensors(); });
     result.verified = workload.check();
     progress(0.8);
