@@ -13,7 +13,7 @@ constexpr const char* loaderPath = "LD_LIBRARY_PATH";
 
 QStringList entriesOf(const char* variable)
 {
-    // Only the loader also parts at semicolons.
+    // The loader, unlike a shell, also splits its path at semicolons.
     const QRegularExpression separator(QByteArrayView(variable) == loaderPath ? QString("[:;]") : QString(":"));
     return qEnvironmentVariableIsEmpty(variable) ? QStringList() : qEnvironmentVariable(variable).split(separator);
 }
@@ -43,10 +43,15 @@ void keepLoaderOutOfTheCurrentFolder(char** argv)
             return;
         qputenv(keptPath, qgetenv(loaderPath));
         qputenv(loaderPath, QFile::encodeName(foldersOf(loaderPath).join(u':')));
-        ::execv(QFile::encodeName(QFileInfo("/proc/self/exe").symLinkTarget()).constData(), argv);
+        ::execv(QFile::encodeName(ownProgram()).constData(), argv);
     }
     qputenv(loaderPath, qgetenv(keptPath));
     qunsetenv(keptPath);
+}
+
+QString ownProgram()
+{
+    return QFileInfo("/proc/self/exe").symLinkTarget();
 }
 
 bool hasDisplay()

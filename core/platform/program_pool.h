@@ -34,7 +34,7 @@ public:
         /// Completes "it …", as in "died of SIGSEGV".
         QString how;
         QString output;
-        /// It ended by itself, with another status than 0.
+        /// It ended by itself, with a status other than 0.
         bool hasExited = false;
     };
 
@@ -64,9 +64,6 @@ public:
 
     /// Starts the command as the pool would, but leaves a client's input open.
     static std::unique_ptr<QProcess> start(const Command& command);
-
-    /// The file of this very program.
-    static QString self();
 
 private:
     std::deque<std::pair<Command, Then>> m_waiting;

@@ -10,8 +10,6 @@
 #include "core/model/vendors.h"
 #include "core/platform/device_files.h"
 
-#include <thread>
-
 namespace dieshot {
 namespace {
 
@@ -41,10 +39,10 @@ Device partitionOf(const kfd::Node& node, bool withFacts)
 /// Opening the card's render node wakes it on every kernel, and creates no compute context.
 Maybe<void> wake(const PciFunction& card, const SysFolder& sysfs)
 {
-    const QList<SysFolder> nodes = (card.folder() / "drm").numbered("renderD");
-    const QString devices = sysfs.resolved().parent().path() + "/dev/dri/";
+    const QStringList nodes = card.renderNodes();
+    const QString root = rootOf(sysfs).path();
     Maybe<void> opened
-        = nodes.isEmpty() ? unsupported("it has no render node") : platform::wakeDevice(devices + nodes.first().name());
+        = nodes.isEmpty() ? unsupported("it has no render node") : platform::wakeDevice(root + nodes.first());
     if (opened)
         return opened;
     // An older kernel wakes it for a sensor, which needs no permission.
@@ -131,7 +129,7 @@ private:
         memory.readState(out);
         out.put("throttle.reasons"_key, throttling.read(folder, sensors));
         if (m_isDeep && isNew && throttling.needsSecondReading()) {
-            std::this_thread::sleep_for(RateMeter::shortestSpan * 6 / 5);
+            RateMeter::waitForSecondReading();
             out.put("throttle.reasons"_key, throttling.read(folder, sensors));
         }
         if (withSlow)
@@ -227,13 +225,12 @@ std::unique_ptr<Backend> makeAmdgpuBackend(const BackendOptions& options)
 
 CardSensors openAmdgpuSensors(PciAddress address, const QString& sysfs)
 {
-    const QList<PciFunction> cards = findGpuFunctions(SysFolder(sysfs));
-    const auto card = std::ranges::find(cards, address, &PciFunction::address);
-    if (card == cards.end())
+    const auto card = findGpuFunction(SysFolder(sysfs), address);
+    if (!card)
         return {};
     const Hwmon sensors(card->folder());
     amdgpu::Throttling throttling;
-    std::ignore = throttling.read(card->folder(), sensors); // Counters tell of the time since this reading.
+    std::ignore = throttling.read(card->folder(), sensors); // The first real reading needs earlier counts.
     return [function = *card, sensors, throttling](Device& device) mutable {
         const Recorder out(device.properties, source);
         amdgpu::readState(out, function.folder(), sensors);

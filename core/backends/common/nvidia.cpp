@@ -1,7 +1,5 @@
 #include "core/backends/common/nvidia.h"
 
-#include "core/model/vendors.h"
-
 #include <QRegularExpression>
 
 namespace dieshot::nvidia {
@@ -17,11 +15,6 @@ std::optional<QString> releaseIn(const QString& text)
 
 } // namespace
 
-QList<PciFunction> boundCards(const SysFolder& sysfs)
-{
-    return findGpuFunctions(sysfs, vendor::nvidia, {"nvidia"});
-}
-
 QString cudaVersionText(int encoded)
 {
     return QString("%1.%2").arg(encoded / 1000).arg(encoded % 1000 / 10);
@@ -31,6 +24,16 @@ std::optional<PciAddress> realAddress(const QString& busId)
 {
     const auto address = PciAddress::parse(busId);
     return address == PciAddress{} ? std::nullopt : address;
+}
+
+bool isSliceName(const QString& name)
+{
+    return name.contains(" MIG ");
+}
+
+Device sliceView()
+{
+    return {.id = "slice", .kind = DeviceKind::Partition, .parent = protocol::cardId};
 }
 
 void recordPciIds(const Recorder& out, quint32 deviceAndVendor, quint32 subsystemAndVendor)
@@ -57,7 +60,7 @@ Unavailable versionMismatch(const VendorLibrary& library, const Missing& error, 
                             const Maybe<QString>& statedVersion)
 {
     auto module = releaseIn(moduleVersion(sysfs, "nvidia").value_or(QString()));
-    if (!module && sysfs.path() == protocol::BackendOptions().sysfs)
+    if (!module && sysfs.path() == protocol::realSysfs)
         module = releaseIn(SysFolder("/proc/driver/nvidia").text("version").value_or(QString()));
     auto installed = releaseIn(library.path().section(u'/', -1));
     if (!installed)

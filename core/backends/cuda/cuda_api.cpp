@@ -90,9 +90,9 @@ std::expected<std::unique_ptr<Api>, Unavailable> start(const QString& sysfs)
 
 std::unique_ptr<Api> startOrThrow()
 {
-    auto api = start(BackendOptions().sysfs);
+    auto api = start(protocol::realSysfs);
     if (!api)
-        throw ComputeError({Absence::Failed, api.error().detail, api.error().cause});
+        throw ComputeError(api.error().asFailure());
     return *std::move(api);
 }
 

@@ -16,7 +16,7 @@ public:
         orThrow(m_api->hipSetDevice(m_device));
         setUnitLimits({limit("hip.threads_per_multiprocessor"_key), limit("memory.shared_per_unit"_key),
                        limit("memory.shared_per_block"_key), limit("hip.reserved_shared_memory"_key)});
-        if (m_isAmd) { // At once, so that a card without code can go to OpenCL.
+        if (m_isAmd) { // Loading the code now lets a card that has none fall back to OpenCL.
             m_amdCode = embeddedKernels(target() + ".hsaco");
             m_amdModule = orThrow(m_api->hipModuleLoadData.getFirst(m_amdCode.constData()));
         }
@@ -24,9 +24,8 @@ public:
 
     Capacity capacity() const override
     {
-        size_t total = 0;
         // The code objects are built for groups of up to 256.
-        Capacity capacity{.freeBytes = orThrow(m_api->hipMemGetInfo.getFirst(&total)),
+        Capacity capacity{.freeBytes = orThrow(m_api->freeBytes()),
                           .largestCacheBytes = limit("cache.l2"_key),
                           .largestGroup = m_isAmd ? 256 : limit("limits.threads_per_block"_key),
                           .sharesHostMemory = m_facts.flag("integrated"_key) == true,
@@ -96,10 +95,7 @@ private:
 
     void transferOn(Handle stream, const Transfer& transfer) override
     {
-        std::byte* from = transfer.host.data();
-        std::byte* to = transfer.device.address() + transfer.deviceOffset;
-        if (transfer.direction == Transfer::ToHost)
-            std::swap(from, to);
+        const auto [from, to] = transfer.fromAndTo();
         orThrow(
             m_api->hipMemcpyAsync(to, from, transfer.host.size(), CopyKind::byAddress, static_cast<Stream>(stream)));
     }

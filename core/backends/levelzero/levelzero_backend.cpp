@@ -5,8 +5,6 @@
 #include "core/backends/levelzero/sysman.h"
 #include "core/model/vendors.h"
 
-#include <thread>
-
 namespace dieshot {
 namespace {
 
@@ -19,14 +17,11 @@ public:
 
     std::expected<CardCount, Unavailable> open() override
     {
-        m_onBus = findGpuFunctions(m_sysfs, vendor::intel, {"i915", "xe"});
+        m_onBus = boundCards(m_sysfs, vendor::intel);
         // Sysman has two ways to start, which must not be mixed. The older one does not work on the xe driver.
         m_sysmanStartsItself
             = std::ranges::any_of(m_onBus, [](const PciFunction& card) { return card.driver() == "xe"; });
-        qputenv("ZES_ENABLE_SYSMAN", m_sysmanStartsItself ? "0" : "1");
-        qputenv("ZE_FLAT_DEVICE_HIERARCHY", "COMPOSITE"); // Cards with tiles below them, as Sysman sees them too.
-
-        const auto library = VendorLibrary::load({"libze_loader.so.1"});
+        const auto library = loadLibrary(!m_sysmanStartsItself);
         if (!library)
             return std::unexpected(library.error());
         if (!m_isDeep && std::ranges::any_of(m_onBus, &PciFunction::isSuspended))
@@ -60,7 +55,7 @@ public:
         if (card.sysman && !sleeps) {
             if (isNew && m_isDeep) { // Rates need two readings.
                 readState(card, report);
-                std::this_thread::sleep_for(RateMeter::shortestSpan * 6 / 5);
+                RateMeter::waitForSecondReading();
             }
             readState(card, report);
         }

@@ -25,7 +25,7 @@ std::optional<Missing> lossShownBy(const QMap<int, Missing>& errors, const Devic
     return signOfLoss(card.properties);
 }
 
-/// The library tells of this machine's processes, also where the sysfs is a copy that has none beside it.
+/// NVML lists this machine's processes, so the real /proc serves where a copy of sysfs has no proc beside it.
 SysFolder procFolderFor(const BackendOptions& options)
 {
     const SysFolder beside = SysFolder(options.sysfs) / "../proc";
@@ -44,8 +44,9 @@ public:
 
     std::expected<CardCount, Unavailable> open() override
     {
-        m_onBus = nvidia::boundCards(SysFolder(m_options.sysfs));
-        // Asking for a handle by index wakes whichever card that is, so with a sleeper about, go by address.
+        m_onBus = boundCards(SysFolder(m_options.sysfs), vendor::nvidia);
+        // Asking for a handle by index wakes whichever card that is, so while any card sleeps, cards are found by
+        // address.
         m_goesByAddress = std::ranges::any_of(m_onBus, [this](const PciFunction& card) { return mustSleep(card); });
         if (m_goesByAddress) {
             for (const PciFunction& card : m_onBus)
@@ -100,9 +101,9 @@ private:
         bool isDescribed = false;
         bool isSliced = false;
         bool hasFan = true;
-        unsigned links = 0;
+        QList<unsigned> activeLinks = {};
         ProcessListAge processList = {};
-        /// The card's own have no GPU instance.
+        /// The counters by GPU instance. Those of the whole card have no instance.
         std::map<std::optional<unsigned>, ActivityCounters> counters = {};
     };
 
@@ -173,17 +174,15 @@ private:
             out.put("driver.version"_key, readText(std::cref(m_api->nvmlSystemGetDriverVersion)));
             out.put("driver.cuda_version"_key, m_api->nvmlSystemGetCudaDriverVersion.get(), nvidia::cudaVersionText);
             card.readFacts();
-            card.readLinks();
-            if (const auto active = device.properties.texts("nvlink.peers"_key); active && !active->isEmpty())
-                known.links = static_cast<unsigned>(active->size());
+            known.activeLinks = card.readLinks();
             send({{device}});
         }
         if (extras.slow || !known.isDescribed) {
             card.readSettings();
             card.readSlowState();
             card.readHealth();
-            if (known.links > 0)
-                card.readLinkErrors(known.links);
+            if (!known.activeLinks.isEmpty())
+                card.readLinkErrors(known.activeLinks);
             known.isSliced = device.properties.flag("mig.enabled"_key).value_or(false);
         }
         card.readMemory();
@@ -199,10 +198,10 @@ private:
 
     void readActivity(Known& known, std::optional<unsigned> gpuInstance, protocol::Extras extras, Device& device)
     {
-        ActivityCounters& counters
-            = known.counters
-                  .try_emplace(gpuInstance, *m_api, known.handle, gpuInstance, !gpuInstance && known.links > 0)
-                  .first->second;
+        ActivityCounters& counters = known.counters
+                                         .try_emplace(gpuInstance, *m_api, known.handle, gpuInstance,
+                                                      !gpuInstance && !known.activeLinks.isEmpty())
+                                         .first->second;
         if (extras.activity)
             counters.read(device.properties, m_counterUsers.hindrance());
         else

@@ -35,11 +35,11 @@ public:
     void readSlowState() const;
     /// Clocks, heat, the link and the power of this very moment.
     void readConditions() const;
-    /// Half a millisecond, even where there is none.
+    /// This takes half a millisecond, even on a card without a fan.
     void readFan() const;
-    /// 21 ms each way, mostly asleep.
+    /// This takes 21 ms for each direction, most of it spent sleeping.
     void readTraffic() const;
-    /// 3 to 14 ms of the processor's time.
+    /// This takes 3 to 14 ms of CPU time.
     void readEnergy() const;
 
     // These are defined in nvml_health.cpp.
@@ -49,8 +49,9 @@ public:
     void validateInforom() const;
 
     // These are defined in nvml_links.cpp.
-    void readLinks() const;
-    void readLinkErrors(unsigned links) const;
+    /// Returns the numbers of the active links.
+    QList<unsigned> readLinks() const;
+    void readLinkErrors(const QList<unsigned>& links) const;
 
     // This is defined in nvml_processes.cpp.
     /// Their loads take 2 to 6 ms.

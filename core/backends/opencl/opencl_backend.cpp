@@ -1,6 +1,7 @@
 #include "core/backends/opencl/opencl_backend.h"
 
 #include "core/backends/amdgpu/amd_cards.h"
+#include "core/backends/common/nvidia.h"
 #include "core/backends/opencl/opencl_device.h"
 #include "core/model/vendors.h"
 
@@ -13,7 +14,7 @@ using namespace opencl;
 struct Entry
 {
     View view;
-    /// The platform's number, and the device's within it.
+    /// See `deviceIndex`.
     QString index;
     bool isCpu = false;
     std::optional<PciAddress> card = {};
@@ -32,13 +33,12 @@ public:
 
     std::expected<CardCount, Unavailable> open() override
     {
-        const auto library = VendorLibrary::load({"libOpenCL.so.1"});
+        const auto library = loadLibrary();
         if (!library)
             return std::unexpected(library.error());
 
-        m_onBus = findGpuFunctions(m_sysfs, vendor::nvidia, {"nvidia", "nouveau"})
-            + findGpuFunctions(m_sysfs, vendor::amd, {"amdgpu", "radeon"})
-            + findGpuFunctions(m_sysfs, vendor::intel, {"i915", "xe"});
+        m_onBus = findGpuFunctions(m_sysfs, vendor::nvidia, {"nvidia", "nouveau"}) + boundCards(m_sysfs, vendor::amd)
+            + boundCards(m_sysfs, vendor::intel);
         if (!m_mayWake && std::ranges::any_of(m_onBus, &PciFunction::isSuspended))
             return notStartedWhileACardSleeps("OpenCL"); // The loader starts every vendor's platform.
         m_api = std::make_unique<Api>(*library);
@@ -83,9 +83,9 @@ public:
         recordStatus(card, DeviceStatus::Ok);
         send(report);
 
-        const bool isMigSlice = maker == vendor::nvidia && entry.view.name().value_or(QString()).contains(" MIG ");
+        const bool isMigSlice = maker == vendor::nvidia && nvidia::isSliceName(entry.view.name().value_or(QString()));
         if (isMigSlice)
-            report.devices << Device{.id = "slice", .kind = DeviceKind::Partition, .parent = protocol::cardId};
+            report.devices << nvidia::sliceView();
         else if (entry.partition)
             report.devices << partitionView(*entry.partition, source);
         const Recorder out(report.devices.last().properties, source);
@@ -105,7 +105,7 @@ private:
         int devices = 0;
         for (cl_device_id device : m_api->devices(platform).value_or(std::vector<cl_device_id>())) {
             const View view(*m_api, platform, device);
-            const QString index = QString("%1:%2").arg(number).arg(devices++);
+            const QString index = deviceIndex(number, devices++);
             if (view.isOfType(CL_DEVICE_TYPE_CPU))
                 m_entries.push_back({view, index, true});
             else if (const auto address = view.pciAddress(); address || view.isOfType(CL_DEVICE_TYPE_GPU))
@@ -140,7 +140,7 @@ private:
                 const bool fits = lacksAll
                     || (address.bus == entry.card->bus && address.device == entry.card->device
                         && address.function == 0);
-                return vendor::withPciId(gpu.vendorId().value_or(0)) != maker || !fits;
+                return gpu.maker() != maker || !fits;
             });
             if (alike.size() > 1)
                 return std::nullopt;

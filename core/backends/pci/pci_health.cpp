@@ -3,6 +3,7 @@
 #include "core/backends/common/trace.h"
 #include "core/model/host_ids.h"
 #include "core/model/vendors.h"
+#include "core/platform/device_files.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
@@ -15,7 +16,7 @@ using platform::NodeAccess;
 
 QString besideSysfs(const SysFolder& sysfs, const QString& path)
 {
-    return sysfs.resolved().parent().path() + path;
+    return rootOf(sysfs).path() + path;
 }
 
 /// The device nodes that computing needs.
@@ -31,9 +32,7 @@ QStringList nodesOf(const PciFunction& gpu, const SysFolder& sysfs)
     }
     if (driver == "amdgpu")
         nodes << "/dev/kfd";
-    for (const SysFolder& node : (gpu.folder() / "drm").numbered("renderD"))
-        nodes << "/dev/dri/" + node.name();
-    return nodes;
+    return nodes + gpu.renderNodes();
 }
 
 /// Whether the port sends its peers' requests upstream. Users see only the first 64 bytes of its configuration.
@@ -121,10 +120,10 @@ void readSurroundings(const Recorder& out, const PciFunction& gpu, const SysFold
     // These are SMBIOS's numbers for portables, laptops, notebooks, tablets and convertibles.
     if (const auto chassis = sysfs.integer("class/dmi/id/chassis_type"))
         out.value("laptop"_key, QList<qint64>{8, 9, 10, 14, 30, 31, 32}.contains(*chassis));
-    const SysFolder root = sysfs.resolved().parent();
+    const SysFolder root = rootOf(sysfs);
     if (gpu.driver() == "nvidia" && root.has("dev"))
         out.value("driver.uvm_node"_key, root.has("dev/nvidia-uvm"));
-    if (vendor::withPciId(gpu.vendorId().value_or(0)) != vendor::nvidia || gpu.driver() != QString())
+    if (gpu.maker() != vendor::nvidia || gpu.driver() != QString())
         return;
     const QString kernel = root.text("proc/sys/kernel/osrelease").value_or(QString());
     QFile modules((root / "lib/modules" / kernel / "modules.dep").path());
@@ -136,7 +135,7 @@ void readSurroundings(const Recorder& out, const PciFunction& gpu, const SysFold
 
 void readRestrictions(const Recorder& host, const SysFolder& sysfs)
 {
-    const SysFolder root = sysfs.resolved().parent();
+    const SysFolder root = rootOf(sysfs);
     if (std::ranges::any_of(containerMarks(), [&](const QString& mark) { return root.has(mark); }))
         host.value("host.container"_key, true);
     // Four bytes of attributes come before the value.
@@ -148,30 +147,6 @@ void readRestrictions(const Recorder& host, const SysFolder& sysfs)
     const bool isEnforced = sysfs.text("module/module/parameters/sig_enforce") == "Y";
     if (lockdown || isEnforced)
         host.value("host.signed_modules_only"_key, isEnforced || !lockdown->contains(u"[none]"));
-}
-
-LiveDriverLog::LiveDriverLog(const SysFolder& sysfs) : m_kernelLog(besideSysfs(sysfs, "/dev/kmsg")) {}
-
-void LiveDriverLog::read(const Recorder& out, const PciFunction& gpu)
-{
-    const auto maker = vendor::withPciId(gpu.vendorId().value_or(0));
-    if (!maker)
-        return;
-    const Maybe<QByteArrayList> records = m_kernelLog.newLines();
-    if (!records) {
-        out.missing("driver.events"_key, records.error());
-        if (maker == vendor::nvidia)
-            out.missing("nvidia.xids"_key, records.error());
-        return;
-    }
-    // Such as "4,912,77105,-;NVRM: Xid (PCI:0000:3b:00): 79, pid=…", where 77105 is the time in microseconds.
-    for (const QByteArray& record : *records) {
-        const qsizetype start = record.indexOf(';') + 1;
-        const QString time = QString("at %1 s").arg(record.left(start).split(',').value(2).toDouble() / 1e6, 0, 'f', 6);
-        for (const QString& line : QString::fromLatin1(record.mid(start)).split("\\x0a"))
-            m_log.add(line, time);
-    }
-    m_log.record(out, {*maker, gpu.address(), pciIdText(gpu.deviceId().value_or(0))});
 }
 
 } // namespace dieshot
