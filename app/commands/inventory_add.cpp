@@ -27,7 +27,7 @@ public:
                        "A snapshot, the output of a tool such as nvidia-smi, or a backup. `-` is standard input "
                        "(default: scan this machine)");
         options().list("--from", m_files, "FILE", "The same as FILE");
-        options().text("--host", m_host, "NAME", "Store the scan under this host name instead of its own");
+        options().text("--host", m_host, "NAME", "Add the scan under this host name instead of its own");
         options().text("--at", m_at, "TIME",
                        "When the scan was taken (default: the time that it states, or else the file's time)");
         options().flag("--partial", m_isPartial, "The scan may leave out cards, so mark none as removed");

@@ -53,7 +53,8 @@ private:
     TextOutput asText(const Sheet& sheet, const SheetOutcome& outcome) const
     {
         TextOutput text;
-        text.line(m_isDryRun ? QString("A dry run, so nothing is stored: " + outcome.text()) : outcome.text());
+        text.line(m_isDryRun ? QString("A dry run, so the inventory is unchanged:  " + outcome.text())
+                             : outcome.text());
         for (const Section& section : m_isDryRun
                  ? previewSections(sheet, outcome)
                  : QList{overwriteSection(outcome), waitSection(outcome), leftOutSection(sheet, outcome)})

@@ -203,7 +203,7 @@ private:
         } catch (const Error& error) {
             if (error.kind() == Error::Kind::Store)
                 throw;
-            fail(place, {"cannot be stored: " + error.message()});
+            fail(place, {"cannot be added to the inventory: " + error.message()});
             return;
         }
         own.faults = faultsIn(scan->snapshot);

@@ -154,10 +154,10 @@ QString acknowledge(Database& database, const Snapshot& snapshot, const Finding&
     QString news;
     if (!withdraws && !recognise(database, snapshot).contains(finding.deviceId)) {
         if (needsHostName(snapshot))
-            refuse("acknowledgements are kept in the inventory, and this file cannot be matched to a card there. Store "
+            refuse("acknowledgements are kept in the inventory, and this file cannot be matched to a card there. Add "
                    "it with `dieshot-cli inventory add FILE --host NAME`, and then acknowledge the finding on that "
                    "host, with `dieshot-cli doctor --inventory NAME` in place of `--from FILE`");
-        news = "; stored " + add(database, {withoutCommands(snapshot)}).text();
+        news = "; added to the inventory: " + add(database, {withoutCommands(snapshot)}).text();
     }
     const CardId card = recognise(database, snapshot).value(finding.deviceId);
     if (card == 0)
