@@ -44,8 +44,11 @@ private:
         const Device& device = *machine.device(chooseDeviceIds(machine, {m_selector}).first());
         const LimitFindings findings
             = hosts ? tryLimitsOn(*hosts->answering().first()->machine, device) : tryLimits(device);
-        if (!findings)
-            throw Fatal(ExitStatus::WorkFailed, device.title() + ": " + findings.error().detail);
+        if (!findings) {
+            const QString hint
+                = findings.error().cause == Cause::InUse ? QString("; --force tries the limits anyway") : QString();
+            throw Fatal(ExitStatus::WorkFailed, device.title() + ": " + findings.error().detail + hint);
+        }
 
         const QString via = routeToLimits(device).value_or(Route()).backend;
         if (output().isJson) {

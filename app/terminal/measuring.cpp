@@ -53,6 +53,11 @@ bool areFine(const QList<BenchmarkResult>& results)
     return std::ranges::any_of(results, &BenchmarkResult::isTrustworthy) && std::ranges::none_of(results, isBroken);
 }
 
+bool wasLeftAlone(const BenchmarkResult& result)
+{
+    return !result.outcome && result.outcome.error().cause == Cause::InUse;
+}
+
 } // namespace
 
 void showProgress(double fraction, const QString& activity)
@@ -69,6 +74,8 @@ Measured concluded(const QList<Snapshot>& machines, bool wasInterrupted)
     QList<BenchmarkResult> results;
     for (const Snapshot& machine : machines)
         results << machine.benchmarks;
+    if (std::ranges::any_of(results, wasLeftAlone))
+        tell("cards that are in use were skipped; --force measures them anyway");
     return {machines, areFine(results) && !wasInterrupted ? ExitStatus::Done : ExitStatus::WorkFailed, wasInterrupted};
 }
 

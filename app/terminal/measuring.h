@@ -28,7 +28,7 @@ Measured measureMachine(const ProbeOptions& probe, const QStringList& selectors,
 
 /// Draws a bar on standard error, if that is a terminal.
 void showProgress(double fraction, const QString& activity);
-/// Takes the bar away, and works out the status.
+/// Removes the progress bar, mentions --force if a card was skipped for being in use, and works out the status.
 Measured concluded(const QList<Snapshot>& machines, bool wasInterrupted);
 
 } // namespace dieshot::cli

@@ -142,6 +142,7 @@ private Q_SLOTS:
                         "6 patterns over 10 MiB of the 12 MiB");
         QCOMPARE(machine.calls(1).filter(QRegularExpression("Ctx|Alloc")), QStringList());
         VERIFY_CONTAINS(loaded.err, "GPU 1 was not tested under load: In use by");
+        QCOMPARE(loaded.err.count("--force"), 1);
         VERIFY_CONTAINS(findingIn(doctor(machine, {"1", "--load"}), "memory.patterns")["message"].toString(),
                         "In use by");
 

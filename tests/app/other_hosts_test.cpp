@@ -142,6 +142,7 @@ private Q_SLOTS:
         const Outcome all = runCli(bench + QStringList{"ws[1-3],node,bare", "--json", "--add"});
         QCOMPARE(all.status, 0);
         VERIFY_CONTAINS(all.err, "bare is not measured");
+        QCOMPARE(all.err.count("--force"), 1);
         const QJsonValue cards = jsonOf(all)["models"][0]["cards"];
         QVERIFY2(gistOf(cards, {"host", "number", "standing"}).startsWith("ws2 1 outlier; ws1 0 usual"),
                  all.bytes.right(3000));

@@ -414,6 +414,7 @@ private Q_SLOTS:
         machine.reply(0, "nvmlDeviceGetComputeRunningProcesses_v2", oneProcess(4242, 1024));
         QCOMPARE(verdicts(machine.cli({"bench", "--json", "--only", "memory.write"}).snapshot()),
                  QStringList{"denied"});
+        QCOMPARE(machine.cli({"bench", "--only", "memory.read,memory.write"}).err.count("--force"), 1);
         QCOMPARE(machine.calls().filter("Ctx"), QStringList());
         const Outcome forced = machine.cli({"bench", "--force", "--only", "memory.write"});
         QCOMPARE(forced.status, 0);

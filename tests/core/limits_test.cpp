@@ -71,7 +71,9 @@ private Q_SLOTS:
         FakeMachine machine;
         machine.reply(0, "nvmlDeviceGetComputeRunningProcesses_v2", oneProcess(4242, 1024));
         QCOMPARE(machine.cli({"limits", "0"}).status, 0);
-        VERIFY_CONTAINS(machine.cli({"limits", "0", "--heap", "1G"}).err, "In use by");
+        const Outcome refused = machine.cli({"limits", "0", "--heap", "1G"});
+        VERIFY_CONTAINS(refused.err, "In use by");
+        VERIFY_CONTAINS(refused.err, "--force");
         QVERIFY(!machine.calls().contains("cuCtxSetLimit"));
         QCOMPARE(machine.cli({"limits", "0", "--heap", "1G", "--force"}).status, 0);
     }
