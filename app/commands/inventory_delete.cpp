@@ -10,7 +10,8 @@ using namespace inventory;
 class InventoryDeleteCommand : public ChangingCommand
 {
 public:
-    InventoryDeleteCommand() : ChangingCommand("delete", "Delete a card or host, with its history", "delete ws07")
+    InventoryDeleteCommand()
+        : ChangingCommand("delete", "Delete a card or host and its history from the inventory", "delete ws07")
     {
         options().argument("CARD_OR_HOST", m_name, cardOrHostHelp);
     }

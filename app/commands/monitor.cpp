@@ -31,7 +31,9 @@ public:
                        "Print Prometheus metrics with dcgm-exporter's names and units");
         options()
             .choice("--dcgm-host-label", m_settings.dcgmHostLabel, {"hostname", "Hostname"},
-                    "The name of the host label, which dcgm-exporter capitalised before May 2026")
+                    "How to spell the Prometheus label that holds the host's name. Use Hostname for dashboards made "
+                    "for a dcgm-exporter from before May 2026. The spellings are",
+                    "hostname")
             .needs
             = "--dcgm-names";
         options().flag("--keep", m_settings.keepsHistory,

@@ -16,12 +16,12 @@ class PickCommand : public MachineCommand
 {
 public:
     PickCommand()
-        : MachineCommand("pick", "Print free, healthy GPUs for CUDA_VISIBLE_DEVICES, without reserving them",
+        : MachineCommand("pick", "Find free, healthy GPUs for a job, and print their ids for CUDA_VISIBLE_DEVICES",
                          "pick --count 2 --memory 24GB")
     {
         options().count(
             "--count", mostDevices, [this](int count) { m_wish.count = count; },
-            "Pick this many cards, all of one host and vendor (default: 1)");
+            "Pick this many cards, all on one host and from one vendor (default: 1)");
         options().add({"--memory", "SIZE", "Pick only cards with at least this much memory, such as 24GB or 40GiB",
                        Option::Values::One, [this](const QString& text) {
                            const auto bytes = parseLeastSize(text);
@@ -30,8 +30,8 @@ public:
                            m_wish.leastBytes = static_cast<double>(*bytes);
                        }});
         options().choice("--vendor", m_wish.vendor, {"nvidia", "amd", "intel"}, "Pick only this vendor's cards");
-        options().flag("--wait", m_waits, "Wait until enough cards are free");
-        options().refuse("--redact", "a masked UUID names no card, so pick cannot go with --redact");
+        options().flag("--wait", m_waits, "Wait until enough cards are free, instead of exiting with status 1");
+        options().refuse("--redact", "pick cannot go with --redact, because a job needs the cards' real UUIDs");
         probeOptions().isSummary = true;
     }
 
@@ -63,10 +63,12 @@ private:
         if (!choice && m_waits && m_couldEverSuffice)
             choice = waitForCards(others.get());
         if (!choice) {
-            tell("cannot find " + wanted() + (m_couldEverSuffice ? QString(" free") : QString(", free or busy")));
+            tell("cannot find " + wanted()
+                 + (m_couldEverSuffice ? QString(" that no job is using") : QString(", even counting busy cards")));
             return ExitStatus::AnswerIsNo;
         }
-        tell(QString("for %1; nothing is reserved, so start the job at once").arg(choice->cards.variable));
+        tell(QString("set %1 to these ids and start the job at once, because pick reserves nothing")
+                 .arg(choice->cards.variable));
         if (output().isJson)
             output().deliver(QJsonObject{{"host", choice->host.isEmpty() ? QJsonValue() : choice->host},
                                          {"variable", choice->cards.variable},
@@ -93,7 +95,7 @@ private:
     /// A card is free for a moment between two jobs of a series, so it must be seen free twice.
     Choice waitForCards(const OtherHosts* others)
     {
-        tell("waiting for " + wanted());
+        tell("waiting for " + wanted() + " to become free");
         for (std::optional<Choice> earlier;;) {
             QEventLoop pause;
             QTimer::singleShot(betweenLooks, &pause, &QEventLoop::quit);

@@ -9,9 +9,10 @@ namespace dieshot::cli {
 
 inline const QString cardHelp
     = QStringLiteral("A card's id in `inventory list`, its UUID or the start of it, its serial number or its asset "
-                     "tag. Write id:3 or tag:3 if 3 could be either");
-inline const QString cardOrHostHelp = QStringLiteral("A card's id, UUID, serial number or asset tag, or a host's name. "
-                                                     "Write id:3, tag:3 or host:3 if 3 could mean several");
+                     "tag. If that is ambiguous, add a prefix, as in id:3 or tag:3");
+inline const QString cardOrHostHelp
+    = QStringLiteral("A host's name, or a card's id in `inventory list`, its UUID, serial number or asset tag. "
+                     "If that is ambiguous, add a prefix, as in host:3, id:3 or tag:3");
 
 /// A command under `inventory`.
 class InventoryCommand : public Command

@@ -28,7 +28,7 @@ private Q_SLOTS:
         machine.addNvLinks(5, 0, 4, "0000:04:00.0");
         const Outcome one = machine.cli({"pick"});
         QCOMPARE(picked(one), "GPU-a3000200");
-        VERIFY_CONTAINS(one.err, "for CUDA_VISIBLE_DEVICES; nothing is reserved");
+        VERIFY_CONTAINS(one.err, "set CUDA_VISIBLE_DEVICES to these ids");
         QCOMPARE(picked(machine.cli({"pick", "--count", "2", "--memory", "141GB"})), "GPU-a3000200,GPU-a5000200");
         QCOMPARE(picked(machine.cli({"pick", "--count", "4"})), "1");
         QCOMPARE(picked(machine.cli({"pick", "--memory", "200GB", "--wait"})), "1");
