@@ -167,7 +167,8 @@ private Q_SLOTS:
         putAged("off", hour, nvidiaCard(4, 1));
         addFailedAttempt(*m_store, "off", now(), AttemptCause::Unreachable, "No route to host");
         QCOMPARE(freeHosts(), "fresh");
-        QCOMPARE(Field("use").textOf(loadCard(*m_store, 1)), "free 5 h ago");
+        QCOMPARE(Field("use").textOf(loadCard(*m_store, 1)), "free");
+        QCOMPARE(Field("last_seen").textOf(loadCard(*m_store, 1)), "5 hours ago");
         QCOMPARE(loadCard(*m_store, 3).use, "faulty");
         putAged("off", 0, nvidiaCard(4, 1));
         QCOMPARE(freeHosts(), "fresh off");

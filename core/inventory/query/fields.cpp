@@ -121,8 +121,6 @@ QString Field::textOf(const Card& card) const
 {
     if (isTime())
         return ageText(m_name == u"first_seen" ? card.firstSeen : card.lastSeen);
-    if (m_kind == Kind::Record && m_name == u"use")
-        return card.use.isEmpty() ? QString() : card.use + u' ' + briefAgeText(card.lastSeen);
     if (m_kind == Kind::Record && m_name == u"id")
         return QString::number(card.id);
     const auto value = valueOf(card);

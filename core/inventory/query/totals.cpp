@@ -56,9 +56,6 @@ void addPrice(GroupTotal& total, const Assets& assets)
 
 QString groupNameOf(const Card& card, const Field& field)
 {
-    // A table may show the scan's age beside a card's use, and that must not split the free cards.
-    if (field.kind() == Field::Kind::Record && field.name() == u"use")
-        return card.use;
     return field.textOf(card).simplified();
 }
 

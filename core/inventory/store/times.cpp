@@ -106,10 +106,4 @@ QString ageText(Time time)
     return (age < 2 * day ? counted(age / hour, "hour") : counted(age / day, "day")) + " ago";
 }
 
-QString briefAgeText(Time time)
-{
-    static const QRegularExpression unit("(min|h)(?:ute|our)s?");
-    return ageText(time).replace(unit, "\\1");
-}
-
 } // namespace dieshot::inventory

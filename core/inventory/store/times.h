@@ -29,7 +29,5 @@ QString isoText(Time time);
 QString localText(Time time);
 /// How long ago the time was, such as "3 days ago".
 QString ageText(Time time);
-/// The same for a narrow column, such as "5 h ago".
-QString briefAgeText(Time time);
 
 } // namespace dieshot::inventory
