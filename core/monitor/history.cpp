@@ -133,7 +133,7 @@ void History::record(const Snapshot& snapshot, double time)
     for (const Device& device : snapshot.devices) {
         auto track = std::ranges::find(m_tracks, device.id, [](const Track& each) { return each.device.id; });
         if (track == m_tracks.end())
-            track = m_tracks.insert(track, m_isBrief ? Track{{}, {12.5, 180}, {75, 120}} : Track());
+            track = m_tracks.insert(track, m_isBrief ? Track{{}, {longestSampleStep, 180}, {75, 120}} : Track());
         track->device = {device.id, device.kind, device.number, device.displayName()};
         const double halfMinute = time - std::fmod(time, coarseSeconds);
         if (time <= track->open.last) { // The clock was set back.
@@ -145,7 +145,7 @@ void History::record(const Snapshot& snapshot, double time)
         if (!track->open.isEmpty() && track->open.last < halfMinute)
             append(track->coarse, std::exchange(track->open, {}));
         HistoryRow sample = HistoryRow::of(device.properties, device.processes, time);
-        if (const double wait = time - before; wait > 1.5 && wait < track->fine.longestStep)
+        if (const double wait = time - before; wait > 1.5 && wait < longestSampleStep)
             sample.scaleWeights(static_cast<float>(std::round(wait)));
         append(track->fine, sample);
         track->open.add(sample);

@@ -7,7 +7,7 @@
 
 namespace dieshot {
 
-/// The charted readings of each device: every sample of the last hour, half minutes for a day, and before those what
+/// The charted readings of each device: the latest samples, half minutes for a day, and before those what
 /// has been read from the disk. Its size is bounded. HistoryBuilder makes one of a recording's whole span. Times are
 /// seconds since 1970.
 class History
@@ -53,7 +53,7 @@ public:
     static constexpr size_t keptSamples = 3600;
     static constexpr double keptSeconds = 24 * 3600;
 
-    /// For one of many hosts, which may be sampled less often: it keeps only minutes of samples, and an hour in all.
+    /// A smaller history for one of many hosts. It keeps only minutes of samples, and an hour in all.
     static History brief();
 
     /// Adds a sample for each device, and forgets the devices that have long been gone.
@@ -78,6 +78,9 @@ public:
 
 private:
     friend class HistoryBuilder;
+
+    /// The window samples at least every five seconds. A wait of two and a half such intervals is a gap.
+    static constexpr double longestSampleStep = 12.5;
 
     /// A row per time. A key gets its column with its first value.
     struct Table
@@ -108,7 +111,7 @@ private:
     struct Track
     {
         DeviceInfo device;
-        Table fine{2.5, keptSamples};
+        Table fine{longestSampleStep, keptSamples};
         Table coarse{75, 2880};
         Table past{qInf()};
         /// The half minute that has begun.

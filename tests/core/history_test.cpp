@@ -47,6 +47,15 @@ private Q_SLOTS:
         QVERIFY(!pointAt(series, start + 20, 1) && !pointAt(series, start - 5, 1));
     }
 
+    void slowOrLateSamplesLeaveNoGap()
+    {
+        History history;
+        for (const int second : {0, 2, 5, 10, 16})
+            history.record(cardWith({{"power.draw"_key, second}}), start + second);
+        QCOMPARE(powerOf(history, 0, 16, 0.5), "0 2 5 10 16");
+        QCOMPARE(history.current("a", "power.draw"_key).weight, 6);
+    }
+
     void keepsAnHourWholeAndADayWithItsPeaks()
     {
         constexpr int end = 26 * 3600;

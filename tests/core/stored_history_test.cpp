@@ -135,6 +135,25 @@ private Q_SLOTS:
         QVERIFY(rowOf(chartOf(busy(), 0, 6000), "Memory: used").endsWith("| 9 GiB"));
     }
 
+    void slowSamplesCountEverySecondAndLeaveNoGap()
+    {
+        Batch batch;
+        feed(batch, 0, 10, busy());
+        for (qint64 second = 11; second < 30; second += 2)
+            feed(batch, second, second + 1, busy());
+        store(batch);
+        for (qint64 second = 34; second < 100; second += 5)
+            feed(batch, second, second + 1, busy(), second % 2 == 0 ? 0.25 : 0.75);
+        store(batch);
+        QCOMPARE(textOf(usage(0, day)), "alice 100 0 50000");
+
+        HistoryFile file(path(), HistoryFile::Access::Read);
+        const History::View view{static_cast<double>(start), static_cast<double>(start + 100), 1};
+        const History::Past past = pastOf(file, busy(), view);
+        QCOMPARE(past.size(), 1);
+        QVERIFY(std::ranges::none_of(past.first(), [](const HistoryRow& row) { return row.readings.empty(); }));
+    }
+
     void aSharedCardIsDividedAndWhatIsUnknownIsNotCounted()
     {
         const auto with = [](qint64 pid, const QString& user, double load, qint64 gibibytes) {
