@@ -2,6 +2,7 @@
 #include "core/inventory/edit/adding.h"
 #include "core/inventory/edit/assets.h"
 #include "core/inventory/edit/curation.h"
+#include "core/inventory/edit/health_records.h"
 #include "core/monitor/opening.h"
 #include "core/present/inventory_sections.h"
 #include "tests/support/lab_scans.h"
@@ -221,6 +222,19 @@ private Q_SLOTS:
         QVERIFY(!add(*m_store, newScan).isNew);
         newScan.isTimeGuessed = false;
         QVERIFY(add(*m_store, newScan).isNew);
+    }
+
+    void doctorSeesTheAssetDataOfTheRecordThatWasKept()
+    {
+        const Snapshot scan = scanOf("ws1", 1, {arcCard(3)});
+        put(scan);
+        put(scanOf("ws2", 5, {arcCard(3)}));
+        setAssets(*m_store, 1, {{"owner", "Ada"}});
+        setAssets(*m_store, 2, {{"owner", "Bob"}});
+        merge(*m_store, 1, 2);
+        const health::MachineRecord record = recordOf(*m_store, scan);
+        QCOMPARE(record.cards.size(), 1);
+        QCOMPARE(record.cards.first().assets.value("owner"), "Ada");
     }
 
     void aWrongMergeIsUndone()

@@ -132,7 +132,7 @@ QList<CardId> deriveAfterScan(Database& database, Archive& archive, HostId host,
     return news;
 }
 
-void deriveAssets(Database& database, CardId card)
+Assets assetsOf(Database& database, CardId card)
 {
     Assets assets;
     for (const Row& row :
@@ -140,6 +140,12 @@ void deriveAssets(Database& database, CardId card)
                       "WHERE r.card = ? ORDER BY r.id = r.card, r.id", // The card's own come last, and win.
                       {card}))
         assets.insert(row.text(0), row.text(1));
+    return assets;
+}
+
+void deriveAssets(Database& database, CardId card)
+{
+    const Assets assets = assetsOf(database, card);
     const QByteArray before = database.text("SELECT assets FROM cards WHERE id = ?", {card}).toUtf8();
     indexAssets(database, card, assetsIn(QJsonDocument::fromJson(before).object()), assets);
     database.run("UPDATE cards SET assets = ?, asset_words = ? WHERE id = ?",

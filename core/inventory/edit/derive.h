@@ -17,4 +17,7 @@ QList<CardId> deriveAfterScan(Database& database, Archive& archive, HostId host,
 void deriveAssets(Database& database, CardId card);
 void deriveHost(Database& database, HostId host);
 
+/// The asset data of a card and of the records that were merged into it. Where both have a field, the card's own wins.
+Assets assetsOf(Database& database, CardId card);
+
 } // namespace dieshot::inventory

@@ -4,6 +4,7 @@
 #include "core/inventory/edit/adding.h"
 #include "core/inventory/edit/asset_values.h"
 #include "core/inventory/edit/assets.h"
+#include "core/inventory/edit/derive.h"
 #include "core/inventory/identity/facts.h"
 #include "core/inventory/query/outages.h"
 #include "core/inventory/query/past.h"
@@ -53,12 +54,12 @@ CardRecord cardRecordOf(Database& database, CardId card, Span span)
         return rules;
     }();
     CardRecord record{card};
-    for (const Row& row : database.run(
-             "SELECT a.name, a.value FROM records r JOIN assets a ON a.record = r.id WHERE r.card = ?", {card})) {
-        if (rulesByField.contains(row.text(0)))
-            record.acknowledgements.insert(rulesByField[row.text(0)], acknowledgementIn(row.text(1)));
+    const Assets assets = assetsOf(database, card);
+    for (const auto& [name, value] : assets.asKeyValueRange()) {
+        if (rulesByField.contains(name))
+            record.acknowledgements.insert(rulesByField[name], acknowledgementIn(value));
         else
-            record.assets.insert(row.text(0), row.text(1));
+            record.assets.insert(name, value);
     }
 
     const QString scans = " FROM records r JOIN sightings g ON g.record = r.id JOIN scans s ON s.id = g.scan ";
