@@ -1,5 +1,6 @@
 #include "app/commands/commands.h"
 #include "app/common/console.h"
+#include "app/common/host_options.h"
 #include "app/common/shared_options.h"
 #include "app/terminal/inventory_command.h"
 #include "core/inventory/collect/collection.h"
@@ -7,7 +8,6 @@
 #include "core/text/decoding.h"
 #include "core/text/plain_text.h"
 
-#include <QFileInfo>
 #include <QJsonArray>
 
 namespace dieshot::cli {
@@ -30,10 +30,7 @@ public:
         addEncodingOption(options(), m_encoding);
         options().flag("--slurm", m_collection.usesSlurm,
                        "Scan with a short Slurm job instead of ssh. Without a HOST, scan every node that has GPUs");
-        options()
-            .text("--ssh-config", m_collection.sshConfig, "FILE", "Use this ssh configuration instead of ~/.ssh/config")
-            .excludes
-            = "--slurm";
+        addSshConfigOption(options(), m_collection.sshConfig).excludes = "--slurm";
         options().count(
             "--jobs", mostAtOnce, [this](int jobs) { m_collection.atOnce = jobs; },
             "Scan this many hosts at once (default: 16)");
@@ -63,8 +60,6 @@ private:
     {
         output().checkWritable();
         m_collection.hosts = namedHosts();
-        if (!m_collection.sshConfig.isEmpty() && !QFileInfo::exists(m_collection.sshConfig))
-            reject("--ssh-config: there is no file " + m_collection.sshConfig);
         const bool asksKnownHosts = m_collection.hosts.isEmpty() && !m_collection.usesSlurm;
         const auto database = asksKnownHosts ? store().openExisting(Access::Write) : store().open(Access::Write);
 

@@ -19,17 +19,22 @@ QStringList namesInLists(const QStringList& lists)
 
 } // namespace
 
+Option& addSshConfigOption(Options& options, QString& sshConfig)
+{
+    return options.add({"--ssh-config", "FILE", "Use this ssh configuration instead of ~/.ssh/config",
+                        Option::Values::One, [&sshConfig](const QString& path) {
+                            if (!QFileInfo::exists(path))
+                                reject("--ssh-config: there is no file " + path);
+                            sshConfig = path;
+                        }});
+}
+
 void HostOptions::addTo(Options& options)
 {
     options.list("--on", lists, "HOST[,HOST…]",
                  "Read these hosts over ssh. Takes ranges such as 'ws[01-12]', and `all` for every host in the "
                  "inventory. Can be repeated");
-    options.add({"--ssh-config", "FILE", "Use this ssh configuration instead of ~/.ssh/config", Option::Values::One,
-                 [this](const QString& path) {
-                     if (!QFileInfo::exists(path))
-                         reject("--ssh-config: there is no file " + path);
-                     sshConfig = path;
-                 }});
+    addSshConfigOption(options, sshConfig);
 }
 
 bool HostOptions::nameOneHost() const

@@ -4,6 +4,8 @@
 
 namespace dieshot {
 
+Option& addSshConfigOption(Options& options, QString& sshConfig);
+
 /// --on and --ssh-config, for the window and the commands.
 struct HostOptions
 {
