@@ -164,9 +164,7 @@ void MonitorRun::endRound()
     for (Watched& each : m_watched)
         each.time.reset();
     if (!written) {
-        tell(QString("%1; stopped after %2 whole %3")
-                 .arg(written.error().message, QString::number(m_written),
-                      m_written == 1 ? QString("sample") : QString("samples")));
+        tell(written.error().message + "; stopped after " + counted(m_written, "whole sample"));
         m_status = written.error().isOfTheReader ? ExitStatus::Done : ExitStatus::WorkFailed;
     }
     m_hasEnded = !written || ++m_written == m_count;

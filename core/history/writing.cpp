@@ -1,6 +1,7 @@
 #include "core/history/writing.h"
 
 #include "core/history/row_format.h"
+#include "core/monitor/monitored_devices.h"
 
 #include <bit>
 
@@ -65,7 +66,7 @@ QList<const Device*> keptDevices(const Snapshot& machine)
 {
     QList<const Device*> devices;
     for (const Device& device : machine.devices) {
-        if (device.kind != DeviceKind::Cpu && device.status() != DeviceStatus::Unread)
+        if (isReadableGpu(device))
             devices << &device;
     }
     return devices.isEmpty() ? machine.devicesOf(DeviceKind::Cpu) : devices;

@@ -5,12 +5,6 @@
 namespace dieshot {
 namespace {
 
-/// A server's console is on the bus too.
-bool isReadableGpu(const Device& device)
-{
-    return device.kind != DeviceKind::Cpu && device.status() != DeviceStatus::Unread;
-}
-
 bool isSilent(const Device& device)
 {
     return device.status() != DeviceStatus::Ok && device.whySilent().reason == Absence::Failed;
@@ -22,6 +16,11 @@ QString titleOf(const MonitoredDevices::Entry& entry)
 }
 
 } // namespace
+
+bool isReadableGpu(const Device& device)
+{
+    return device.kind != DeviceKind::Cpu && device.status() != DeviceStatus::Unread;
+}
 
 Device whatRemainsOf(const Device& device)
 {

@@ -4,7 +4,10 @@
 
 namespace dieshot {
 
-/// A device that has gone: who it was, with the status lost.
+/// Whether it is a GPU or partition that a backend can read. A server's console is on the bus too, but is not.
+bool isReadableGpu(const Device& device);
+
+/// Returns only the identity of a device that has gone, with the status lost.
 Device whatRemainsOf(const Device& device);
 
 /// The devices that a monitor follows from sample to sample. One that has gone keeps its place, without readings.

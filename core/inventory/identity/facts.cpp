@@ -1,6 +1,5 @@
 #include "core/inventory/identity/facts.h"
 
-#include "core/inventory/identity/identity.h"
 #include "core/model/json.h"
 
 #include <QCryptographicHash>
@@ -79,6 +78,14 @@ QList<Properties> factsOfCards(const QList<const Device*>& cards)
             facts.remove("serial"_key);
     }
     return all;
+}
+
+QList<Identity> identitiesOf(const QList<const Device*>& cards)
+{
+    QList<Identity> identities;
+    for (const Properties& facts : factsOfCards(cards))
+        identities << identityOf(facts);
+    return identities;
 }
 
 Properties factsOfHost(const Snapshot& snapshot)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/inventory/identity/identity.h"
 #include "core/inventory/store/database.h"
 #include "core/model/snapshot.h"
 
@@ -12,6 +13,8 @@ const QList<Key>& trackedKeys();
 
 /// For each of the cards of one snapshot. A UUID or serial that two of them share is left out.
 QList<Properties> factsOfCards(const QList<const Device*>& cards);
+/// The identities that those facts give.
+QList<Identity> identitiesOf(const QList<const Device*>& cards);
 Properties factsOfHost(const Snapshot& snapshot);
 
 /// Stores the facts unless they are there already, and returns their id.

@@ -115,9 +115,7 @@ std::optional<HostId> matchHost(Database& database, const Snapshot& snapshot, co
     if (named && !address.isEmpty() && (!differs || hostWithMainName(database, name)))
         return named;
 
-    QList<Identity> cards;
-    for (const Properties& facts : factsOfCards(cardsIn(snapshot)))
-        cards << identityOf(facts);
+    const QList<Identity> cards = identitiesOf(cardsIn(snapshot));
     if (named && sharedCards(database, *named, cards) == SharedCards::ByMark)
         return named;
 

@@ -199,10 +199,7 @@ QMap<QString, CardId> recognise(Database& database, const Snapshot& snapshot)
     if (std::ranges::all_of(cards, [&](const Device* card) { return known.contains(card->id); }))
         return known;
 
-    QList<Identity> identities;
-    for (const Properties& facts : factsOfCards(cards))
-        identities << identityOf(facts);
-    const auto matches = matchCards(database, host, at, identities);
+    const auto matches = matchCards(database, host, at, identitiesOf(cards));
     for (qsizetype i = 0; i < cards.size(); ++i) {
         if (matches[i] && !known.contains(cards[i]->id))
             known.insert(cards[i]->id, matches[i]->card);
