@@ -96,6 +96,13 @@ RowMatch amongPlaced(const QList<const Card*>& cards, const Assets& row, const R
     return {nullptr, missed.mayWait ? QString(missed.reason + ", and " + none) : none, true};
 }
 
+/// Whether a spreadsheet has rounded the serial, as in 1.65492E+12.
+bool isRoundedSerial(const QString& serial)
+{
+    static const QRegularExpression rounded(R"(^\d([.,]\d+[Ee]\+?|[Ee]\+)\d+$)");
+    return serial.contains(u'e', Qt::CaseInsensitive) && serial.contains(rounded);
+}
+
 } // namespace
 
 QStringList marksOfRow(const Assets& row)
@@ -118,12 +125,6 @@ QString hostMark(const QString& host)
 bool hasHostAndModel(const Assets& row)
 {
     return row.contains(hostKey) && row.contains(modelKey);
-}
-
-bool isRoundedSerial(const QString& serial)
-{
-    static const QRegularExpression rounded(R"(^\d([.,]\d+[Ee]\+?|[Ee]\+)\d+$)");
-    return serial.contains(u'e', Qt::CaseInsensitive) && serial.contains(rounded);
 }
 
 Assets newsFor(const Card& card, Assets row)

@@ -21,8 +21,6 @@ QStringList marksOfRow(const Assets& row);
 /// Stands for every host whose name begins so, up to the first dot.
 QString hostMark(const QString& host);
 bool hasHostAndModel(const Assets& row);
-/// Whether a spreadsheet has made the serial 1.65492E+12.
-bool isRoundedSerial(const QString& serial);
 
 /// The row's asset data that the card lacks or has otherwise.
 Assets newsFor(const Card& card, Assets row);

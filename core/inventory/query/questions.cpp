@@ -107,6 +107,41 @@ void checkFields(Database& database, const QList<Field>& fields)
     }
 }
 
+QList<CardId> cardsNamed(Database& database, const QString& name)
+{
+    static const QRegularExpression prefixed("^(?:card:)?(?:(id|uuid|serial|tag):)?(.*)$",
+                                             QRegularExpression::DotMatchesEverythingOption);
+    const auto parts = prefixed.match(name);
+    const QString text = parts.captured(2);
+    const auto mayBe
+        = [&](const char* kind) { return parts.captured(1).isEmpty() || parts.captured(1) == QLatin1StringView(kind); };
+
+    QList<CardId> cards;
+    // The id of a merged record still leads to its card.
+    if (const qint64 number = text.toLongLong(); mayBe("id") && QString::number(number) == text)
+        cards << database.integers("SELECT card FROM records WHERE id = ?", {number});
+    if (mayBe("tag"))
+        cards << cardsMarked(database, tagMark(text));
+    if (mayBe("uuid"))
+        cards << cardsMarked(database, uuidMark(text));
+    if (mayBe("serial"))
+        cards << cardsMarked(database, serialMark(text)) << cardsMarked(database, stickerMark(text));
+
+    // Even what identifies nothing in a scan, such as Intel's UUID, names a card.
+    constexpr qsizetype shortestStart = 6;
+    const QString start = bareUuid(text);
+    for (const Card& card : start.size() < shortestStart ? QList<Card>()
+                                                         : cardsWhere(database, false, " AND c.words LIKE ? ESCAPE '!'",
+                                                                      {QString(u'%' + escapedForLike(start) + u'%')})) {
+        if ((mayBe("uuid") && bareUuid(card.properties.text("uuid"_key)).startsWith(start))
+            || (mayBe("serial") && card.properties.text("serial"_key).toLower() == start))
+            cards << card.id;
+    }
+    std::ranges::sort(cards);
+    cards.erase(std::ranges::unique(cards).begin(), cards.end());
+    return cards;
+}
+
 } // namespace
 
 QList<Card> findCards(Database& database, const CardQuery& query)
@@ -157,41 +192,6 @@ Card loadCard(Database& database, CardId id)
     if (cards.isEmpty())
         refuse(QString("the inventory has no card %1").arg(id));
     return cards.first();
-}
-
-QList<CardId> cardsNamed(Database& database, const QString& name)
-{
-    static const QRegularExpression prefixed("^(?:card:)?(?:(id|uuid|serial|tag):)?(.*)$",
-                                             QRegularExpression::DotMatchesEverythingOption);
-    const auto parts = prefixed.match(name);
-    const QString text = parts.captured(2);
-    const auto mayBe
-        = [&](const char* kind) { return parts.captured(1).isEmpty() || parts.captured(1) == QLatin1StringView(kind); };
-
-    QList<CardId> cards;
-    // The id of a merged record still leads to its card.
-    if (const qint64 number = text.toLongLong(); mayBe("id") && QString::number(number) == text)
-        cards << database.integers("SELECT card FROM records WHERE id = ?", {number});
-    if (mayBe("tag"))
-        cards << cardsMarked(database, tagMark(text));
-    if (mayBe("uuid"))
-        cards << cardsMarked(database, uuidMark(text));
-    if (mayBe("serial"))
-        cards << cardsMarked(database, serialMark(text)) << cardsMarked(database, stickerMark(text));
-
-    // Even what identifies nothing in a scan, such as Intel's UUID, names a card.
-    constexpr qsizetype shortestStart = 6;
-    const QString start = bareUuid(text);
-    for (const Card& card : start.size() < shortestStart ? QList<Card>()
-                                                         : cardsWhere(database, false, " AND c.words LIKE ? ESCAPE '!'",
-                                                                      {QString(u'%' + escapedForLike(start) + u'%')})) {
-        if ((mayBe("uuid") && bareUuid(card.properties.text("uuid"_key)).startsWith(start))
-            || (mayBe("serial") && card.properties.text("serial"_key).toLower() == start))
-            cards << card.id;
-    }
-    std::ranges::sort(cards);
-    cards.erase(std::ranges::unique(cards).begin(), cards.end());
-    return cards;
 }
 
 CardId theCard(Database& database, const QString& name)

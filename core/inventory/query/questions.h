@@ -22,10 +22,8 @@ struct CardQuery
 QList<Card> findCards(Database& database, const CardQuery& query);
 Card loadCard(Database& database, CardId id);
 
-/// The cards that an id, a UUID or its start, a serial or a tag names. With `id:`, `uuid:`, `serial:` or `tag:`
-/// before it, the name is only that.
-QList<CardId> cardsNamed(Database& database, const QString& name);
-/// Refuses a name that fits none or several.
+/// The card that an id, a UUID or its start, a serial or a tag names. With `id:`, `uuid:`, `serial:` or `tag:`
+/// before it, the name is only that. Refuses a name that fits no card or several.
 CardId theCard(Database& database, const QString& name);
 
 /// Every host, ordered by name.
