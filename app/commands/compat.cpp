@@ -110,7 +110,7 @@ private:
         }
     }
 
-    /// A build for a workstation's card does not fail for want of code for the processor's own graphics.
+    /// A build need not run on integrated graphics if the machine also has a discrete card.
     bool mayStayUnused(const Snapshot& machine, const QString& deviceId) const
     {
         const auto isIntegrated = [](const Device* card) { return card->properties.flag("integrated"_key) == true; };

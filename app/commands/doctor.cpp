@@ -99,7 +99,7 @@ private:
         return hasAlarm || hasOutlier || hasMissedAHost() ? ExitStatus::AnswerIsNo : ExitStatus::Done;
     }
 
-    /// The cards of a cluster that has been under load are held against each other first.
+    /// For a cluster that has been under load, a comparison of its cards comes before the findings.
     void deliver(const QList<health::Checkup>& checkups, const QList<Snapshot>& cluster) const
     {
         using namespace health;
@@ -140,10 +140,10 @@ private:
         const bool withdraws = !m_withdrawnRule.isEmpty();
         const QString rule = withdraws ? m_withdrawnRule : m_acknowledgedRule;
         if (rule.startsWith(u"machine."))
-            reject(rule
-                   + " is about a whole machine, and only a card's findings can be acknowledged; `inventory retire` a "
-                     "card that "
-                     "was taken out");
+            reject(
+                rule
+                + " is about a whole machine, and only a card's findings can be acknowledged; if a card was taken out, "
+                  "use `inventory retire`");
         const QList<qsizetype> machines = scope.machines();
         QList<std::pair<qsizetype, health::Finding>> chosen;
         for (qsizetype i = 0; i < checkups.size(); ++i) {

@@ -110,7 +110,7 @@ private:
         output().deliverNews(namingErrors(inputName(path), [&] { return restore(*database, bytes, onDamage); }));
     }
 
-    /// What has been stored is told even if a later scan fails.
+    /// The scans that have been added are reported even if a later one fails.
     void addScans(const QList<NewScan>& scans) const
     {
         const auto database = store().open(Access::Write);

@@ -85,7 +85,7 @@ private:
         for (const DeviceRef& ref : devices.all()) {
             const Device& device = devices.device(ref);
             const health::Findings failures = failuresOf(ref, checkups);
-            // Any other status is a mark already.
+            // Any other status already shows that something is wrong.
             const bool needsAMark = !failures.isEmpty()
                 && (device.status() == DeviceStatus::Ok || device.status() == DeviceStatus::Unread);
             QStringList cells{device.number,

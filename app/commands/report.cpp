@@ -53,7 +53,7 @@ private:
 
     ExitStatus run() override
     {
-        // A wrong name is told before the machine is measured.
+        // A wrong file name must be reported before the machine is measured.
         auto recording = openRecording();
         output().checkWritable();
 

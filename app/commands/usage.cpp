@@ -69,7 +69,7 @@ private:
         return ExitStatus::Done;
     }
 
-    /// Only the table by card has the last.
+    /// The columns' names in CSV and JSON. Only the table by card has `observed`.
     static QStringList fieldNames() { return {"name", "busy_seconds", "held_seconds", "energy", "observed"}; }
 
     static QByteArray asCsv(Section table)

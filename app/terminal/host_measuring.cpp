@@ -3,13 +3,11 @@
 #include "app/common/console.h"
 #include "app/terminal/machine_command.h"
 #include "core/bench/device_choice.h"
+#include "core/cards/reachability.h"
 #include "core/cards/runtime_notices.h"
 #include "core/platform/interrupt.h"
 
 #include <QEventLoop>
-
-#include "core/cards/reachability.h"
-
 #include <numeric>
 
 namespace dieshot::cli {

@@ -139,7 +139,7 @@ Measured MachineCommand::measure(const QStringList& selectors, const BenchmarkOp
     ProbeOptions probe = m_probe;
     if (m_addsToInventory) {
         probe.listsSoftware = true;
-        store().open(inventory::Access::Write); // A wrong address is told before the work.
+        store().open(inventory::Access::Write); // This reports a wrong --db before the benchmarks run.
     }
     if (readsThisMachine()) {
         Measured measured = measureMachine(probe, selectors, benchmarks, otherwise);

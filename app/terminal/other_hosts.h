@@ -4,7 +4,7 @@
 
 namespace dieshot::cli {
 
-/// Connections to all the hosts of a command at once. A host that fails is told of on standard error.
+/// Connections to all the hosts of a command at once. A host that fails is reported on standard error.
 class OtherHosts
 {
 public:

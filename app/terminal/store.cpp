@@ -52,7 +52,7 @@ StoredContext Store::contextOf(const QList<Snapshot>& machines, Origin origin) c
                  + ", so the checks run without history and acknowledgements");
         return storedContextOf(database, machines, origin);
     } catch (const Error& error) {
-        if (!where && !address.isEmpty()) // A mistyped --db is the user's to mend.
+        if (!where && !address.isEmpty()) // A mistyped --db is an error that the user must correct.
             throw;
         tell("going on without the inventory's history and acknowledgements: " + error.message());
         return {QList<health::MachineRecord>(machines.size(), {.whyUnavailable = "it could not be opened or reached"})};

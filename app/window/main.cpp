@@ -25,7 +25,7 @@ void explainFailedStart(QtMsgType type, const QMessageLogContext& /*context*/, c
     std::_Exit(static_cast<int>(dieshot::ExitStatus::WorkFailed));
 }
 
-/// The relocatable archive brings one, for a machine that has none. Qt lists its generic families even there.
+/// The relocatable archive brings a font, for a machine that has none. Qt lists its generic families even there.
 void fallBackOnBundledFont()
 {
     const QString path = QApplication::applicationDirPath() + "/../share/dieshot/DejaVuSans.ttf";

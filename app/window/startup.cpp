@@ -109,7 +109,7 @@ void applySelection(MainWindow& window, Workspace& workspace, const WindowArgume
     }
 }
 
-/// Starting the workers would hold it up. A window that opens minimised is not waited for.
+/// Starting the workers earlier would delay the first paint. A window that opens minimised is not waited for.
 void awaitFirstPaint(const MainWindow& window)
 {
     QTimer patience;

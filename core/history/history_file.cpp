@@ -155,7 +155,7 @@ void HistoryFile::trim(qint64 now, qint64 bytes)
     for (size_t level = 0; level < levels.size(); ++level) {
         const qint64 oldest = now - levels.at(level).keptFor;
         const bool isDue = startOfRow(oldest, levels.at(level).seconds) >= m_keptFrom.at(level) + slack;
-        // The second is what a clock leaves behind that was far ahead.
+        // A level that starts in the future was trimmed while the clock was far ahead.
         if ((isDue && hasRecordedAnHourBefore(now)) || m_keptFrom.at(level) > now)
             keepFrom(level, oldest);
     }

@@ -40,7 +40,7 @@ private:
     double m_lastTime = 0;
 };
 
-/// Tells when a warning or a failure appears. Those of the first look have not appeared, but were there.
+/// Tells when a warning or a failure appears. The findings of the first sample raise no alert.
 class FindingEvents
 {
 public:

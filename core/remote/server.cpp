@@ -10,7 +10,7 @@
 namespace dieshot::remote {
 namespace {
 
-/// Only NVIDIA's library tells that, so the others' connectors are looked at.
+/// Only NVIDIA's library reports an active display. For other cards it reads the connectors in sysfs.
 bool drivesADisplay(const Device& card, const QString& sysfs)
 {
     const auto address = card.pciAddress();

@@ -28,7 +28,7 @@ private:
     void sendChanges(const QString& type);
     void startBenchmarks(const QStringList& deviceIds, const BenchmarkOptions& options);
     void tryLimits(const JsonNode& request);
-    /// Someone who is far away does not see whom a test would disturb.
+    /// Why the device must not be tested without force. A remote user cannot see whom a test would disturb.
     std::optional<Missing> whySpared(const Device& device) const;
 
     Machine* m_machine;
