@@ -2,6 +2,7 @@
 #include "tests/support/testing.h"
 
 #include <QJsonDocument>
+#include <QProcess>
 
 using namespace dieshot;
 using namespace dieshot::test;
