@@ -77,8 +77,8 @@ Properties maskProperties(const Properties& properties)
 QString redactedMessage(const QString& message)
 {
     // A path starts a word or a variable's value. Its folders may hold spaces, so it runs on to the last slash before a
-    // colon or the next path.
-    static const QRegularExpression path(R"((?<![^\s("'=:])/(?:(?:[^:;,\n ]| (?!/))*/)?[^\s:;,)]*)");
+    // colon or the next path. A slash that stands alone, as in "cores / cores per SM", is no path.
+    static const QRegularExpression path(R"((?<![^\s("'=:])/(?=\S)(?:(?:[^:;,\n ]| (?!/))*/)?[^\s:;,)]*)");
     static const QRegularExpression process(R"(([Ii]n use by |\(pid \d+\), ).+?(?= \(pid \d+\)))",
                                             QRegularExpression::DotMatchesEverythingOption);
     return maskEach(QString(message).replace(process, "\\1" + maskedText), path);

@@ -132,6 +132,12 @@ private Q_SLOTS:
             VERIFY_CONTAINS(parseSnapshot(whole.left(length)).error(), "cut off");
     }
 
+    void redactionTakesNoDivisionForAPath()
+    {
+        QCOMPARE(redactedMessage("cores / cores per SM"), "cores / cores per SM");
+        QCOMPARE(redactedMessage("1 / 2 of /scratch/alice/x"), "1 / 2 of /redacted");
+    }
+
     void redactionLeavesNothingThatIdentifies()
     {
         FakeMachine machine;
