@@ -65,7 +65,7 @@ QList<DirectLink> directLinks(const Snapshot& snapshot);
 /// The shortest way between two devices in a few words, such as "NVLink ×4" or "same switch".
 QString wayBetween(const Snapshot& snapshot, const QList<DirectLink>& links, const Device& from, const Device& to);
 
-/// The same as a number, from 0 for a direct link to 5 for a way that is not known.
+/// The same as a number, from 0 for the same card or a direct link to 5 for a way that is not known.
 int distanceBetween(const Snapshot& snapshot, const QList<DirectLink>& links, const Device& from, const Device& to);
 
 /// One runtime's view of the machine.

@@ -81,6 +81,19 @@ private Q_SLOTS:
         QCOMPARE(numberOf(snapshot.devices[3], "nvlink.inactive"_key), 1);
     }
 
+    void aPartitionIsAsNearAsItsCard()
+    {
+        Snapshot snapshot;
+        snapshot.devices
+            = {Device{"a"}, Device{"a/0", DeviceKind::Partition, "a"}, Device{"a/1", DeviceKind::Partition, "a"},
+               Device{"b"}, Device{"b/0", DeviceKind::Partition, "b"}};
+        const QList<Device>& devices = snapshot.devices;
+        const QList<DirectLink> links{DirectLink{"XGMI", "a", "b", std::nullopt}};
+        QCOMPARE(distanceBetween(snapshot, {}, devices[1], devices[2]), 0);
+        QCOMPARE(distanceBetween(snapshot, links, devices[1], devices[4]), 0);
+        QCOMPARE(distanceBetween(snapshot, {}, devices[1], devices[4]), 5);
+    }
+
     void peerAccessAndTheDefaultFollowCudasOwnNumbering()
     {
         Server machine;
