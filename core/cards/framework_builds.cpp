@@ -53,11 +53,6 @@ const FrameworkTables& frameworkTables()
     return tables;
 }
 
-const NvidiaChip* nvidiaChipOf(const Device& card)
-{
-    return supportTables().chip(majorAndMinor(card.properties.text("compute.capability"_key).value_or(QString())));
-}
-
 /// A pasted output seldom names the host's processor. NVIDIA's integrated GPUs come only with Arm's.
 bool suitsHost(const FrameworkBuild& build, const Snapshot& machine)
 {
@@ -92,7 +87,7 @@ bool needsOverride(const FrameworkBuild& build, const QString& target)
 bool servesCard(const FrameworkBuild& build, const Device& card)
 {
     if (card.properties.text("vendor"_key) == vendor::nvidia) {
-        const NvidiaChip* chip = nvidiaChipOf(card);
+        const NvidiaChip* chip = supportTables().chipOf(card);
         return chip && servesChip(build, *chip);
     }
     const QString target = knowledgeOf(card).target;
@@ -211,10 +206,10 @@ QString installAdvice(const Framework& framework, const Device& card, const Snap
 
 QString driverForCuda(const Device& card, const Version& cuda)
 {
-    const NvidiaChip* chip = nvidiaChipOf(card);
+    const NvidiaChip* chip = supportTables().chipOf(card);
     const QString floor = supportTables().driverFloorOf(cuda);
     const auto last = card.properties.text("driver.last_branch"_key);
-    const bool isDropped = chip && !chip->lastCuda.isNull() && cuda > chip->lastCuda;
+    const bool isDropped = chip && chip->isDroppedBy(cuda);
     return isDropped || (last && Version::fromString(floor).majorVersion() > last->toInt()) ? QString() : floor;
 }
 

@@ -85,8 +85,20 @@ Version majorAndMinor(const QString& text)
     return isPlausible ? Version(whole.majorVersion(), whole.minorVersion()) : Version();
 }
 
+Version capabilityOf(const Device& card)
+{
+    return majorAndMinor(card.properties.text("compute.capability"_key).value_or(QString()));
+}
+
+QString NvidiaChip::toolkitsText() const
+{
+    return "CUDA " + firstCuda.toString() + (lastCuda.isNull() ? QString(" or later") : " to " + lastCuda.toString());
+}
+
 const CudaRelease* SupportTables::releaseUpTo(const Version& cuda) const
 {
+    if (isBeyond(cuda))
+        return nullptr;
     return firstOf(cudaReleases | std::views::reverse, [&](const CudaRelease& each) { return each.cuda <= cuda; });
 }
 
@@ -98,6 +110,11 @@ const CudaRelease* SupportTables::firstToCompile(const Version& ptx) const
 const NvidiaChip* SupportTables::chip(const Version& capability) const
 {
     return firstOf(nvidiaChips, [&](const NvidiaChip& each) { return each.capability == capability; });
+}
+
+const NvidiaChip* SupportTables::chipOf(const Device& card) const
+{
+    return chip(capabilityOf(card));
 }
 
 const RocmRelease* SupportTables::rocm(const Version& release) const
@@ -128,7 +145,7 @@ Version SupportTables::cudaLevelOf(const Device& card) const
 
 QString SupportTables::driverFloorOf(const Version& cuda) const
 {
-    const CudaRelease* release = isBeyond(cuda) ? nullptr : releaseUpTo(cuda);
+    const CudaRelease* release = releaseUpTo(cuda);
     return driverFloors.value(cuda.majorVersion(), release ? release->driver : QString());
 }
 

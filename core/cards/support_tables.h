@@ -11,6 +11,9 @@ using Version = QVersionNumber;
 /// The first two numbers, which are what CUDA's compatibility goes by. Null for a text that starts with no number.
 Version majorAndMinor(const QString& text);
 
+/// The card's compute capability; null where it is not known.
+Version capabilityOf(const Device& card);
+
 struct CudaRelease
 {
     Version cuda;
@@ -28,7 +31,10 @@ struct NvidiaChip
     Version lastCuda;
     bool isTegra = false;
 
-    bool isBuiltBy(const Version& cuda) const { return cuda >= firstCuda && (lastCuda.isNull() || cuda <= lastCuda); }
+    bool isDroppedBy(const Version& cuda) const { return !lastCuda.isNull() && cuda > lastCuda; }
+    bool isBuiltBy(const Version& cuda) const { return cuda >= firstCuda && !isDroppedBy(cuda); }
+    /// The releases that build for it, such as "CUDA 9.0 to 12.9" or "CUDA 11.8 or later".
+    QString toolkitsText() const;
 };
 
 struct RocmRelease
@@ -56,10 +62,11 @@ struct SupportTables
     QMap<int, QString> amdTargets;
 
     bool isBeyond(const Version& cuda) const { return cuda > cudaReleases.last().cuda; }
-    /// The last that is no newer.
+    /// The last release that is no newer than `cuda`. Null where `cuda` lies before or beyond the tables.
     const CudaRelease* releaseUpTo(const Version& cuda) const;
     const CudaRelease* firstToCompile(const Version& ptx) const;
     const NvidiaChip* chip(const Version& capability) const;
+    const NvidiaChip* chipOf(const Device& card) const;
     const RocmRelease* rocm(const Version& release) const;
 
     /// The ROCm that a HIP of that major and minor version came with.

@@ -108,9 +108,7 @@ std::expected<Build, QString> describedBuild(const QString& cuda, const QStringL
         const NvidiaChip* chip = tables.chip(named.first().capability);
         if (chip && !toolkit.isNull() && !chip->isBuiltBy(toolkit))
             return std::unexpected(
-                QString("CUDA %1 cannot build for %2, which needs CUDA %3 %4")
-                    .arg(cuda, word, chip->firstCuda.toString(),
-                         chip->lastCuda.isNull() ? QString("or later") : "to " + chip->lastCuda.toString()));
+                QString("CUDA %1 cannot build for %2, which needs %3").arg(cuda, word, chip->toolkitsText()));
         if (const auto flaw = flawOfSuffix(named.first(), toolkit))
             return std::unexpected(QString("--arch: \"%1\" %2").arg(word, *flaw));
         module.targets << named;
@@ -120,7 +118,7 @@ std::expected<Build, QString> describedBuild(const QString& cuda, const QStringL
     if (module.targets.isEmpty())
         return std::unexpected(QString("--arch names no target"));
 
-    const CudaRelease* release = tables.isBeyond(toolkit) ? nullptr : tables.releaseUpTo(toolkit);
+    const CudaRelease* release = tables.releaseUpTo(toolkit);
     for (Target& target : module.targets)
         target.isa = release && target.kind == Target::Kind::Ptx ? release->ptx : Version();
     const QString name = cuda.isEmpty() ? QString("A build") : "A build with CUDA " + cuda;

@@ -31,7 +31,7 @@ Device asRocmSeesIt(Device card, const Snapshot& machine)
 std::optional<Answer> fitOfTargets(const Framework& framework, const QStringList& names, const Judge& judge)
 {
     const Version cuda = majorAndMinor(framework.toolkit);
-    const CudaRelease* release = supportTables().isBeyond(cuda) ? nullptr : supportTables().releaseUpTo(cuda);
+    const CudaRelease* release = supportTables().releaseUpTo(cuda);
     Module module;
     for (const QString& name : names) {
         auto target = Target::parse(name);
@@ -73,7 +73,7 @@ Answer fitOfToolkit(const Framework& framework, const NvidiaChip* chip, const QS
     const Version cuda = majorAndMinor(framework.toolkit);
     if (chip && !cuda.isNull()) {
         const QString built = QString("%1 is built for %2").arg(framework.title(), platformOf(framework));
-        if (!chip->lastCuda.isNull() && cuda > chip->lastCuda)
+        if (chip->isDroppedBy(cuda))
             return {Fit::No, QString("%1, which no longer supports %2").arg(built, target)};
         if (framework.compilesAtRunTime() && cuda >= chip->firstCuda)
             return {Fit::Native, QString("%1, with which it compiles its kernels for %2").arg(built, target)};
@@ -142,9 +142,7 @@ Answer fitOfKernels(const Framework& framework, const Device& card, const Snapsh
     const std::unique_ptr<Judge> judge = isForCuda ? nvidiaJudge(card) : amdJudge(asRocmSeesIt(card, machine));
     if (judge->target().isEmpty())
         return {Fit::Unknown, "The card's compiler target is not known"};
-    const NvidiaChip* chip = isForCuda
-        ? supportTables().chip(majorAndMinor(card.properties.text("compute.capability"_key).value_or(QString())))
-        : nullptr;
+    const NvidiaChip* chip = isForCuda ? supportTables().chipOf(card) : nullptr;
 
     const QStringList targets = knownTargetsOf(framework, chip, machine);
     const auto byTargets = targets.isEmpty() ? std::nullopt : fitOfTargets(framework, targets, *judge);

@@ -12,7 +12,7 @@ class NvidiaJudge final : public Judge
 {
 public:
     explicit NvidiaJudge(const Device& card)
-        : m_capability(majorAndMinor(card.properties.text("compute.capability"_key).value_or(QString()))),
+        : m_capability(capabilityOf(card)),
           m_chip(m_tables.chip(m_capability)),
           m_level(m_tables.cudaLevelOf(card)),
           m_card(card)
@@ -54,7 +54,7 @@ public:
             return Answer{Fit::No,
                           QString("The build needs the runtime of CUDA %1, and the driver supports only CUDA %2")
                               .arg(toolkit, m_level.toString()),
-                          m_chip && !m_chip->lastCuda.isNull() && m_chip->lastCuda < binary.toolkit
+                          m_chip && m_chip->isDroppedBy(binary.toolkit)
                               ? rebuildWithToolkit()
                               : updateOrRebuild(m_tables.driverFloorOf(binary.toolkit), "CUDA " + m_level.toString())};
 
@@ -162,17 +162,13 @@ private:
         if (!m_chip)
             return "Install a release of NVIDIA's library that supports this card";
         const bool isTheDriverBehind = !m_level.isNull() && !m_tables.driverRuns(m_card, m_chip->firstCuda);
-        return QString("Install a release of NVIDIA's library for CUDA %1 %2")
-                   .arg(m_chip->firstCuda.toString(),
-                        m_chip->lastCuda.isNull() ? QString("or later") : "to " + m_chip->lastCuda.toString())
+        return "Install a release of NVIDIA's library for " + m_chip->toolkitsText()
             + (isTheDriverBehind ? QString(", and a driver for that") : QString(" that the driver supports"));
     }
 
     QString rebuildWithToolkit() const
     {
-        return QString("Rebuild with CUDA %1 %2, and %3")
-            .arg(m_chip->firstCuda.toString(),
-                 m_chip->lastCuda.isNull() ? QString("or later") : "to " + m_chip->lastCuda.toString(), flag());
+        return QString("Rebuild with %1, and %2").arg(m_chip->toolkitsText(), flag());
     }
 
     const SupportTables& m_tables = supportTables();

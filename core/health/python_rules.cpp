@@ -114,8 +114,8 @@ bool cannotRunWheel(const CheckedDevice& checked, const QString& wheel)
 {
     const SupportTables& tables = supportTables();
     const Version cuda = majorAndMinor(wheel.section("==", 0, 0).section("-cu", -1));
-    const NvidiaChip* chip = tables.chip(majorAndMinor(checked.text("compute.capability"_key)));
-    const bool isDropped = chip && !chip->lastCuda.isNull() && cuda > chip->lastCuda;
+    const NvidiaChip* chip = tables.chipOf(checked.card);
+    const bool isDropped = chip && chip->isDroppedBy(cuda);
     return isDropped || (!tables.cudaLevelOf(checked.card).isNull() && !tables.driverRuns(checked.card, cuda));
 }
 

@@ -127,8 +127,8 @@ Judgement toolkitAndDriver(const CheckedDevice& checked)
         if (tables.isBeyond(cuda))
             return beyondTheTables(name);
         // No driver helps where that toolkit has dropped the card.
-        const NvidiaChip* chip = tables.chip(majorAndMinor(checked.text("compute.capability"_key)));
-        const bool isDropped = chip && !chip->lastCuda.isNull() && cuda > chip->lastCuda;
+        const NvidiaChip* chip = tables.chipOf(checked.card);
+        const bool isDropped = chip && chip->isDroppedBy(cuda);
         const QString update = isDropped ? QString() : adviceToUpdateDriver(checked.card, tables.driverFloorOf(cuda));
         const QString older = (isDropped ? std::min(level, chip->lastCuda) : level).toString();
         return {Warning, evidence + "; its programs will not start",
@@ -143,7 +143,7 @@ Judgement toolkitAndCard(const CheckedDevice& checked)
     if (!checked.isOf(vendor::nvidia))
         return std::nullopt;
     const QString capability = checked.text("compute.capability"_key);
-    const NvidiaChip* chip = supportTables().chip(majorAndMinor(capability));
+    const NvidiaChip* chip = supportTables().chipOf(checked.card);
     if (!chip)
         return capability.isEmpty() ? unknown(checked, "compute.capability"_key)
                                     : beyondTheTables("Compute capability " + capability);
