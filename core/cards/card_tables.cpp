@@ -26,21 +26,16 @@
 namespace dieshot {
 namespace {
 
-std::optional<double> scaledIfAny(const JsonNode& node, double unit = 1)
+std::optional<double> scaledIfAny(const JsonNode& node, double unit)
 {
     return node.isPresent() ? std::optional(node.number() * unit) : std::nullopt;
-}
-
-bool isSet(const JsonNode& node)
-{
-    return node.isPresent() && node.flag();
 }
 
 Rates readRates(const JsonNode& node)
 {
     Rates rates;
     for (const QString& name : node.members())
-        rates.insert(name, scaledIfAny(node[name]));
+        rates.insert(name, node[name].numberIfAny());
     return rates;
 }
 
@@ -64,11 +59,11 @@ Architecture readArchitecture(const JsonNode& row)
             .name = row["name"].text(),
             .lanes = row["lanes"].number(),
             .rates = readRates(row["rates"]),
-            .isIntegrated = isSet(row["integrated"]),
-            .transfers = scaledIfAny(row["transfers"]),
-            .maxClockIsBoost = isSet(row["max_clock_is_boost"]),
+            .isIntegrated = row["integrated"].flagOrFalse(),
+            .transfers = row["transfers"].numberIfAny(),
+            .maxClockIsBoost = row["max_clock_is_boost"].flagOrFalse(),
             .lastDriver = row["last_driver"].textOrEmpty(),
-            .largestBankBytes = scaledIfAny(row["largest_bank"]),
+            .largestBankBytes = row["largest_bank"].numberIfAny(),
             .legacyInstruction = row["legacy_instruction"].textOrEmpty()};
 }
 
@@ -81,8 +76,8 @@ ProductLine readLine(const JsonNode& row)
 
 Chip readChip(const JsonNode& row)
 {
-    return {readIds(row["ids"]), row["chip"].text(), row["target"].text(), scaledIfAny(row["pcie_lanes"]),
-            isSet(row["integrated"])};
+    return {readIds(row["ids"]), row["chip"].text(), row["target"].text(), row["pcie_lanes"].numberIfAny(),
+            row["integrated"].flagOrFalse()};
 }
 
 Product readProduct(const JsonNode& row)
@@ -90,11 +85,11 @@ Product readProduct(const JsonNode& row)
     return {.name = row["name"].text(),
             .ids = readIds(row["ids"]),
             .revisions = readIds(row["revisions"]),
-            .units = scaledIfAny(row["units"]),
+            .units = row["units"].numberIfAny(),
             .memoryBytes = scaledIfAny(row["memory_gb"], units::gibi),
             .boostClock = scaledIfAny(row["boost_mhz"], 1e6),
             .bandwidth = scaledIfAny(row["bandwidth_gbs"], 1e9),
-            .pcieLanes = scaledIfAny(row["pcie_lanes"]),
+            .pcieLanes = row["pcie_lanes"].numberIfAny(),
             .target = row["target"].textOrEmpty()};
 }
 

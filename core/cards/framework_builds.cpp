@@ -33,7 +33,7 @@ FrameworkBuild readFrameworkBuild(const JsonNode& row)
             .cuda = majorAndMinor(row["cuda"].textOrEmpty()),
             .host = row["host"].textOrEmpty(),
             .targets = row["targets"].texts(),
-            .someHaveOlder = row["some_have_older"].isPresent() && row["some_have_older"].flag(),
+            .someHaveOlder = row["some_have_older"].flagOrFalse(),
             .oldest = majorAndMinor(row["oldest"].textOrEmpty()),
             .index = row["index"].textOrEmpty(),
             .pip = row["pip"].textOrEmpty(),

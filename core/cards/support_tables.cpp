@@ -44,8 +44,7 @@ SupportTables readTables(const JsonNode& root)
         tables.driverFloors.insert(major.toInt(), root["driver_floors"][major].text());
     tables.nvidiaChips = readList(root["nvidia_chips"], [](const JsonNode& row) {
         return NvidiaChip{versionAt(row["capability"]), versionAt(row["first"]),
-                          Version::fromString(row["last"].textOrEmpty()),
-                          row["tegra"].isPresent() && row["tegra"].flag()};
+                          Version::fromString(row["last"].textOrEmpty()), row["tegra"].flagOrFalse()};
     });
     tables.rocmReleases = readList(root["rocm_releases"], [](const JsonNode& row) {
         return RocmRelease{versionAt(row["from"]), versionAt(row["to"]), row["targets"].texts(),

@@ -3,15 +3,20 @@
 namespace dieshot {
 namespace {
 
+int readInt(const JsonNode& node)
+{
+    if (!std::in_range<int>(node.integer()))
+        node.fail("is out of range");
+    return static_cast<int>(node.integer());
+}
+
 /// A cause that only a later release knows counts as unspecified.
 Cause readCause(const JsonNode& node)
 {
     const JsonNode kind = node["cause"];
     const JsonNode code = node["code"];
-    if (code.isPresent() && !std::in_range<int>(code.integer()))
-        code.fail("is out of range");
     return {kind.isPresent() ? enumNamed<Cause::Kind>(kind.text()).value_or(Cause::Unspecified) : Cause::Unspecified,
-            code.isPresent() ? static_cast<int>(code.integer()) : 0};
+            code.isPresent() ? readInt(code) : 0};
 }
 
 void insertCause(QJsonObject& object, Cause cause)
@@ -203,14 +208,9 @@ QJsonObject toJson(const NumaNode& node)
 
 NumaNode readNumaNode(const JsonNode& node)
 {
-    const auto indexIn = [](const JsonNode& number) {
-        if (!std::in_range<int>(number.integer()))
-            number.fail("is out of range");
-        return static_cast<int>(number.integer());
-    };
-    NumaNode numa{indexIn(node["node"])};
+    NumaNode numa{readInt(node["node"])};
     if (node["socket"].isPresent())
-        numa.socket = indexIn(node["socket"]);
+        numa.socket = readInt(node["socket"]);
     if (node["memory"].isPresent())
         numa.memoryBytes = node["memory"].integer();
     numa.cores = readList(node["cores"], [](const JsonNode& core) {

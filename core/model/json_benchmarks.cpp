@@ -24,11 +24,6 @@ BenchmarkCase readCase(const JsonNode& node)
             node["bytes"].isPresent() ? std::optional(node["bytes"].integer()) : std::nullopt};
 }
 
-std::optional<double> numberIfAny(const JsonNode& node)
-{
-    return node.isPresent() ? std::optional(node.number()) : std::nullopt;
-}
-
 QJsonValue nameOrNull(std::optional<Verdict> verdict)
 {
     return verdict ? QJsonValue(nameOf(*verdict)) : QJsonValue();
@@ -80,7 +75,7 @@ Maybe<Measurement> readMeasurement(const JsonNode& node)
                        .levels = readList(node["levels"], readCase),
                        .conditions = readProperties(node["conditions"]),
                        .remarks = node["remarks"].texts(),
-                       .countedClock = numberIfAny(node["counted_clock"])};
+                       .countedClock = node["counted_clock"].numberIfAny()};
 }
 
 QJsonObject toJson(const TimelinePoint& point)
@@ -96,8 +91,9 @@ QJsonObject toJson(const TimelinePoint& point)
 
 TimelinePoint readTimelinePoint(const JsonNode& node)
 {
-    return {node["seconds"].number(),   node["value"].number(),           numberIfAny(node["clock"]),
-            numberIfAny(node["power"]), numberIfAny(node["temperature"]), node["throttle_reasons"].texts()};
+    return {node["seconds"].number(),          node["value"].number(),
+            node["clock"].numberIfAny(),       node["power"].numberIfAny(),
+            node["temperature"].numberIfAny(), node["throttle_reasons"].texts()};
 }
 
 QJsonObject toJson(const BenchmarkResult& result)
@@ -139,12 +135,12 @@ BenchmarkResult readBenchmarkResult(const JsonNode& node)
             .via = node["via"].text(),
             .unit = node["unit"].named<Unit>(),
             .outcome = readMeasurement(node),
-            .peak = numberIfAny(node["peak"]),
+            .peak = node["peak"].numberIfAny(),
             .warnings = node["warnings"].texts(),
             .timeline = readList(node["timeline"], readTimelinePoint),
-            .wasInUse = node["in_use"].isPresent() && node["in_use"].flag(),
-            .clock = numberIfAny(node["clock"]),
-            .isLegacy = node["legacy_instruction"].isPresent() && node["legacy_instruction"].flag(),
+            .wasInUse = node["in_use"].flagOrFalse(),
+            .clock = node["clock"].numberIfAny(),
+            .isLegacy = node["legacy_instruction"].flagOrFalse(),
             .workVerdict = verdictIfAny(node["work_verdict"]),
             .clockVerdict = verdictIfAny(node["clock_verdict"]),
             .verdictNotes = node["verdict_notes"].texts()};

@@ -24,7 +24,7 @@ class JsonNode
 public:
     explicit JsonNode(QJsonValue value, QString path = {}) : m_value(std::move(value)), m_path(std::move(path)) {}
 
-    /// Spelling paths takes a third of the time of reading. These nodes spare it, and their errors name no place.
+    /// Building the paths takes a third of the reading time. These nodes skip it, so their errors name no place.
     static JsonNode withoutPaths(QJsonValue value);
 
     const QJsonValue& value() const { return m_value; }
@@ -41,8 +41,10 @@ public:
     QString textOrEmpty() const { return isPresent() ? text() : QString(); }
     QStringList texts() const;
     double number() const;
+    std::optional<double> numberIfAny() const { return isPresent() ? std::optional(number()) : std::nullopt; }
     qint64 integer() const;
     bool flag() const;
+    bool flagOrFalse() const { return isPresent() && flag(); }
 
     template<class Enum>
     Enum named() const
