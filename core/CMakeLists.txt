@@ -14,8 +14,8 @@ dieshot_folder(dieshot_core sql
 dieshot_folder(dieshot_core text
     csv.cpp decoding.cpp exposition.cpp gzip.cpp host_list.cpp job_names.cpp plain_text.cpp spelling.cpp)
 dieshot_folder(dieshot_core cards
-    activity.cpp bottleneck.cpp card_knowledge.cpp card_tables.cpp chip_facts.cpp condition.cpp derived.cpp
-    driver_log.cpp formula.cpp
+    activity.cpp bottleneck.cpp built_in_file.cpp card_knowledge.cpp card_tables.cpp chip_facts.cpp condition.cpp
+    derived.cpp driver_log.cpp formula.cpp
     framework_builds.cpp frameworks.cpp limit.cpp peaks.cpp reachability.cpp runtime_notices.cpp same_model.cpp
     support_tables.cpp verdicts.cpp xids.cpp)
 dieshot_folder(dieshot_core topology

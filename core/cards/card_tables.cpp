@@ -16,12 +16,10 @@
 //   cards of those `targets` and `names`. Later rows win.
 #include "core/cards/card_tables.h"
 
+#include "core/cards/built_in_file.h"
 #include "core/model/json.h"
 #include "core/model/units.h"
 #include "core/model/vendors.h"
-
-#include <QFile>
-#include <QJsonDocument>
 
 namespace dieshot {
 namespace {
@@ -101,12 +99,9 @@ HealthyResults readHealthy(const JsonNode& row)
     return results;
 }
 
-/// The files are part of the program, and a test reads each, so a fault in one is not handled here.
 CardTables readCardTables(const QString& maker)
 {
-    QFile file(":/data/cards/" + maker.toLower() + ".json");
-    const JsonNode root = JsonNode::withoutPaths(
-        QJsonDocument::fromJson(file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray()).object());
+    const JsonNode root = builtInJson(":/data/cards/" + maker.toLower() + ".json");
     return {root["as_of"].text(),
             readList(root["architectures"], readArchitecture),
             readList(root["lines"], readLine),

@@ -10,12 +10,10 @@
 // - `source` has keys of the file's `sources`.
 #include "core/cards/framework_builds.h"
 
+#include "core/cards/built_in_file.h"
 #include "core/cards/card_knowledge.h"
 #include "core/model/json.h"
 #include "core/model/vendors.h"
-
-#include <QFile>
-#include <QJsonDocument>
 
 namespace dieshot {
 namespace {
@@ -41,13 +39,10 @@ FrameworkBuild readFrameworkBuild(const JsonNode& row)
             .needs = row["needs"].textOrEmpty()};
 }
 
-/// The file is part of the program, and a test reads it, so a fault in it is not handled here.
 const FrameworkTables& frameworkTables()
 {
     static const FrameworkTables tables = [] {
-        QFile file(":/data/frameworks.json");
-        const JsonNode root(
-            QJsonDocument::fromJson(file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray()).object());
+        const JsonNode root = builtInJson(":/data/frameworks.json");
         return FrameworkTables{root["as_of"].text(), readList(root["builds"], readFrameworkBuild)};
     }();
     return tables;

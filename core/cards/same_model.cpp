@@ -1,5 +1,6 @@
 #include "core/cards/same_model.h"
 
+#include "core/cards/built_in_file.h"
 #include "core/cards/limit.h"
 #include "core/model/snapshot_format.h"
 
@@ -64,8 +65,7 @@ QHash<QString, ExampleResult> readExampleResults()
 {
     QHash<QString, ExampleResult> results;
     for (const QFileInfo& each : QDir(":/examples").entryInfoList(QDir::Files)) {
-        QFile file(each.filePath());
-        const Snapshot example = parseSnapshot(file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray()).value();
+        const Snapshot example = parseSnapshot(builtInFile(each.filePath())).value();
         for (BenchmarkResult result : example.benchmarks) {
             const Device& device = *example.device(result.device);
             setLimit(result, device, knowledgeOf(device));

@@ -1,21 +1,15 @@
 #include "core/cards/xids.h"
 
-#include "core/model/json_node.h"
+#include "core/cards/built_in_file.h"
 
-#include <QFile>
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <QMap>
 
 namespace dieshot {
 namespace {
 
-/// The file is part of the program, and a test reads it, so a fault in it is not handled here.
 QMap<qint64, Xid> readXids()
 {
-    QFile file(":/data/xids.json");
-    const JsonNode root(
-        QJsonDocument::fromJson(file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray()).object());
+    const JsonNode root = builtInJson(":/data/xids.json");
     QMap<qint64, Xid> all;
     for (const JsonNode& row : root["xids"].items()) {
         for (const JsonNode& number : row["xids"].items())

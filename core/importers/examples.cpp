@@ -1,5 +1,7 @@
 #include "core/importers/examples.h"
 
+#include "core/cards/built_in_file.h"
+
 #include <QDir>
 
 namespace dieshot {
@@ -14,10 +16,9 @@ QStringList examplePaths()
 
 std::optional<QByteArray> readExample(const QString& path)
 {
-    QFile file(":/examples/" + path.mid(examplePrefix.size()) + ".json");
-    if (!examplePaths().contains(path) || !file.open(QIODevice::ReadOnly))
+    if (!examplePaths().contains(path))
         return std::nullopt;
-    return file.readAll();
+    return builtInFile(":/examples/" + path.mid(examplePrefix.size()) + ".json");
 }
 
 } // namespace dieshot
