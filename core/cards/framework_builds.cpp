@@ -143,11 +143,6 @@ bool runsOnDriver(const FrameworkBuild& build, const Device& card)
 
 } // namespace
 
-QString frameworkTablesTitle()
-{
-    return "the tables of " + frameworkTables().asOf;
-}
-
 const FrameworkBuild* publishedBuildOf(const Framework& framework, const Snapshot& machine)
 {
     const QList<FrameworkBuild>& builds = frameworkTables().builds;
@@ -176,8 +171,8 @@ QString installAdvice(const Framework& framework, const Device& card, const Snap
         return "Use a release of NVIDIA's container whose notes list this card and driver";
     const QList<FrameworkBuild> builds = buildsFor(framework, card, machine);
     if (builds.isEmpty())
-        return QString("No build of %1 for this card is in %2; see the installation guide of %1")
-            .arg(framework.name(), frameworkTablesTitle());
+        return QString("No build of %1 for this card is in the tables of %2; see the installation guide of %1")
+            .arg(framework.name(), frameworkTables().asOf);
 
     const auto merit = [&](const FrameworkBuild& build) {
         const auto served

@@ -27,9 +27,6 @@ struct FrameworkBuild
     QString needs;
 };
 
-/// Such as "the tables of 2026-12-29".
-QString frameworkTablesTitle();
-
 /// The row of a wheel from the framework's own index, which a version such as "2.5.1+cu124" shows; null for any other.
 const FrameworkBuild* publishedBuildOf(const Framework& framework, const Snapshot& machine);
 

@@ -59,6 +59,18 @@ SupportTables readTables(const JsonNode& root)
     return tables;
 }
 
+std::expected<SupportTables, QString> parseSupportTables(const QByteArray& json)
+{
+    const QJsonDocument document = QJsonDocument::fromJson(json);
+    if (document["format"] != "dieshot.compatibility")
+        return std::unexpected(QString("it is not the JSON of dieshot's compatibility tables"));
+    try {
+        return readTables(JsonNode(document.object()));
+    } catch (const JsonShapeError& damage) {
+        return std::unexpected(damage.message());
+    }
+}
+
 std::expected<SupportTables, QString> tablesIn(const QString& path)
 {
     QFile file(path);
@@ -160,18 +172,6 @@ bool SupportTables::driverRuns(const Device& card, const Version& toolkit) const
     return level >= toolkit
         || (toolkit.majorVersion() >= firstWithMinorCompatibility && level.majorVersion() == toolkit.majorVersion()
             && !isBelowTheFloor);
-}
-
-std::expected<SupportTables, QString> parseSupportTables(const QByteArray& json)
-{
-    const QJsonDocument document = QJsonDocument::fromJson(json);
-    if (document["format"] != "dieshot.compatibility")
-        return std::unexpected(QString("it is not the JSON of dieshot's compatibility tables"));
-    try {
-        return readTables(JsonNode(document.object()));
-    } catch (const JsonShapeError& damage) {
-        return std::unexpected(damage.message());
-    }
 }
 
 const SupportTables& supportTables()

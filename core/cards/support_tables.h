@@ -82,8 +82,6 @@ struct SupportTables
     QString title() const { return "the tables of " + asOf; }
 };
 
-std::expected<SupportTables, QString> parseSupportTables(const QByteArray& json);
-
 /// The built-in ones, or later ones from dieshot/compatibility.json in a data folder.
 const SupportTables& supportTables();
 

@@ -37,6 +37,11 @@ Reading readReading(const JsonNode& node)
     return {readValue(value), node["source"].textOrEmpty(), node["detail"].textOrEmpty(), readCause(node)};
 }
 
+Process readProcess(const JsonNode& node)
+{
+    return {node["pid"].integer(), readProperties(node["properties"])};
+}
+
 } // namespace
 
 QJsonValue toJson(const Value& value)
@@ -146,11 +151,6 @@ QJsonObject toJson(const Device& device)
                        {"properties", toJson(device.properties)}};
     insertIfAny(object, "processes", toJsonArray(device.processes));
     return object;
-}
-
-Process readProcess(const JsonNode& node)
-{
-    return {node["pid"].integer(), readProperties(node["properties"])};
 }
 
 Device readDevice(const JsonNode& node)

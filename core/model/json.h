@@ -43,7 +43,6 @@ QJsonArray toJsonArray(const QList<T>& items)
 
 Value readValue(const JsonNode& node);
 Properties readProperties(const JsonNode& node);
-Process readProcess(const JsonNode& node);
 Device readDevice(const JsonNode& node);
 BackendStatus readBackendStatus(const JsonNode& node);
 Environment readEnvironment(const JsonNode& node);
