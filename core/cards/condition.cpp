@@ -86,7 +86,7 @@ bool isInAGuest(const Device& card)
     if (const auto mode = card.properties.text("driver.virtualization"_key))
         return mode == "pass-through" || mode == "vGPU guest";
     // Only a hypervisor puts a card on a first bus, with no port above it.
-    return card.pciAddress() && card.pciAddress()->bus == 0 && card.properties.flag("integrated"_key) != true;
+    return card.pciAddress() && card.pciAddress()->bus == 0 && !card.isIntegrated();
 }
 
 QList<Key> failingReadings(const Properties& card)

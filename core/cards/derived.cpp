@@ -92,8 +92,7 @@ void addDerivedProperties(Device& device, const Device* card)
     if (const auto listedName = properties.text("pci.name"_key); listedName && !properties.text("name"_key))
         out.value("name"_key, *listedName, "from pci.ids");
 
-    const QString maker = properties.text("vendor"_key).value_or(QString());
-    if (!cardTablesOf(maker).architectures.isEmpty() && !isNpu(device)) {
+    if (!cardTablesOf(device.vendor()).architectures.isEmpty() && !isNpu(device)) {
         addChipFacts(device, known);
         addPeaks(device, known);
     }
@@ -102,7 +101,7 @@ void addDerivedProperties(Device& device, const Device* card)
         out.value("memory.shared_with_host"_key, *integrated);
     if (device.kind == DeviceKind::Gpu)
         explainSilence(device);
-    if (properties.flag("integrated"_key).value_or(false))
+    if (device.isIntegrated())
         hideLinkOfIntegrated(properties);
 }
 

@@ -51,9 +51,8 @@ const FrameworkTables& frameworkTables()
 /// A pasted output seldom names the host's processor. NVIDIA's integrated GPUs come only with Arm's.
 bool suitsHost(const FrameworkBuild& build, const Snapshot& machine)
 {
-    const bool hasArmGpu = std::ranges::any_of(machine.devices, [](const Device& card) {
-        return card.properties.text("vendor"_key) == vendor::nvidia && card.properties.flag("integrated"_key) == true;
-    });
+    const bool hasArmGpu = std::ranges::any_of(
+        machine.devices, [](const Device& card) { return card.vendor() == vendor::nvidia && card.isIntegrated(); });
     const QString host
         = machine.host.text("host.architecture"_key).value_or(hasArmGpu ? QString("arm64") : QString("x86_64"));
     return build.host.isEmpty() || build.host == host;
@@ -81,7 +80,7 @@ bool needsOverride(const FrameworkBuild& build, const QString& target)
 
 bool servesCard(const FrameworkBuild& build, const Device& card)
 {
-    if (card.properties.text("vendor"_key) == vendor::nvidia) {
+    if (card.vendor() == vendor::nvidia) {
         const NvidiaChip* chip = supportTables().chipOf(card);
         return chip && servesChip(build, *chip);
     }

@@ -43,7 +43,7 @@ Maybe<double> ratePerUnit(const Device& device, const CardKnowledge& known, cons
 /// NVIDIA's compute runtimes state the board's rated boost. NVML's maximum is the top of its family's table of clocks.
 const Reading* boostFromRuntime(const Device& device)
 {
-    if (device.properties.text("vendor"_key) != vendor::nvidia)
+    if (device.vendor() != vendor::nvidia)
         return nullptr;
     QStringList sources;
     for (const BackendInfo& backend : allBackends()) {
@@ -77,10 +77,10 @@ void addBoostClock(Device& device, const CardKnowledge& known)
 
 Maybe<double> bandwidthFromClock(const Device& device, const CardKnowledge& known)
 {
-    if (device.properties.flag("integrated"_key).value_or(false))
+    if (device.isIntegrated())
         return unsupported("Unknown: the clock reported for shared memory is not the memory's own");
     // NVIDIA reports every memory type's clock as half its transfer rate.
-    const bool isNvidias = device.properties.text("vendor"_key) == vendor::nvidia;
+    const bool isNvidias = device.vendor() == vendor::nvidia;
     if (!isNvidias && !known.architecture)
         return std::unexpected(whyArchitectureIsUnknown(device, known));
     const auto transfers = isNvidias ? 2.0 : known.architecture->transfers;
@@ -102,7 +102,7 @@ void addBandwidth(Device& device, const CardKnowledge& known)
     }
     // Only NVIDIA's driver gives the pins' own clock. AMD's gives the controller's, which need not be in step.
     const Maybe<double> computed = bandwidthFromClock(device, known);
-    if (known.product.bandwidth && (!computed || device.properties.text("vendor"_key) != vendor::nvidia))
+    if (known.product.bandwidth && (!computed || device.vendor() != vendor::nvidia))
         recordDerived(device, key, *known.product.bandwidth, "data sheet value, from " + known.tablesTitle);
     else
         recordDerived(device, key, computed, "maximum memory clock × transfers per cycle × bus width");

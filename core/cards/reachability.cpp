@@ -30,7 +30,7 @@ QString complaints(const QList<BackendStatus>& statuses)
 
 void recordWhyUnreachable(const Recorder& out, const Snapshot& snapshot, const Device& card)
 {
-    const QList<BackendStatus> asked = backendsFor(snapshot, card.properties.text("vendor"_key).value_or(QString()));
+    const QList<BackendStatus> asked = backendsFor(snapshot, card.vendor());
     const auto troubled
         = std::ranges::find_if(asked, [](const BackendStatus& status) { return status.state != BackendState::Ok; });
     if (const auto broken = firstBrokenKernelLayer(card))
@@ -68,7 +68,7 @@ std::optional<QString> firstBrokenKernelLayer(const Device& device)
         return reading->detail();
     if (isHeldForAGuest(device))
         return QString("It is bound to %1, which holds it for a virtual machine").arg(*driver);
-    if (device.properties.text("vendor"_key) == vendor::nvidia && !driver->startsWith(u"nvidia"))
+    if (device.vendor() == vendor::nvidia && !driver->startsWith(u"nvidia"))
         return QString("It is bound to %1; NVML and CUDA need NVIDIA's own driver").arg(*driver);
     return std::nullopt;
 }
@@ -90,10 +90,10 @@ QStringList vendorsNotFound(const Snapshot& snapshot)
     // Beside a working GPU, the other vendors' absence is no news. A server's console does not count as one.
     if (std::ranges::any_of(gpus, [](const Device* gpu) { return gpu->status() != DeviceStatus::Unread; }))
         return {};
-    QStringList names{vendor::nvidia, vendor::amd, vendor::intel};
+    QStringList names = vendor::all();
     names.removeIf([&](const QString& name) {
         return backendsFor(snapshot, name).isEmpty()
-            || std::ranges::any_of(gpus, [&](const Device* gpu) { return gpu->properties.text("vendor"_key) == name; });
+            || std::ranges::any_of(gpus, [&](const Device* gpu) { return gpu->vendor() == name; });
     });
     return names;
 }

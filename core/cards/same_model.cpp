@@ -19,7 +19,7 @@ QString modelOfSpeed(const Device& device)
         const auto number = facts.number(key);
         return number ? QString::number(std::round(*number / step)) : QString();
     };
-    return QStringList{facts.text("vendor"_key).value_or(QString()),
+    return QStringList{device.vendor(),
                        facts.text("pci.device_id"_key).value_or(device.displayName()),
                        rounded("compute.units"_key, 1),
                        rounded("memory.total"_key, units::gibi),

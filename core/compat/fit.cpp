@@ -212,8 +212,8 @@ Answer answerFromWhatWasRead(const Build& build, const Device& card)
         return {Fit::Unknown,
                 "The build holds no GPU kernels; it may use those of other libraries, or compile its own when it runs"};
 
-    const QString maker = card.properties.text("vendor"_key).value_or(QString());
-    if (maker != vendor::nvidia && maker != vendor::amd && maker != vendor::intel)
+    const QString maker = card.vendor();
+    if (!vendor::all().contains(maker))
         return {Fit::Unknown, "dieshot has no rules for this vendor's cards"};
     const std::unique_ptr<Judge> judge = maker == vendor::intel ? std::make_unique<IntelJudge>()
                                                                 : (maker == vendor::amd ? amdJudge : nvidiaJudge)(card);

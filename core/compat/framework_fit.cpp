@@ -100,7 +100,7 @@ Answer fitOfBuild(const Framework& framework, const Device& card, const Snapshot
     if (!framework.builtFor)
         return {Fit::Unknown, framework.title() + ": " + framework.builtFor.error().detail};
     const QString built = QString("%1 is built for %2").arg(framework.title(), platformOf(framework));
-    const QString maker = card.properties.text("vendor"_key).value_or(QString());
+    const QString maker = card.vendor();
     if (framework.builtFor == BuiltFor::Cpu)
         return {Fit::No, built + " only, so it sees no GPU", installAdvice(framework, card, machine)};
     if (maker == vendorOf(framework))

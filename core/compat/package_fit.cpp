@@ -8,7 +8,7 @@ namespace {
 
 bool hasCodeFor(const Build& build, const Device& card)
 {
-    const QString maker = card.properties.text("vendor"_key).value_or(QString());
+    const QString maker = card.vendor();
     return std::ranges::any_of(build.binaries, [&](const Binary& binary) {
         const QList<Target> targets = binary.targets();
         return std::ranges::count(targets, maker, &Target::vendor) > 0;

@@ -21,7 +21,7 @@ QString Cohort::modelOf(const Device& card)
         return {};
     const QString model
         = facts.text("name"_key).value_or(QString()) + facts.text("pci.device_id"_key).value_or(QString());
-    return model.isEmpty() ? model : facts.text("vendor"_key).value_or(QString()) + model;
+    return model.isEmpty() ? model : card.vendor() + model;
 }
 
 void Cohort::add(const Snapshot& snapshot, const Device& card)

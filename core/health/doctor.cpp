@@ -92,7 +92,7 @@ Findings examineWithoutACard(const Snapshot& snapshot, const MachineRecord& reco
     // their source.
     const Reading* events = snapshot.host.find("driver.events"_key, maker);
     if ((!hasBrokenDown && !events) || std::ranges::any_of(snapshot.devices, [&](const Device& device) {
-            return isExamined(device) && device.properties.text("vendor"_key) == maker;
+            return isExamined(device) && device.vendor() == maker;
         }))
         return {};
     Device none;
@@ -133,7 +133,7 @@ QList<Findings> examine(const QList<Snapshot>& machines, const QList<MachineReco
             if (const Judgement outcome = rule.judge(snapshot, record))
                 findings << findingOf(rule.id, {}, *outcome);
         }
-        for (const QString& maker : {vendor::nvidia, vendor::amd, vendor::intel})
+        for (const QString& maker : vendor::all())
             findings << examineWithoutACard(snapshot, record, maker);
         Cohorts host;
         enrol(host, snapshot);

@@ -53,7 +53,7 @@ Judgement eccErrors(const CheckedDevice& checked)
     if (checked.flag("ecc.repair_pending"_key) == true)
         return Outcome{Warning, "A bad memory channel or group of SMs is waiting to be replaced by a spare", reset}
             .restingOn({checked.inThisBoot("repair")});
-    if (checked.facts().flag("ecc.enabled"_key) == false)
+    if (checked.flag("ecc.enabled"_key) == false)
         return skipped("ECC is off, so errors are not counted",
                        "The test under load (`doctor --load`) checks the memory directly");
     if (!count)
@@ -91,7 +91,7 @@ Judgement judgeRetiredPages(const CheckedDevice& checked)
         return isGrowing ? Outcome{Failure, evidence + "; several are from the last week", claim}
                          : Outcome{Warning, evidence, "Replace the card if more than one a week is added"};
     }
-    if (checked.facts().flag("retired_pages.pending"_key) == true)
+    if (checked.flag("retired_pages.pending"_key) == true)
         return Outcome{Warning, "A bad memory page is waiting to be retired", reset};
     if (!single && !twice)
         return unknown(checked, "retired_pages.uncorrected"_key);
@@ -111,12 +111,12 @@ Judgement judgeRemappedRows(const CheckedDevice& checked)
         return std::nullopt;
     constexpr double most = 512;
     const auto uncorrected = checked.number("remapped_rows.uncorrected"_key);
-    if (checked.facts().flag("remapped_rows.failed"_key) == true)
+    if (checked.flag("remapped_rows.failed"_key) == true)
         return Outcome{Failure, "A bad memory row could not be replaced by a spare", giveBack};
     if (uncorrected >= most)
         return Outcome{
             Failure, QString("%1 memory rows have been replaced after uncorrectable errors").arg(*uncorrected), claim};
-    if (checked.facts().flag("remapped_rows.pending"_key) == true)
+    if (checked.flag("remapped_rows.pending"_key) == true)
         return Outcome{Warning, "A bad memory row is waiting to be replaced by a spare", reset};
     if (!uncorrected)
         return unknown(checked, "remapped_rows.uncorrected"_key);
@@ -147,7 +147,7 @@ Judgement judgeBadPages(const CheckedDevice& checked)
         return Outcome{Failure, evidence + "; some could not be taken out of use", claim};
     if (most > 0 && *pages >= most)
         return Outcome{Failure, evidence, claim};
-    if (checked.facts().flag("retired_pages.pending"_key) == true)
+    if (checked.flag("retired_pages.pending"_key) == true)
         return Outcome{Warning, evidence + "; one is waiting to be retired", reset};
     return *pages > 0 ? Outcome{Info, evidence, "A few are normal over a card's life"} : ok("No bad memory page");
 }

@@ -188,7 +188,7 @@ QList<const Device*> possiblePeersOf(const CheckedDevice& checked)
     QList<const Device*> cards = checked.snapshot.devicesOf(DeviceKind::Gpu);
     cards.removeIf([&](const Device* other) {
         return other == &checked.card || isHeldForAGuest(*other) || isHeldForAGuest(checked.card)
-            || checked.isIntegrated() || other->properties.flag("integrated"_key) == true
+            || checked.isIntegrated() || other->isIntegrated()
             || other->properties.text("vendor"_key) != checked.facts().text("vendor"_key);
     });
     return cards;

@@ -52,15 +52,14 @@ Judgement expectedCards(const Snapshot& snapshot, const MachineRecord& record)
         return std::nullopt;
     const int expected = *record.expectedCards;
     const auto all = std::ranges::count_if(snapshot.devices, isExamined);
-    const auto discrete = std::ranges::count_if(snapshot.devices, [](const Device& device) {
-        return isExamined(device) && device.properties.flag("integrated"_key) != true;
-    });
+    const auto discrete = std::ranges::count_if(
+        snapshot.devices, [](const Device& device) { return isExamined(device) && !device.isIntegrated(); });
     // An integrated GPU must not stand in for a card that has gone, unless the machine computes on it.
-    const bool hasOnlyIntegrated = discrete == 0 && std::ranges::any_of(snapshot.devices, [](const Device& device) {
-                                       return isExamined(device)
-                                           && (device.properties.text("vendor"_key) == vendor::nvidia
-                                               || device.properties.number(nativeBackendOf(device).indexKey));
-                                   });
+    const bool hasOnlyIntegrated
+        = discrete == 0 && std::ranges::any_of(snapshot.devices, [](const Device& device) {
+              return isExamined(device)
+                  && (device.vendor() == vendor::nvidia || device.properties.number(nativeBackendOf(device).indexKey));
+          });
     const auto found = hasOnlyIntegrated ? all : discrete;
     const QString evidence = QString("GPUs found: %1; expected: %2").arg(found).arg(expected)
         + (found < all ? QString("; integrated GPUs do not count") : QString());

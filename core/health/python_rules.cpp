@@ -15,9 +15,8 @@ using compat::Fit;
 /// Intel's graphics that the card tables lack are still known by their place on the first bus.
 bool isProcessorGraphics(const Device& card)
 {
-    return card.properties.flag("integrated"_key) == true
-        || (card.properties.text("vendor"_key) == vendor::intel
-            && card.properties.text("pci.address"_key) == "0000:00:02.0");
+    return card.isIntegrated()
+        || (card.vendor() == vendor::intel && card.properties.text("pci.address"_key) == "0000:00:02.0");
 }
 
 /// Whether the machine has a GPU that is not the processor's, of that vendor or, for an empty name, of any.
@@ -25,7 +24,7 @@ bool hasDiscreteCard(const Snapshot& machine, const QString& maker = {})
 {
     return std::ranges::any_of(machine.devices, [&](const Device& card) {
         return isComputeCard(card) && !isNpu(card) && !isProcessorGraphics(card)
-            && (maker.isEmpty() || card.properties.text("vendor"_key) == maker);
+            && (maker.isEmpty() || card.vendor() == maker);
     });
 }
 

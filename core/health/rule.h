@@ -24,9 +24,9 @@ struct CheckedDevice
     std::optional<double> number(const Key& key) const { return facts().number(key); }
     QString text(const Key& key) const { return facts().text(key).value_or(QString()); }
     QString shown(const Key& key) const { return formatProperty(facts(), key); }
-    bool isOf(const QString& vendor) const { return text("vendor"_key) == vendor; }
+    bool isOf(const QString& vendor) const { return card.vendor() == vendor; }
     std::optional<bool> flag(const Key& key) const { return facts().flag(key); }
-    bool isIntegrated() const { return facts().flag("integrated"_key) == true; }
+    bool isIntegrated() const { return card.isIntegrated(); }
     QList<BenchmarkResult> results() const { return snapshot.benchmarksOf(card.id); }
     /// Adds the machine's boot, for an event that can happen again in the same words after a restart.
     QString inThisBoot(const QString& event) const;

@@ -11,7 +11,7 @@ struct JoinedCard
     Device device;
     QList<Device> partitions = {};
 
-    QString vendor() const { return device.properties.text("vendor"_key).value_or(QString()); }
+    QString vendor() const { return device.vendor(); }
 };
 
 QList<JoinedCard> cardsOf(const Transcript& transcript)

@@ -27,12 +27,22 @@ QString Device::displayName() const
     QString what = kind == DeviceKind::Partition ? nameOf(kind) : nameOf(kind).toUpper();
     if (properties.text("pci.class"_key).value_or(QString()).startsWith(u"12"))
         what = "accelerator"; // Such as a processor's NPU.
-    const QString vendor = properties.text("vendor"_key).value_or("Unknown");
+    const QString maker = properties.text("vendor"_key).value_or("Unknown");
     if (const auto index = properties.number("partition.index"_key))
         return QString("Partition %1").arg(*index);
     if (const auto deviceId = properties.text("pci.device_id"_key))
-        return QString("%1 %2 (device %3)").arg(vendor, what, *deviceId);
-    return vendor + u' ' + what;
+        return QString("%1 %2 (device %3)").arg(maker, what, *deviceId);
+    return maker + u' ' + what;
+}
+
+QString Device::vendor() const
+{
+    return properties.text("vendor"_key).value_or(QString());
+}
+
+bool Device::isIntegrated() const
+{
+    return properties.flag("integrated"_key) == true;
 }
 
 bool Device::hasCutName() const
@@ -93,8 +103,7 @@ bool isComputeCard(const Device& device)
 {
     if (device.kind != DeviceKind::Gpu)
         return false;
-    const QString maker = device.properties.text("vendor"_key).value_or(QString());
-    return maker == vendor::nvidia || maker == vendor::amd || maker == vendor::intel
+    return vendor::all().contains(device.vendor())
         || std::ranges::any_of(device.properties.all(), [](const QList<Reading>& readings) {
                return std::ranges::any_of(readings, [](const Reading& reading) {
                    return reading.outcome && !hasRole(reading.source, BackendRole::Bus)
@@ -105,7 +114,7 @@ bool isComputeCard(const Device& device)
 
 bool isNpu(const Device& device)
 {
-    return device.properties.text("vendor"_key) == vendor::intel
+    return device.vendor() == vendor::intel
         && device.properties.text("pci.class"_key).value_or(QString()).startsWith(u"12");
 }
 

@@ -60,6 +60,10 @@ struct Device
 
     /// The device's name, or the best stand-in where no source gave one.
     QString displayName() const;
+    /// The chip's maker, spelt as in vendors.h for the vendors named there; empty where it is not known.
+    QString vendor() const;
+    /// Whether it is known to be part of the processor.
+    bool isIntegrated() const;
     /// Whether a tool has cut the name off, so that it may be that of several models.
     bool hasCutName() const;
     /// Such as "GPU 0: NVIDIA H200".

@@ -128,11 +128,8 @@ QList<Device> gpusForRanks(QList<Device> devices)
                    return runtime.numbersPartitions && device.properties.number(runtime.indexKey);
                });
     });
-    narrow([](const Device& device) {
-        return QStringList{vendor::nvidia, vendor::amd, vendor::intel}.contains(
-            device.properties.text("vendor"_key).value_or(QString()));
-    });
-    narrow([](const Device& device) { return device.properties.flag("integrated"_key) != true; });
+    narrow([](const Device& device) { return vendor::all().contains(device.vendor()); });
+    narrow([](const Device& device) { return !device.isIntegrated(); });
     return devices;
 }
 

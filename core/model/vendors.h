@@ -11,6 +11,11 @@ inline const QString nvidia = QStringLiteral("NVIDIA");
 inline const QString amd = QStringLiteral("AMD");
 inline const QString intel = QStringLiteral("Intel");
 
+inline QStringList all()
+{
+    return {nvidia, amd, intel};
+}
+
 /// Radeon and Instinct cards from Vega on have a PCIe switch of their own, so the GPU's link says nothing of the slot.
 inline bool amdChipHasOwnSwitch(quint32 deviceId)
 {

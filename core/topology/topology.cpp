@@ -30,7 +30,7 @@ bool hasUnreadLinks(const Device& card)
 {
     static const QMap<QString, Key> keys{
         {vendor::nvidia, "nvlink.peers"_key}, {vendor::amd, "xgmi.peers"_key}, {vendor::intel, "xelink.peers"_key}};
-    const Key key = keys.value(card.properties.text("vendor"_key).value_or(QString()));
+    const Key key = keys.value(card.vendor());
     const Reading* links = card.properties.find(key);
     return !key.isEmpty() && (!links || (!links->outcome && links->outcome.error().reason != Absence::Unsupported));
 }
