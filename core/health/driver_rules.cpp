@@ -8,6 +8,7 @@
 // are not checked either.
 #include "core/cards/condition.h"
 #include "core/cards/xids.h"
+#include "core/health/advice.h"
 #include "core/health/stated_causes.h"
 #include "core/model/vendors.h"
 
@@ -130,7 +131,7 @@ Outcome outcomeOfAction(XidAction action, const CheckedDevice& checked)
                 "Do not trust results computed at the time. " + adviceToReset
                     + ". If it happens again, replace the card"};
     case CheckPower:
-        return {Failure, {}, "Turn the machine off, and plug in all of the card's power cables"};
+        return {Failure, {}, adviceToPlugIn};
     case Reseat:
         return {Failure, {}, adviceForALostCard};
     }
@@ -219,8 +220,7 @@ const QList<LoggedFault>& loggedFaults()
          "Stop all programs that use the GPUs, and reboot" + ifItComesBack},
         {FellOffBus, Warning, "the card has fallen off the bus",
          "If it was not unplugged, reseat it and its power cables, and check the power supply"},
-        {Overheated, Warning, "the card has overheated",
-         "Check the card's fans and airflow, and look for dust on its heatsink"},
+        {Overheated, Warning, "the card has overheated", adviceToCool},
         {FatalPcieError, Warning, "its PCIe link has had a fatal error", "Reseat the card and any riser"},
         {Reset, Warning, "the driver has had to reset the card",
          "Restart the programs that used it. If other programs cause it too, try a newer kernel and firmware, and undo "

@@ -2,6 +2,7 @@
 //
 // memory.ecc follows DCGM's health watch, and memory.retired_pages follows DCGM's hardware limits. memory.remapped_rows
 // follows NVIDIA's GPU Memory Error Management, and memory.bad_pages follows the RAS code of Linux's amdgpu driver.
+#include "core/health/advice.h"
 #include "core/health/rule.h"
 #include "core/model/vendors.h"
 
@@ -10,10 +11,11 @@ namespace {
 
 using enum Severity;
 
-const QString claim = QStringLiteral("Stop using the card, and send the vendor a report of it");
-const QString giveBack
+const QString fewAreNormal = QStringLiteral("A few are normal over a card's life");
+const QString adviceToReport = QStringLiteral("Stop using the card, and send the vendor a report of it");
+const QString adviceToReturn
     = QStringLiteral("Stop using the card; it qualifies for an RMA once NVIDIA's field diagnostic confirms this");
-const QString reset
+const QString adviceToResetWhenIdle
     = QStringLiteral("Reset the card or reboot when the card is idle; until then the bad memory stays in use");
 
 /// A counter that has moved is a new event, though the message may read the same.
@@ -31,10 +33,11 @@ Judgement eccErrors(const CheckedDevice& checked)
     if (checked.flag("ecc.sram_threshold_exceeded"_key) == true)
         return Outcome{Failure,
                        "The SRAM threshold is exceeded: the on-chip memory has had too many uncorrectable errors",
-                       giveBack}
+                       adviceToReturn}
             .restingOn({"SRAM threshold"});
     if (checked.flag("ecc.unrepairable"_key) == true)
-        return Outcome{Failure, "The memory has a fault that cannot be repaired", giveBack}.restingOn({"unrepairable"});
+        return Outcome{Failure, "The memory has a fault that cannot be repaired", adviceToReturn}.restingOn(
+            {"unrepairable"});
     const auto count = std::max(checked.number("ecc.uncorrected"_key), checked.number("amd.ras_uncorrected"_key));
     if (count > 0)
         return withCounts(
@@ -51,7 +54,8 @@ Judgement eccErrors(const CheckedDevice& checked)
                        "A program that used that data has been stopped. If the count keeps rising, replace the card"}
             .restingOn({checked.inThisBoot(checked.shown("amd.ras_deferred"_key) + " deferred")});
     if (checked.flag("ecc.repair_pending"_key) == true)
-        return Outcome{Warning, "A bad memory channel or group of SMs is waiting to be replaced by a spare", reset}
+        return Outcome{Warning, "A bad memory channel or group of SMs is waiting to be replaced by a spare",
+                       adviceToResetWhenIdle}
             .restingOn({checked.inThisBoot("repair")});
     if (checked.flag("ecc.enabled"_key) == false)
         return skipped("ECC is off, so errors are not counted",
@@ -64,39 +68,37 @@ Judgement eccErrors(const CheckedDevice& checked)
     if (checked.number("ecc.corrected"_key) > 0)
         history << "corrected: " + checked.shown("ecc.corrected"_key);
     const QString none = "No uncorrectable error since the driver was loaded";
-    return history.isEmpty()
-        ? ok(none)
-        : Outcome{Info, none + "; " + history.join(", "), "Only a count that keeps rising is a concern"};
+    return history.isEmpty() ? ok(none) : Outcome{Info, none + "; " + history.join(", "), adviceToWatchTheCount};
 }
 
 Judgement judgeRetiredPages(const CheckedDevice& checked)
 {
     if (!checked.isOf(vendor::nvidia))
         return std::nullopt;
-    const auto single = checked.number("retired_pages.corrected"_key);
-    const auto twice = checked.number("retired_pages.uncorrected"_key);
-    const double total = single.value_or(0) + twice.value_or(0);
-    const QString evidence
-        = QString("Retired memory pages: %1, of which %2 after double-bit errors").arg(total).arg(twice.value_or(0));
+    const auto singleBit = checked.number("retired_pages.corrected"_key);
+    const auto doubleBit = checked.number("retired_pages.uncorrected"_key);
+    const double total = singleBit.value_or(0) + doubleBit.value_or(0);
+    const QString evidence = QString("Retired memory pages: %1, of which %2 after double-bit errors")
+                                 .arg(total)
+                                 .arg(doubleBit.value_or(0));
     constexpr double most = 63;
     constexpr double mostDoubleBit = 15;
     if (total >= most)
-        return Outcome{Failure, evidence + QString("; the card can retire at most %1").arg(most), claim};
-    if (twice > mostDoubleBit) {
+        return Outcome{Failure, evidence + QString("; the card can retire at most %1").arg(most), adviceToReport};
+    if (doubleBit > mostDoubleBit) {
         const auto states = checked.record ? checked.record->states : decltype(CardRecord::states)();
         const bool isGrowing = std::ranges::any_of(states, [&](const auto& state) {
             return state.first.daysTo(checked.snapshot.takenAt) <= 7
-                && *twice - state.second.number("retired_pages.uncorrected"_key).value_or(*twice) > 1;
+                && *doubleBit - state.second.number("retired_pages.uncorrected"_key).value_or(*doubleBit) > 1;
         });
-        return isGrowing ? Outcome{Failure, evidence + "; several are from the last week", claim}
+        return isGrowing ? Outcome{Failure, evidence + "; several are from the last week", adviceToReport}
                          : Outcome{Warning, evidence, "Replace the card if more than one a week is added"};
     }
     if (checked.flag("retired_pages.pending"_key) == true)
-        return Outcome{Warning, "A bad memory page is waiting to be retired", reset};
-    if (!single && !twice)
+        return Outcome{Warning, "A bad memory page is waiting to be retired", adviceToResetWhenIdle};
+    if (!singleBit && !doubleBit)
         return unknown(checked, "retired_pages.uncorrected"_key);
-    return total > 0 ? Outcome{Info, evidence, "A few are normal over a card's life"}
-                     : ok("No memory page has been retired");
+    return total > 0 ? Outcome{Info, evidence, fewAreNormal} : ok("No memory page has been retired");
 }
 
 Judgement retiredPages(const CheckedDevice& checked)
@@ -112,18 +114,18 @@ Judgement judgeRemappedRows(const CheckedDevice& checked)
     constexpr double most = 512;
     const auto uncorrected = checked.number("remapped_rows.uncorrected"_key);
     if (checked.flag("remapped_rows.failed"_key) == true)
-        return Outcome{Failure, "A bad memory row could not be replaced by a spare", giveBack};
+        return Outcome{Failure, "A bad memory row could not be replaced by a spare", adviceToReturn};
     if (uncorrected >= most)
-        return Outcome{
-            Failure, QString("%1 memory rows have been replaced after uncorrectable errors").arg(*uncorrected), claim};
+        return Outcome{Failure,
+                       QString("%1 memory rows have been replaced after uncorrectable errors").arg(*uncorrected),
+                       adviceToReport};
     if (checked.flag("remapped_rows.pending"_key) == true)
-        return Outcome{Warning, "A bad memory row is waiting to be replaced by a spare", reset};
+        return Outcome{Warning, "A bad memory row is waiting to be replaced by a spare", adviceToResetWhenIdle};
     if (!uncorrected)
         return unknown(checked, "remapped_rows.uncorrected"_key);
     const double total = *uncorrected + checked.number("remapped_rows.corrected"_key).value_or(0);
-    return total > 0
-        ? Outcome{Info, QString("Memory rows replaced by spares: %1").arg(total), "A few are normal over a card's life"}
-        : ok("No memory row has been replaced");
+    return total > 0 ? Outcome{Info, QString("Memory rows replaced by spares: %1").arg(total), fewAreNormal}
+                     : ok("No memory row has been replaced");
 }
 
 Judgement remappedRows(const CheckedDevice& checked)
@@ -144,12 +146,12 @@ Judgement judgeBadPages(const CheckedDevice& checked)
     if (most > 0)
         evidence += QString(", of %1 that the driver allows").arg(most);
     if (checked.number("amd.bad_pages_unretired"_key) > 0)
-        return Outcome{Failure, evidence + "; some could not be taken out of use", claim};
+        return Outcome{Failure, evidence + "; some could not be taken out of use", adviceToReport};
     if (most > 0 && *pages >= most)
-        return Outcome{Failure, evidence, claim};
+        return Outcome{Failure, evidence, adviceToReport};
     if (checked.flag("retired_pages.pending"_key) == true)
-        return Outcome{Warning, evidence + "; one is waiting to be retired", reset};
-    return *pages > 0 ? Outcome{Info, evidence, "A few are normal over a card's life"} : ok("No bad memory page");
+        return Outcome{Warning, evidence + "; one is waiting to be retired", adviceToResetWhenIdle};
+    return *pages > 0 ? Outcome{Info, evidence, fewAreNormal} : ok("No bad memory page");
 }
 
 Judgement badPages(const CheckedDevice& checked)
@@ -162,7 +164,7 @@ Judgement memoryTest(const CheckedDevice& checked)
     const QList<BenchmarkResult> results = checked.results();
     const auto test = std::ranges::find(results, memoryCheckId, &BenchmarkResult::id);
     if (test == results.end())
-        return skipped("The memory has not been tested", "Run the test under load (`doctor --load`)");
+        return skipped("The memory has not been tested", adviceToTestUnderLoad);
     if (!test->outcome)
         return skipped(test->outcome.error().detail);
     if (test->outcome->verified)

@@ -5,6 +5,7 @@
 // CUDA's error 34, and setup.driver_mismatch follows NVML's error 18 and CUDA's errors 803 and 804.
 // setup.fabric_manager follows CUDA's error 802 and DCGM's health watch.
 #include "core/cards/reachability.h"
+#include "core/health/advice.h"
 #include "core/health/stated_causes.h"
 #include "core/model/backend_list.h"
 #include "core/model/vendors.h"
@@ -83,7 +84,7 @@ Judgement bus(const CheckedDevice& checked)
 {
     if (const auto cable = complaint(checked, {Cause::InsufficientPower});
         cable && checked.card.status() != DeviceStatus::Ok)
-        return Outcome{Failure, *cable, "Turn the machine off, and plug in all of the card's power cables"};
+        return Outcome{Failure, *cable, adviceToPlugIn};
     if (const auto demand = complaint(checked, {Cause::ResetRequired}))
         return Outcome{Failure, "The card needs a reset before it responds again: " + *demand,
                        adviceToReset + ". " + adviceToReadTheLog(checked)}
@@ -260,9 +261,7 @@ Judgement driverMatch(const CheckedDevice& checked)
     if (!checked.isOf(vendor::nvidia))
         return std::nullopt;
     if (const auto mismatch = complaint(checked, {Cause::DriverMismatch}))
-        return Outcome{
-            Failure, *mismatch,
-            "Reboot. If the problem persists, two drivers are installed: `dieshot-cli stack` shows every copy"};
+        return Outcome{Failure, *mismatch, adviceForMixedDrivers};
     if (const auto package = complaint(checked, {Cause::CompatUnsupported}))
         return Outcome{
             Failure, *package,

@@ -74,14 +74,13 @@ Judgement link(const CheckedDevice& checked)
     const QString most = linkText(*mostGeneration, *mostWidth);
     if (generation >= mostGeneration && width >= mostWidth)
         return ok("The link runs at " + now + ", the maximum for this card and slot");
-    if (!busy && generation >= mostGeneration && generation > 1)
-        return Outcome{Info, QString("The link runs at %1, and its maximum is %2").arg(now, most),
-                       "The slot or the board may have fewer lanes wired. The test under load (`doctor --load`) checks "
-                       "the link while it is busy"};
-    if (!busy)
-        return skipped(QString("The link runs at %1, and its maximum is %2; an idle link may slow down to save power")
-                           .arg(now, most),
-                       "The test under load (`doctor --load`) checks the link while it is busy");
+    if (!busy) {
+        const QString evidence = QString("The link runs at %1, and its maximum is %2").arg(now, most);
+        const QString advice = "The test under load (`doctor --load`) checks the link while it is busy";
+        if (generation >= mostGeneration && generation > 1)
+            return Outcome{Info, evidence, "The slot or the board may have fewer lanes wired. " + advice};
+        return skipped(evidence + "; an idle link may slow down to save power", advice);
+    }
     constexpr double fewestWiredLanes = 4;
     return judgeNarrowLink(checked, QString("Under load the link runs at %1, where %2 is possible").arg(now, most),
                            generation >= mostGeneration && width >= fewestWiredLanes);
@@ -208,12 +207,17 @@ Severity harmToPeerTraffic(const CheckedDevice& checked)
                                                                                                               : Warning;
 }
 
+Outcome hiddenFromAGuest()
+{
+    return skipped("In a virtual machine the host's setting is not visible");
+}
+
 Judgement iommu(const CheckedDevice& checked)
 {
     if (possiblePeersOf(checked).isEmpty())
         return std::nullopt;
     if (isInAGuest(checked.card))
-        return skipped("In a virtual machine the host's setting is not visible");
+        return hiddenFromAGuest();
     const QString mode = checked.text("pci.iommu"_key);
     if (mode.isEmpty())
         return unknown(checked, "pci.iommu"_key);
@@ -233,7 +237,7 @@ Judgement accessControl(const CheckedDevice& checked)
     if (peers.isEmpty())
         return std::nullopt;
     if (isInAGuest(checked.card))
-        return skipped("In a virtual machine the host's setting is not visible");
+        return hiddenFromAGuest();
     const auto bridges = checked.facts().texts("pci.bridges"_key);
     if (!bridges)
         return unknown(checked, "pci.bridges"_key);

@@ -3,6 +3,7 @@
 
 #include "core/cards/frameworks.h"
 #include "core/cards/reachability.h"
+#include "core/health/advice.h"
 #include "core/model/vendors.h"
 
 namespace dieshot::health {
@@ -78,8 +79,7 @@ Judgement vanished(const Snapshot& /*snapshot*/, const MachineRecord& record)
     if (!record.whyUnavailable.isEmpty())
         return skipped("The inventory cannot be read: " + record.whyUnavailable);
     if (!record.isKnownHost)
-        return skipped("The inventory does not have this host",
-                       "Add this machine to the inventory (`dieshot-cli inventory add`)");
+        return skipped("The inventory does not have this host", adviceToAddTheMachine);
     if (record.vanished.isEmpty())
         return record.mayLackCards
             ? skipped("Earlier scans show cards that this file does not, but the file may not list every card")

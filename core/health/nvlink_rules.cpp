@@ -1,6 +1,7 @@
 // NVLink, and the fabric of NVSwitches.
 //
 // Both rules follow DCGM's health watch.
+#include "core/health/advice.h"
 #include "core/health/rule.h"
 
 namespace dieshot::health {
@@ -38,7 +39,7 @@ Judgement activeLinks(const CheckedDevice& checked)
         return Outcome{Info,
                        QString("%1; corrected errors: %2; recoveries: %3")
                            .arg(evidence, checked.shown("nvlink.errors"_key), checked.shown("nvlink.recoveries"_key)),
-                       "Only a count that keeps rising is a concern"};
+                       adviceToWatchTheCount};
     return ok(evidence);
 }
 

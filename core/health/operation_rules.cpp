@@ -2,6 +2,7 @@
 //
 // heat.temperature follows gpuledger, and heat.slowdown follows the descriptions of the throttle reasons in nvml.h.
 #include "core/cards/condition.h"
+#include "core/health/advice.h"
 #include "core/health/rule.h"
 #include "core/model/vendors.h"
 
@@ -9,8 +10,6 @@ namespace dieshot::health {
 namespace {
 
 using enum Severity;
-
-const QString cool = QStringLiteral("Check the card's fans and airflow, and look for dust on its heatsink");
 
 struct Headroom
 {
@@ -70,7 +69,7 @@ Judgement heat(const CheckedDevice& checked)
         return Outcome{Info, least.evidence,
                        "Some cards throttle at this temperature; `nvidia-smi -q` or `dieshot-cli doctor` on the "
                        "machine shows this card's limit"};
-    return least.degrees <= 0 ? Outcome{Warning, least.evidence, cool} : ok(least.evidence);
+    return least.degrees <= 0 ? Outcome{Warning, least.evidence, adviceToCool} : ok(least.evidence);
 }
 
 Judgement slowdown(const CheckedDevice& checked)
@@ -97,7 +96,7 @@ Judgement slowdown(const CheckedDevice& checked)
     const bool mayBePower = flags.contains("power brake") || flags == QStringList{"hardware slowdown"};
     if (isMobile(checked.facts()) && isSeenTwice && !checked.isIntegrated())
         return Outcome{Warning, evidence,
-                       mayBePower ? QString("Check that the laptop's own power supply is plugged in") : cool};
+                       mayBePower ? QString("Check that the laptop's own power supply is plugged in") : adviceToCool};
     if (isMobile(checked.facts()))
         return Outcome{Info, evidence,
                        "That is how laptops and integrated GPUs control their temperature. The test under load "
@@ -109,7 +108,7 @@ Judgement slowdown(const CheckedDevice& checked)
         = alarms.contains("hardware thermal slowdown") || alarms.contains("power brake") || isSeenTwice;
     return Outcome{isByHardware ? Failure : Warning, evidence,
                    mayBePower ? QString("Check the power supply and the card's power cables, and then its cooling")
-                              : cool};
+                              : adviceToCool};
 }
 
 Judgement powerLimit(const CheckedDevice& checked)

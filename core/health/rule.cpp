@@ -1,5 +1,6 @@
 #include "core/health/rule.h"
 #include "core/cards/condition.h"
+#include "core/health/advice.h"
 
 namespace dieshot::health {
 
@@ -49,8 +50,7 @@ Outcome noPast(const CheckedDevice& checked, const QString& what)
         return skipped("The inventory cannot be read: " + checked.machine.whyUnavailable);
     return checked.record
         ? skipped(QString("The inventory has no %1 of this card from the previous %2 days").arg(what).arg(recalledDays))
-        : skipped("The inventory does not have this card",
-                  "Add this machine to the inventory (`dieshot-cli inventory add`)");
+        : skipped("The inventory does not have this card", adviceToAddTheMachine);
 }
 
 Judgement amongTwins(const CheckedDevice& checked, Severity acrossTheLab, const TwinComparison& compare)

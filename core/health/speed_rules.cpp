@@ -1,6 +1,7 @@
 // The benchmarks' results against the card's limits, its twins and its own past.
 #include "core/bench/benchmark_rows.h"
 #include "core/cards/verdicts.h"
+#include "core/health/advice.h"
 #include "core/health/rule.h"
 
 namespace dieshot::health {
@@ -10,7 +11,7 @@ using enum Severity;
 
 Outcome notMeasured()
 {
-    return skipped("The card's speed has not been measured", "Run the test under load (`doctor --load`)");
+    return skipped("The card's speed has not been measured", adviceToTestUnderLoad);
 }
 
 QStringList breakdownsOf(const CheckedDevice& checked)

@@ -1,5 +1,6 @@
 #include "core/health/stated_causes.h"
 
+#include "core/health/advice.h"
 #include "core/model/vendors.h"
 
 namespace dieshot::health {
@@ -21,7 +22,7 @@ std::pair<QString, QString> explanationOf(DriverEvent event, const CheckedDevice
                 "Turn on Above 4G Decoding and turn off CSM in the BIOS, or add pci=realloc to the kernel command "
                 "line. A virtual machine needs UEFI and a larger 64-bit MMIO space"};
     case NoPowerCable:
-        return {"the card lacks power", "Turn the machine off, and plug in all of the card's power cables"};
+        return {"the card lacks power", adviceToPlugIn};
     case NeedsOpenModule:
         return {"the card needs the open kernel modules",
                 "Install the open variant of NVIDIA's driver, whose package has \"open\" in its name, and reboot"};
@@ -62,8 +63,7 @@ std::pair<QString, QString> explanationOf(DriverEvent event, const CheckedDevice
         return {"a boot parameter disables the driver",
                 "Remove that parameter from the kernel command line, and reboot"};
     case VersionMismatch:
-        return {"NVIDIA's libraries and kernel module are of different releases",
-                "Reboot. If the problem persists, two drivers are installed: `dieshot-cli stack` shows every copy"};
+        return {"NVIDIA's libraries and kernel module are of different releases", adviceForMixedDrivers};
     case NoAtomics:
         return {"the compute driver (KFD) skipped the card, because its slot lacks PCIe atomics",
                 "Try another slot, one that is wired to the processor. A virtual machine needs atomics passed through"};

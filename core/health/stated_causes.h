@@ -19,10 +19,4 @@ QString suitableDriver(const CheckedDevice& checked);
 /// Says where the kernel's log, which may tell why, can be had.
 QString adviceToReadTheLog(const CheckedDevice& checked);
 
-inline const QString adviceForALostCard
-    = QStringLiteral("Turn the machine off and on. If it happens again, reseat the card and its power cables, and "
-                     "check its cooling and the power supply");
-inline const QString adviceToReset
-    = QStringLiteral("Stop the programs that use the card and run `sudo nvidia-smi -r`, or reboot");
-
 } // namespace dieshot::health
