@@ -41,9 +41,9 @@ dieshot_folder(dieshot_core compat
 dieshot_folder(dieshot_core record
     file_tree.cpp machine_recording.cpp pseudonyms.cpp trace_file.cpp)
 dieshot_folder(dieshot_core health
-    cohort.cpp contact.cpp doctor.cpp driver_rules.cpp error_rules.cpp layer_rules.cpp link_rules.cpp machine_rules.cpp mode_rules.cpp
-    nvlink_rules.cpp operation_rules.cpp peer_rules.cpp python_rules.cpp rule.cpp software_rules.cpp speed_rules.cpp
-    stated_causes.cpp)
+    cohort.cpp contact.cpp doctor.cpp driver_rules.cpp environment_rules.cpp error_rules.cpp layer_rules.cpp
+    link_rules.cpp machine_rules.cpp mode_rules.cpp nvlink_rules.cpp operation_rules.cpp past_rules.cpp python_rules.cpp
+    rule.cpp software_rules.cpp speed_rules.cpp stated_causes.cpp twin_rules.cpp)
 dieshot_folder(dieshot_core monitor
     alerts.cpp events.cpp free_cards.cpp history.cpp history_builder.cpp history_row.cpp monitored_devices.cpp opening.cpp
     prometheus.cpp recording.cpp recording_lines.cpp resuming.cpp sample_formats.cpp time_plot.cpp)

@@ -12,8 +12,9 @@ const QList<Rule>& cardRules()
 {
     static const QList<Rule> all = [] {
         QList<Rule> rules;
-        for (const auto group : {driverRules(), modeRules(), softwareRules(), pythonRules(), errorRules(),
-                                 operationRules(), linkRules(), nvLinkRules(), peerRules(), speedRules()})
+        for (const auto group :
+             {driverRules(), modeRules(), softwareRules(), environmentRules(), pythonRules(), errorRules(),
+              operationRules(), linkRules(), nvLinkRules(), twinRules(), pastRules(), speedRules()})
             std::ranges::copy(group, std::back_inserter(rules));
         return rules;
     }();

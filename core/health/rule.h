@@ -88,6 +88,7 @@ struct Rule
 /// The set-up's layers, from the bus up to the runtime. Only the first that is broken is a finding.
 std::span<const Rule> layerRules();
 std::span<const Rule> softwareRules();
+std::span<const Rule> environmentRules();
 std::span<const Rule> pythonRules();
 std::span<const Rule> modeRules();
 std::span<const Rule> driverRules();
@@ -95,7 +96,8 @@ std::span<const Rule> errorRules();
 std::span<const Rule> operationRules();
 std::span<const Rule> linkRules();
 std::span<const Rule> nvLinkRules();
-std::span<const Rule> peerRules();
+std::span<const Rule> twinRules();
+std::span<const Rule> pastRules();
 std::span<const Rule> speedRules();
 
 } // namespace dieshot::health
