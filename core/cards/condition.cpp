@@ -89,6 +89,11 @@ bool isInAGuest(const Device& card)
     return card.pciAddress() && card.pciAddress()->bus == 0 && !card.isIntegrated();
 }
 
+bool isTimeShared(const Device& device)
+{
+    return device.properties.text("driver.virtualization"_key) == "vGPU guest";
+}
+
 QList<Key> failingReadings(const Properties& card)
 {
     QList<Key> keys{"performance.state"_key, "load.core"_key, "temperature.core"_key, "power.draw"_key,

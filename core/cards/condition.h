@@ -21,6 +21,8 @@ bool isUnderLoad(const Properties& look);
 bool isMobile(const Properties& card);
 /// Whether it is handed to a virtual machine, where the slot and the host's settings are out of sight.
 bool isInAGuest(const Device& card);
+/// Whether it is a vGPU, which takes turns on a card, so that others' work is part of every measurement.
+bool isTimeShared(const Device& device);
 
 /// Of state, load, temperature, power and fan, those for which the driver gives an error of unknown cause.
 QList<Key> failingReadings(const Properties& card);

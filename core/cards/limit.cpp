@@ -100,11 +100,6 @@ bool isClockCounted(const BenchmarkResult& result)
     return result.clock && result.clock == result.outcome->countedClock;
 }
 
-bool isTimeShared(const Device& device)
-{
-    return device.properties.text("driver.virtualization"_key) == "vGPU guest";
-}
-
 std::optional<double> sensedClockOf(const BenchmarkResult& result)
 {
     QList<double> clocks;

@@ -12,9 +12,6 @@ bool dependsOnTheClock(const BenchmarkResult& result);
 /// Whether the result's `clock` is the kernel's own count, and not a sensor's reading.
 bool isClockCounted(const BenchmarkResult& result);
 
-/// Whether the device is a virtual machine's turn on a card, so that others' work is part of every measurement.
-bool isTimeShared(const Device& device);
-
 /// The clock that the card's sensor gave under the load, or the median of a burn-in's.
 std::optional<double> sensedClockOf(const BenchmarkResult& result);
 

@@ -1,6 +1,7 @@
 #include "core/cards/same_model.h"
 
 #include "core/cards/built_in_file.h"
+#include "core/cards/condition.h"
 #include "core/cards/limit.h"
 #include "core/model/snapshot_format.h"
 

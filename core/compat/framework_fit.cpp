@@ -6,11 +6,12 @@
 namespace dieshot::compat {
 namespace {
 
-/// Such as "CUDA 12.4".
-QString platformOf(const Framework& framework)
+/// Such as "PyTorch 2.5.1 is built for CUDA 12.4".
+QString whatItIsBuiltFor(const Framework& framework)
 {
     const QStringList names{"the CPU", "CUDA", "ROCm", "Intel's XPU"};
-    return (names.at(std::to_underlying(*framework.builtFor)) + u' ' + framework.toolkit).trimmed();
+    const QString platform = names.at(std::to_underlying(*framework.builtFor)) + u' ' + framework.toolkit;
+    return framework.title() + " is built for " + platform.trimmed();
 }
 
 /// A wheel brings its own HIP, so the variable holds for it even where the machine has no HIP to ask.
@@ -72,7 +73,7 @@ Answer fitOfToolkit(const Framework& framework, const NvidiaChip* chip, const QS
 {
     const Version cuda = majorAndMinor(framework.toolkit);
     if (chip && !cuda.isNull()) {
-        const QString built = QString("%1 is built for %2").arg(framework.title(), platformOf(framework));
+        const QString built = whatItIsBuiltFor(framework);
         if (chip->isDroppedBy(cuda))
             return {Fit::No, QString("%1, which no longer supports %2").arg(built, target)};
         if (framework.compilesAtRunTime() && cuda >= chip->firstCuda)
@@ -99,7 +100,7 @@ Answer fitOfBuild(const Framework& framework, const Device& card, const Snapshot
 {
     if (!framework.builtFor)
         return {Fit::Unknown, framework.title() + ": " + framework.builtFor.error().detail};
-    const QString built = QString("%1 is built for %2").arg(framework.title(), platformOf(framework));
+    const QString built = whatItIsBuiltFor(framework);
     const QString maker = card.vendor();
     if (framework.builtFor == BuiltFor::Cpu)
         return {Fit::No, built + " only, so it sees no GPU", installAdvice(framework, card, machine)};
@@ -118,8 +119,7 @@ Answer fitOfDriver(const Framework& framework, const Device& card, const Snapsho
         return {Fit::Unknown, QString("The CUDA release of %1 is not known").arg(framework.title())};
     if (level.isNull())
         return {Fit::Unknown, "The driver's version is not known"};
-    const QString evidence = QString("%1 is built for %2, and the driver supports CUDA %3")
-                                 .arg(framework.title(), platformOf(framework), level.toString());
+    const QString evidence = whatItIsBuiltFor(framework) + ", and the driver supports CUDA " + level.toString();
     if (tables.driverRuns(card, cuda))
         return {Fit::Native,
                 evidence + (cuda > level ? QString(", which is enough within a major release") : QString())};
@@ -152,8 +152,7 @@ Answer fitOfKernels(const Framework& framework, const Device& card, const Snapsh
     const bool predatesTheCard = !byTargets && chip && !cuda.isNull() && cuda < chip->firstCuda
         && supportTables().chip(Version(chip->capability.majorVersion(), 0)) == chip;
     if (predatesTheCard)
-        answer.reason = QString("%1 is built for %2, which is older than this card, so it can run only as PTX")
-                            .arg(framework.title(), platformOf(framework));
+        answer.reason = whatItIsBuiltFor(framework) + ", which is older than this card, so it can run only as PTX";
     if (answer.fit == Fit::No || answer.fit == Fit::Jit || predatesTheCard)
         answer.advice = installAdvice(framework, card, machine);
     return answer;

@@ -158,7 +158,7 @@ Judgement smallBar(const CheckedDevice& checked)
     const bool isIntels = checked.isOf(vendor::intel);
     // Intel's integrated GPUs are on the first bus, and not all of them say what they are.
     if (checked.isIntegrated() || (isIntels && checked.card.pciAddress().value_or(PciAddress()).bus == 0)
-        || checked.text("driver.virtualization"_key) == "vGPU guest")
+        || isTimeShared(checked.card))
         return std::nullopt;
     const Key key = barSizeKey(checked.card);
     const auto isSmall = hasSmallBar(checked.card);

@@ -4,7 +4,7 @@
 // for PyTorch's own wheels by frameworks.json. python.libraries goes by the packages' requirements and records.
 #include "core/cards/framework_builds.h"
 #include "core/compat/framework_fit.h"
-#include "core/health/rule.h"
+#include "core/health/machine_rules.h"
 #include "core/model/vendors.h"
 
 namespace dieshot::health {
@@ -23,8 +23,7 @@ bool isProcessorGraphics(const Device& card)
 bool hasDiscreteCard(const Snapshot& machine, const QString& maker = {})
 {
     return std::ranges::any_of(machine.devices, [&](const Device& card) {
-        return isComputeCard(card) && !isNpu(card) && !isProcessorGraphics(card)
-            && (maker.isEmpty() || card.vendor() == maker);
+        return isExamined(card) && !isProcessorGraphics(card) && (maker.isEmpty() || card.vendor() == maker);
     });
 }
 

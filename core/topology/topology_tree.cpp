@@ -102,9 +102,8 @@ std::vector<TopologyNode> topologyTree(const Snapshot& snapshot)
             above = &childFor(above->children, {Kind::HostBridge, Words::tr("Host bridge"), *bridge});
         for (const QString& address : properties.texts("pci.bridges"_key).value_or(QStringList()))
             above = &childFor(above->children, {Kind::Bridges, Words::tr("Bridge"), address});
-        above->children.push_back({Kind::Card, QString("GPU %1: %2").arg(device.number, device.displayName()),
-                                   properties.text("pci.address"_key).value_or(QString()), device.id,
-                                   pcieLinkOf(properties)});
+        above->children.push_back({Kind::Card, device.title(), properties.text("pci.address"_key).value_or(QString()),
+                                   device.id, pcieLinkOf(properties)});
     }
     std::ranges::for_each(roots, joinRunsOfBridges);
     return roots;
