@@ -89,12 +89,6 @@ void addHipDevice(Transcript& transcript, const Field& device)
 }
 // clang-format on
 
-QList<Field> linesWithColons(const QString& text)
-{
-    static const QRegularExpression form("^(.*?):(.*)$");
-    return fromLines(text, form);
-}
-
 } // namespace
 
 Attempt readRocminfo(const QString& text)

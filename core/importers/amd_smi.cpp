@@ -15,8 +15,6 @@ void takeUniqueId(const Transcriber& out, const QString& text)
         out.put("uuid"_key, vendor::amdUuid(text.mid(2)));
 }
 
-} // namespace
-
 // clang-format off
 void addRocmSmiCard(Transcript& transcript, const Field& card, const QString& driver)
 {
@@ -65,6 +63,8 @@ void addRocmSmiCard(Transcript& transcript, const Field& card, const QString& dr
     if (!driver.isEmpty())
         out.put("driver.version"_key, valueIn(driver, Unit::Text));
 }
+
+} // namespace
 
 /// `static`, `metric` and `list` each give some of these.
 void addAmdSmiCard(Transcript& transcript, const Field& card)
@@ -138,6 +138,15 @@ void addAmdSmiCard(Transcript& transcript, const Field& card)
     }
 }
 
+Transcript transcriptOfRocmCards(const QMap<uint, Field>& cards, const QString& driver)
+{
+    Transcript transcript{"rocm-smi"};
+    transcript.checkNumbering(cards.keys());
+    for (const Field& card : cards)
+        addRocmSmiCard(transcript, card, driver);
+    return transcript;
+}
+
 Attempt readRocmSmi(const Field& json)
 {
     QMap<uint, Field> cards;
@@ -149,11 +158,7 @@ Attempt readRocmSmi(const Field& json)
     }
     if (cards.isEmpty())
         return std::nullopt;
-    Transcript transcript{"rocm-smi"};
-    transcript.checkNumbering(cards.keys());
-    for (const Field& card : std::as_const(cards))
-        addRocmSmiCard(transcript, card, json.textAt("system>Driver version"));
-    return transcript;
+    return transcriptOfRocmCards(cards, json.textAt("system>Driver version"));
 }
 
 Attempt readAmdSmi(const Field& json)

@@ -79,6 +79,12 @@ QList<Field> fromLines(const QString& text, const QRegularExpression& form)
     return fields;
 }
 
+QList<Field> linesWithColons(const QString& text)
+{
+    static const QRegularExpression form("^(.*?):(.*)$");
+    return fromLines(text, form);
+}
+
 QList<Field> splitAt(const QList<Field>& lines, const QRegularExpression& starts)
 {
     QList<Field> runs{Field()};

@@ -29,6 +29,8 @@ Field fromJson(const QJsonValue& json, const QString& name = {});
 
 /// A field per line, which `form` splits into name and text. A line that it does not match is a name alone.
 QList<Field> fromLines(const QString& text, const QRegularExpression& form);
+/// A field per line, split at the first colon.
+QList<Field> linesWithColons(const QString& text);
 
 /// The fields before the first that `starts` matches by name, and then those of each run that such a field begins.
 QList<Field> splitAt(const QList<Field>& lines, const QRegularExpression& starts);

@@ -65,11 +65,10 @@ QString releaseFromJulia(const QString& text)
 
 Attempt readCollectEnv(const QString& text)
 {
-    static const QRegularExpression line("^(.*?):(.*)$");
     static const QRegularExpression gpu(
         R"(^(?:GPU models and configuration *:)? *GPU (\d{1,4})[:：] (.+?)(?: \(UUID.*)? *$)",
         QRegularExpression::MultilineOption);
-    const Field report{.children = fromLines(text, line)};
+    const Field report{.children = linesWithColons(text)};
     Transcript transcript{.tool = "collect_env", .isSelection = true};
     for (const auto& match : gpu.globalMatch(text)) {
         const Transcriber out = transcript.addCard(report, vendor::nvidia);

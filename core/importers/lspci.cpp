@@ -171,9 +171,9 @@ Attempt readLspci(const QString& text)
         static const QRegularExpression mayBeOff(R"(Mobile|Max-Q|\dG?L?M\b|vfio-pci)");
         if ((entry.title.contains(u"(rev ff)") || entry.details.contains(u"Unknown header type 7f"))
             && !(entry.title + out.properties().text("driver.kernel"_key).value_or(QString())).contains(mayBeOff))
-            recordStatus(Recorder(transcript.devices.last().properties, transcript.tool), DeviceStatus::Lost,
-                         "lspci reads only 0xff from the card, as from a card that has fallen off the bus or has been "
-                         "turned off");
+            out.putStatus(DeviceStatus::Lost,
+                          "lspci reads only 0xff from the card, as from a card that has fallen off the bus or has been "
+                          "turned off");
     }
     return transcript;
 }

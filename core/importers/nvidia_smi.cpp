@@ -185,7 +185,6 @@ QList<Process> processesIn(const Field& list, const QString& source)
 
 void addSlices(Transcript& transcript, const Field& gpu)
 {
-    const QString card = QString::number(transcript.devices.size() - 1);
     const Field* list = gpu.find("mig_devices");
     const QList<Field> slices = list ? list->childrenNamed("mig_device") : gpu.childrenNamed("MIG Device");
     Properties& properties = transcript.devices.last().properties;
@@ -205,7 +204,6 @@ void addSlices(Transcript& transcript, const Field& gpu)
         out.put("name"_key,
                 slice.find("profile") ? "MIG " + slice.textAt("profile") : "MIG device " + slice.textAt("index"));
         transcript.devices.last().kind = DeviceKind::Partition;
-        transcript.devices.last().parent = card;
     }
 }
 
@@ -237,10 +235,9 @@ void addNvidiaSmiGpu(Transcript& transcript, const Field& gpu, const Field& log)
         out.put("processes.count"_key,
                 why ? std::unexpected(*why) : Maybe<Value>(transcript.devices.last().processes.size()));
     }
-    Properties& properties = transcript.devices.last().properties;
     const auto stated = lossStatedIn(gpu);
-    if (const auto loss = stated ? stated : signOfLoss(properties))
-        recordStatus(Recorder(properties, transcript.tool), DeviceStatus::Lost, loss->detail, loss->cause);
+    if (const auto loss = stated ? stated : signOfLoss(out.properties()))
+        out.putStatus(DeviceStatus::Lost, loss->detail, loss->cause);
     addSlices(transcript, gpu);
 }
 

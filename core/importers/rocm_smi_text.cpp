@@ -72,15 +72,6 @@ void addErrorsOfBlock(Field& card, const QString& line)
         card.add(name, QString::number(card.textAt(name).toLongLong() + match.captured(++place).toLongLong()));
 }
 
-Transcript transcriptOfRocmCards(const NumberedCards& cards, const QString& driver)
-{
-    Transcript transcript{"rocm-smi"};
-    transcript.checkNumbering(cards.keys());
-    for (const Field& card : cards)
-        addRocmSmiCard(transcript, card, driver);
-    return transcript;
-}
-
 } // namespace
 
 Attempt readRocmSmiText(const QString& text)

@@ -110,10 +110,9 @@ std::optional<Transcript> cardNamedIn(const QString& line)
             out.put("nvml.index"_key, lost.captured(1).toInt());
         const QString why = lost.captured(3);
         const bool lacksPower = why.contains(u"power", Qt::CaseInsensitive);
-        recordStatus(Recorder(transcript.devices.last().properties, transcript.tool),
-                     lacksPower ? DeviceStatus::Unreachable : DeviceStatus::Lost,
-                     QString("nvidia-smi cannot determine its handle: \"%1\"").arg(why),
-                     lacksPower ? Cause(Cause::InsufficientPower) : absenceIn(why).value_or(Missing()).cause);
+        out.putStatus(lacksPower ? DeviceStatus::Unreachable : DeviceStatus::Lost,
+                      QString("nvidia-smi cannot determine its handle: \"%1\"").arg(why),
+                      lacksPower ? Cause(Cause::InsufficientPower) : absenceIn(why).value_or(Missing()).cause);
     } else if (const auto corrupt = inforom.match(line); corrupt.hasMatch()) {
         const Transcriber out = transcript.addUnreadCard(none, vendor::nvidia);
         out.putAddress(PciAddress::parse(corrupt.captured(1)));

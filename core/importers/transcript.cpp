@@ -91,6 +91,11 @@ void Transcriber::putGfxTarget(const QString& text) const
             QString("gfx%1%2").arg(parts.captured(1).toInt() * 10).arg(parts.captured(2).toInt(), 0, 16));
 }
 
+void Transcriber::putStatus(DeviceStatus status, const QString& detail, Cause cause) const
+{
+    recordStatus(m_out, status, detail, cause);
+}
+
 Transcriber Transcript::addCard(const Field& fields, const QString& vendor)
 {
     Properties& properties = devices.emplace_back().properties;

@@ -40,8 +40,9 @@ public:
     void putAddress(std::optional<PciAddress> address) const;
     /// A name that a table has cut off is marked as such.
     void putName(QString name) const;
-    /// Unless `text` names no gfx target.
+    /// Records the gfx target that `text` names, if any.
     void putGfxTarget(const QString& text) const;
+    void putStatus(DeviceStatus status, const QString& detail, Cause cause = {}) const;
 
     const Properties& properties() const { return *m_properties; }
 
@@ -56,7 +57,7 @@ struct Transcript
 {
     /// The tool's name, which is also the source of its readings.
     QString tool;
-    /// Each card before its partitions, whose `parent` is the card's place in this list.
+    /// Each card is followed by its partitions. They get their ids and parents when the runs are joined.
     QList<Device> devices = {};
     /// Invalid where the tool prints no time.
     QDateTime takenAt = {};
