@@ -21,7 +21,8 @@ bool hasJob(const Device& device);
 /// hold it.
 bool holdsMuchMemory(const Device& device);
 
-/// Who would be disturbed by a benchmark, such as "python (pid 42)"; empty if nobody would. A desktop is not.
+/// The processes that a benchmark would disturb, such as "python (pid 42)"; empty if there are none. A desktop does not
+/// count.
 QString computingProcesses(const Device& device);
 
 /// The reason for leaving a device to those `users`.

@@ -27,7 +27,7 @@ void addCardFacts(Device& card, const CardKnowledge& known)
         out.value("chip"_key, known.chip->name);
     if ((known.chip && known.chip->isIntegrated) || (known.architecture && known.architecture->isIntegrated))
         out.value("integrated"_key, true);
-    // A laptop, which has no rated boost, may wire fewer than its chip's sixteen.
+    // A product without a rated boost clock is a laptop's, and may wire fewer lanes than its chip's sixteen.
     const auto lanes = known.product.pcieLanes || !known.chip ? known.product.pcieLanes : known.chip->pcieLanes;
     if (lanes && (known.product.boostClock || *lanes < 16))
         out.value("pcie.wired_width"_key, *lanes);

@@ -61,7 +61,7 @@ QStringList alarmingThrottles(const Properties& look, const Properties& card)
 
 bool isUnderLoad(const Properties& look)
 {
-    // A desktop can keep a card busy in a frugal state, so that does not count.
+    // A desktop can keep a card busy in a low-power state, which does not count as load.
     constexpr double busyLoad = 0.5;
     const auto state = look.text("performance.state"_key);
     return look.number("load.core"_key) >= busyLoad && (!state || QStringList{"P0", "P1", "P2"}.contains(*state));

@@ -12,7 +12,8 @@ QStringList throttlesIn(const Properties& properties);
 
 /// Whether a throttle reason speaks of heat or a fault. A card at its power limit is doing what it should.
 bool isAlarming(const QString& throttleReason);
-/// The throttle reasons of one `look` at the `card` that are a problem. Only these raise an alarm or get a colour.
+/// The throttle reasons that are a problem in `look`, which is one sample of the `card`'s readings. Only these raise an
+/// alarm or get a colour.
 QStringList alarmingThrottles(const Properties& look, const Properties& card);
 
 /// Whether it works hard enough for its link and its cooling to be judged.

@@ -105,8 +105,8 @@ void addDerivedProperties(Device& device, const Device* card)
         hideLinkOfIntegrated(properties);
 }
 
-/// What explains a device's status or a runtime's view stays, and so do the reason that stands for a hidden link and
-/// what a monitor made of several samples.
+/// Keeps what cannot be derived again: the device's status, the reasons for missing runtime indices, the reason that
+/// replaces an integrated GPU's link, and the bottleneck that monitoring has found.
 void removeDerivedProperties(Properties& properties)
 {
     QList<Key> kept{"status"_key, "activity.limit"_key};

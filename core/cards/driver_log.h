@@ -65,7 +65,7 @@ struct Names<DriverEvent>
 /// The item of `driver.events` or `driver.earlier_events` for that event, which also tells when it happened.
 std::optional<QString> loggedEvent(const Properties& card, DriverEvent event, const Key& list = "driver.events"_key);
 
-/// Whose a line is. Some lines name no address, but only a PCI id, a vendor, or nothing.
+/// The card that a log line is about. Some lines name no address, but only a PCI id, a vendor, or nothing.
 struct LoggedCard
 {
     QString vendor = {};
@@ -87,7 +87,7 @@ public:
     QList<LoggedCard> cards() const;
     /// Records what has been logged against that card. An empty list means that nothing has.
     void record(const Recorder& out, const LoggedCard& card) const;
-    /// Empty unless NVIDIA's driver has logged them.
+    /// These two are empty unless NVIDIA's driver has logged the value.
     QString uuidOf(PciAddress card) const { return m_uuids.value(card); }
     QString nvidiaVersion() const { return m_nvidiaVersion; }
 

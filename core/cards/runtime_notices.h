@@ -2,14 +2,14 @@
 
 #include "core/model/snapshot.h"
 
-/// How a card stands with its vendor's compute runtime: CUDA, HIP or Level Zero.
+/// Whether a card is visible to its vendor's compute runtime (CUDA, HIP or Level Zero), and if not, why.
 namespace dieshot {
 
 /// Gives each device that its vendor's runtime does not list the reason, as its missing index, and each AMD
 /// device the version of the HIP runtime.
 void explainRuntimeViews(Snapshot& snapshot);
 
-/// Why a runtime was kept from the device, if that was lest it or a neighbour wake up.
+/// The reason why the device's runtime was not started, if that was to avoid waking this or another card.
 std::optional<Missing> whyLeftAsleep(const Device& device);
 inline bool needsWaking(const Device& device)
 {

@@ -165,8 +165,8 @@ bool SupportTables::driverRuns(const Device& card, const Version& toolkit) const
     constexpr int firstWithMinorCompatibility = 11;
     const Version level = cudaLevelOf(card);
     const Version driver = Version::fromString(card.properties.text("driver.version"_key).value_or(QString()));
-    // Only the floor's own branch has earlier releases of this major; an older one has the forward-compatibility
-    // package.
+    // Only a driver of the floor's own branch can be below the floor. A driver of an older branch that reports this
+    // major release has the forward-compatibility package.
     const Version floor = Version::fromString(driverFloorOf(toolkit));
     const bool isBelowTheFloor = driver.majorVersion() == floor.majorVersion() && driver < floor;
     return level >= toolkit

@@ -5,7 +5,7 @@
 namespace dieshot::compat {
 namespace {
 
-/// Empty for a word that names none.
+/// Returns an empty list for a word that names no target.
 QList<Target> targetsNamed(const QString& word)
 {
     static const QRegularExpression asInPyTorch(R"(^(\d\d?)\.?(\d[af]?)(\+ptx)?$)");

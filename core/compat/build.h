@@ -75,7 +75,7 @@ struct Build
     QString name;
     /// The files that hold GPU code.
     QList<Binary> binaries = {};
-    /// Such as files of a folder that could not be read.
+    /// What went wrong while reading, such as a folder's files that could not be read.
     QStringList remarks = {};
     QList<Package> packages = {};
 

@@ -16,7 +16,7 @@ struct Container
     std::optional<PackReference> packs = {};
 };
 
-/// The error completes "it …", and is also what bytes give that only look like the signature.
+/// The error completes the sentence "it …". Bytes that only look like the signature give an error too.
 using Parsed = std::expected<Container, QString>;
 
 /// `sampled` remembers the kinds of entry that have been unpacked for their toolkit, since one of each is enough.

@@ -104,7 +104,7 @@ FileAnswer answerForFile(const Binary& binary, const Judge& judge)
     }
     const bool hasOnlyData = !tallies.contains(Role::Registered) && !tallies.contains(Role::Relocatable);
 
-    // Data may be meant for anything, so it speaks only where the runtime is given no code.
+    // Code that is embedded as data may serve any purpose, so it decides only if the file has no other GPU code.
     Answer answer = hasOnlyData ? tallies[Role::Data].best() : verdictOn(tallies[Role::Registered]);
     if (const Answer relinked = verdictOn(tallies[Role::Relocatable]); relinked.fit < answer.fit)
         answer = relinked;

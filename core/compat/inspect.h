@@ -6,7 +6,7 @@
 
 namespace dieshot::compat {
 
-/// The largest wheels, PyTorch's for ROCm, expand to about half of it.
+/// The largest wheels, PyTorch's for ROCm, expand to about half of this limit.
 constexpr qint64 usualExpansionLimit = 32 * units::gibi;
 
 /// Whether the path is a folder, or a file that starts as a binary, GPU code or an archive does.

@@ -182,7 +182,7 @@ private:
         return machine == EM_AMDGPU ? readCodeObject(*m_stream) : unreadable("is ELF for an unknown processor");
     }
 
-    /// A program that names several can do with the oldest.
+    /// Notes the version of libcudart that the program names. If it names several, the oldest is enough.
     void noteRuntime()
     {
         const Version named = Version::fromString(QString::fromLatin1(m_stream->peek(20)).section(".so.", 1));

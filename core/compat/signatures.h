@@ -28,7 +28,7 @@ struct SignatureMatch
 
 constexpr qsizetype longestSignature = 24;
 
-/// The first that lies wholly within the bytes.
+/// Finds the first signature that lies wholly within the bytes.
 std::optional<SignatureMatch> findSignature(QByteArrayView bytes);
 
 } // namespace dieshot::compat

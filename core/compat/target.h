@@ -10,7 +10,7 @@ struct Target
     enum class Kind {
         Cubin,
         Ptx,
-        /// For NVIDIA's linker. No driver runs it.
+        /// Input for NVIDIA's link-time optimiser, which no driver runs.
         LtoIr,
         Gfx,
         /// What ROCm compiles when the program starts.
@@ -28,7 +28,7 @@ struct Target
     Reach reach = Reach::Later;
     /// The version of PTX; null where it is not known.
     Version isa = {};
-    /// Such as "gfx90a", and such as "xnack+".
+    /// For AMD: the chip, such as "gfx90a", and its features, such as "xnack+".
     QString processor = {};
     QStringList features = {};
 
@@ -42,7 +42,7 @@ struct Target
     bool operator==(const Target&) const = default;
 };
 
-/// Each once, by kind and then by chip.
+/// The targets' names without duplicates, sorted by kind and then by chip.
 QStringList namesOf(QList<Target> targets);
 
 } // namespace dieshot::compat

@@ -23,7 +23,7 @@ public:
 
     /// The median, or of two the larger. Unset unless two cards have a value.
     std::optional<Usual> usual(const QString& trait) const;
-    /// Among the cards of that one's board: the most frequent, or of equals the latest.
+    /// The most frequent VBIOS among the cards with the same board, and how many have it. In a tie the latest wins.
     std::optional<std::pair<QString, qsizetype>> usualVbios(const Device& card) const;
 
     /// The cards' speeds of that kind; see ComparableResult.

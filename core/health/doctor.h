@@ -5,8 +5,8 @@
 
 namespace dieshot::health {
 
-/// Each machine's findings, card by card in the rules' order. The machines are each other's lab. `records` are in the
-/// order of `machines`, and may be lacking.
+/// Each machine's findings, card by card in the rules' order. Cards are compared with their twins on all the machines.
+/// `records` are in the order of `machines`, and may be fewer.
 QList<Findings> examine(const QList<Snapshot>& machines, const QList<MachineRecord>& records = {});
 
 /// The findings of a machine that is judged alone.

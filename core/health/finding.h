@@ -12,9 +12,9 @@ enum class Severity { Ok, Skipped, Info, Warning, Failure };
 struct Acknowledgement
 {
     QString reason;
-    /// The worst that it covers. A warning that turns into a failure is news again.
+    /// The worst severity that it covers. A warning that turns into a failure is reported again.
     Severity severity = Severity::Warning;
-    /// The events that it has seen, separated by semicolons. A further one is news too.
+    /// The events that it covers, separated by semicolons. A further event is reported again too.
     QString evidence = {};
 
     bool operator==(const Acknowledgement&) const = default;

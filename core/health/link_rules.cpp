@@ -136,7 +136,7 @@ Judgement replays(const CheckedDevice& checked)
     if (most == 0)
         return ok("The link has had no replays");
 
-    // One bit in 10^12 may be wrong.
+    // PCIe allows one wrong bit in 10^12, which gives the number of replays allowed per minute.
     const QString evidence = QString("The link has resent %1 packets").arg(formatNumber(most, Unit::Count));
     const auto generation = linkLimit(checked.facts(), "generation");
     const auto lanes = linkLimit(checked.facts(), "width");

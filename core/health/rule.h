@@ -16,7 +16,7 @@ struct CheckedDevice
     const MachineRecord& machine;
     /// Null where the inventory does not have it.
     const CardRecord* record;
-    /// The cards of its model, with itself.
+    /// The cards of its model in the machine and in the lab, including the card itself.
     const Cohort& inHost;
     const Cohort& inLab;
 
@@ -62,7 +62,7 @@ inline Outcome skipped(QString why, QString advice = {})
     return {Severity::Skipped, std::move(why), std::move(advice)};
 }
 
-/// Skipped for want of that reading, with its reason.
+/// Skips a rule because that reading is missing, and gives the reading's reason.
 Outcome unknown(const CheckedDevice& checked, const Key& key);
 
 /// Skipped because the inventory has no `what` of the card, such as "scan".

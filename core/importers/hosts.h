@@ -12,7 +12,7 @@ struct HostText
     QString text;
 };
 
-/// Without the marks of a quotation in mail or in a forum.
+/// Returns the text without the ">" marks that quote it in mail or in a forum.
 QString unquoted(const QString& text);
 
 /// Where most lines start with "host: ", each host's lines. Otherwise nothing.

@@ -139,7 +139,7 @@ Machines readUnpacked(const QByteArray& bytes)
         return std::unexpected(fits.error());
     if (recordingFormOf(bytes.left(platform::InputFile::blockBytes)))
         return std::unexpected(QString("it is a recording of `monitor`, which holds samples and is not a scan"));
-    if (bytes.contains("dieshot.snapshot")) { // Untouched, since cleaning would alter its texts.
+    if (bytes.contains("dieshot.snapshot")) { // It is read uncleaned, since cleaning would alter its texts.
         if (const auto own = readOwnSnapshot(bytes); own && !jsonIn(decodedText(bytes)).isTooDeep)
             return QList{*own};
     }

@@ -41,7 +41,8 @@ bool isUnopened(const Device& card)
     return card.status() && card.status() != DeviceStatus::Ok && !card.properties.contains("name"_key);
 }
 
-/// By the best mark that both have. Unset where they share none, unless one answers and the other could not be opened.
+/// Compares the best identifier that both have. Unset where they share none, unless one answers and the other could not
+/// be opened.
 std::optional<bool> isSameCard(const Device& one, const Device& other)
 {
     for (const Key& key : {"pci.address"_key, "uuid"_key, "nvml.index"_key, "amd.kfd_node"_key}) {
@@ -152,8 +153,8 @@ public:
     }
 
 private:
-    /// For each view the place of its card, or -1 for a new one. Views without a mark in common with any card go by
-    /// their order, where they are as many as their vendor's cards.
+    /// For each view the place of its card, or -1 for a new one. Views without an identifier in common with any card go
+    /// by their order, where they are as many as their vendor's cards.
     QList<qsizetype> placesOf(const QList<JoinedCard>& views) const
     {
         QList<qsizetype> places;

@@ -17,7 +17,7 @@ QList<Placed> takeToolErrors(QString& text);
 
 /// Defined in kernel_log.cpp. A journal may have the lines of several hosts, and each gets a transcript.
 QList<Placed> takeKernelLogs(QString& text);
-/// For lines that are all of one machine.
+/// Reads a log whose lines all come from one machine.
 Transcript readKernelLog(QString text);
 
 /// Calls `take` with the start of each line and its place, and blanks the line where that returns true.

@@ -5,7 +5,7 @@
 
 namespace dieshot {
 
-/// One, or several from a report or from the output of several hosts. The error is one line with the cause.
+/// One snapshot, or several from a report or from the output of several hosts. The error is one line with the cause.
 using Loaded = std::expected<QList<Snapshot>, QString>;
 
 /// The text in UTF-8, if `encoding` names its own. What is always UTF-8, as a snapshot is, stays as it is.

@@ -21,7 +21,7 @@ public:
                 readLaterRow(cells);
             else if (cells.size() == 4)
                 readSlice(cells);
-            else if (cells.size() == 2 && readFirstRow(cells + QStringList{QString()})) // The text ends within it.
+            else if (cells.size() == 2 && readFirstRow(cells + QStringList{QString()})) // The row is cut off.
                 m_rowsOfGpu = 0;
             hasElision = hasElision || isElision(line);
         }

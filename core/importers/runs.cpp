@@ -123,7 +123,7 @@ public:
     }
 
 private:
-    /// This many are read in a few seconds.
+    /// This many entries can be read in a few seconds.
     static constexpr qsizetype mostDevicesRead = 5 * mostDevices;
 
     void keep(qsizetype place, const Import& import)

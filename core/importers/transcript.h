@@ -36,7 +36,7 @@ public:
     void takeAddress(const QString& paths) const;
 
     void put(const Key& key, const Maybe<Value>& value) const;
-    /// Unless it is unset, or the all-zero address of a GPU that is not on the bus.
+    /// Records the address, unless it is unset or is the all-zero address of a GPU that is not on the bus.
     void putAddress(std::optional<PciAddress> address) const;
     /// A name that a table has cut off is marked as such.
     void putName(QString name) const;

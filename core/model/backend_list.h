@@ -24,7 +24,7 @@ struct BackendInfo
     /// The name under which people know its numbering of the cards.
     QString title = name;
     BackendRole role;
-    /// Whose cards it reads; empty for any vendor's.
+    /// The vendor whose cards it reads; empty if it reads those of any vendor.
     QString vendor = {};
     /// Where backends disagree, the reading of the one with the lower number is preferred.
     int precedence;
@@ -49,15 +49,15 @@ struct BackendInfo
     bool numbersPartitions = false;
     /// Whether a worker that has read the cards can go on to measure one, which saves starting the runtime again.
     bool measuresAfterReading = false;
-    /// In a deep look it starts after this backend, so that its own context stays out of that one's
-    /// figures, and so that it learns whether a context is needed at all.
+    /// The backend after which it starts in a deep scan. That keeps its own context out of the other backend's
+    /// readings, and tells it whether a context is needed at all.
     QString deepAfter = {};
 
     bool isRuntime() const { return role == BackendRole::Runtime || role == BackendRole::PortableRuntime; }
 };
 
 std::span<const BackendInfo> allBackends();
-/// Null for a name that is no backend's, such as that of an imported tool.
+/// Null if no backend has that name, as for an imported tool.
 const BackendInfo* findBackend(const QString& name);
 QStringList backendNames();
 

@@ -34,7 +34,7 @@ struct Measurement
     QList<BenchmarkCase> levels = {};
     /// Clocks, power, heat and throttle reasons while the kernel ran.
     Properties conditions = {};
-    /// Such as why a case is missing.
+    /// Notes on the run, such as why a case is missing.
     QStringList remarks = {};
     /// The clock during the samples, where the kernel counted its cycles.
     std::optional<double> countedClock = {};
@@ -124,7 +124,7 @@ struct BenchmarkInfo
     Key peakKey;
     QString help;
 
-    /// Whether it can be a burn-in's load.
+    /// Whether a burn-in can repeat it.
     bool canBeSustained() const;
 };
 
@@ -132,16 +132,16 @@ struct BenchmarkInfo
 std::span<const BenchmarkInfo> benchmarkCatalog();
 QStringList benchmarkIds();
 
-/// A burn-in's id is this and its load's.
+/// A burn-in's id is this prefix plus the id of the benchmark that it repeats.
 inline const QString burnInPrefix = QStringLiteral("burn_in.");
 
 /// The test of free memory with patterns. It is no benchmark of the suite: its value is the bytes that it tested.
 inline const QString memoryCheckId = QStringLiteral("check.memory");
 
-/// For a burn-in, its load's.
+/// For a burn-in's id, returns the benchmark that it repeats. Null for an unknown id.
 const BenchmarkInfo* findBenchmark(const QString& id);
 
-/// The id itself for a benchmark that this release does not know.
+/// Returns the id itself for a benchmark that this release does not know.
 QString benchmarkLabel(const QString& id);
 
 } // namespace dieshot

@@ -27,7 +27,7 @@ Rows openCl();
 Rows process();
 Rows software();
 
-/// Literals only: a table of them costs the compiler and the program's start next to nothing.
+/// A row holds only literals, so that the tables cost almost nothing to compile or to initialise.
 struct Row
 {
     const char* key;

@@ -72,13 +72,13 @@ struct Device
     /// Lower case and without a `GPU-` or `MIG-` prefix, so that sources can be compared; empty if unknown.
     QString bareUuid() const;
     std::optional<DeviceStatus> status() const;
-    /// What stands in for the readings of a device that its status keeps from answering.
+    /// The reason to give for a reading that no source has reported, which follows from the device's status.
     Missing whySilent() const;
 
     bool operator==(const Device&) const = default;
 };
 
-/// A GPU that programs can be meant for and that a lab can own, which a server's console is not.
+/// Whether it is a GPU that programs can compute on. A server's console graphics is not.
 bool isComputeCard(const Device& device);
 
 /// A processor's NPU is on the bus as an accelerator. It is no GPU, and neither the tables nor the rules are made for

@@ -39,8 +39,9 @@ private:
     QList<DeviceRef> m_all;
 };
 
-/// The GPUs that a parallel job takes turns over. A hidden card never counts, and a server's console or an integrated
-/// GPU only where there is nothing better. A sick or sleeping card does, so that no rank moves to another's.
+/// The GPUs over which a parallel job's ranks are spread. A hidden card never counts, and a server's console or an
+/// integrated GPU counts only where there is nothing better. A faulty or sleeping card counts, so that the other ranks
+/// keep their cards.
 QList<Device> gpusForRanks(QList<Device> devices);
 
 } // namespace dieshot

@@ -17,7 +17,7 @@ QString hashedId(const QString& file, const QString& id)
                                    .toHex());
 }
 
-/// Whether many machines have that id. It is given in lower case, with only its letters and digits.
+/// Whether the id is a placeholder that many machines share. `id` must hold only lower-case letters and digits.
 bool isPlaceholderId(const QString& id)
 {
     static const QRegularExpression known(

@@ -8,14 +8,15 @@
 /// give one machine the same text. Only a keyed hash is recorded, since the ids themselves are confidential.
 namespace dieshot {
 
-/// Below the root folder.
+/// The path is relative to the root folder.
 inline const QString machineIdFile = QStringLiteral("etc/machine-id");
-/// Below sysfs, with the best first.
+/// The paths are relative to sysfs, and the most reliable comes first.
 QStringList hardwareIdFiles();
 
 /// The files below the root folder by which the engines that hand out GPUs mark a container.
 QStringList containerMarks();
-/// Those and the mark of system containers such as LXC's. In any of them the ids are the image's or the outer host's.
+/// The same files, plus the one that marks a system container such as LXC. In any container, the ids belong to the
+/// image or to the outer host.
 QStringList marksOfBorrowedIds();
 
 /// Records `host.machine_id` and `host.hardware_id`, or why there is none. `read` gives the text of one of the files

@@ -42,7 +42,7 @@ QString maskEach(const QString& text, const QRegularExpression& path)
 
 QString maskSearchPath(const QString& value)
 {
-    // Spaces part the entries of LD_PRELOAD.
+    // Spaces separate the entries of LD_PRELOAD.
     static const QRegularExpression entry("(?:[^:; ]| (?!/))+");
     return maskEach(value, entry);
 }
@@ -60,7 +60,7 @@ Properties maskProperties(const Properties& properties)
                 reading.outcome.error().detail = redactedMessage(reading.detail());
             else if (personal.contains(key))
                 reading.outcome = maskedText;
-            else if (key == "host.input_notes"_key) // They quote the text.
+            else if (key == "host.input_notes"_key) // The notes quote the pasted text.
                 reading.outcome = QStringList{maskedText};
             else if (const auto text = reading.outcome->text())
                 reading.outcome = maskText(*text);

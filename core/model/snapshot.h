@@ -11,7 +11,7 @@
 
 namespace dieshot {
 
-/// A file with more is refused, since some work grows with their square.
+/// A file with more devices is refused, since some work grows with the square of their number.
 constexpr int mostDevices = 4096;
 
 enum class BackendState { Ok, Absent, Failed, Timeout, Crashed };

@@ -12,7 +12,7 @@ struct Names<SoftwareKind>
     static constexpr std::array all{"driver", "toolkit", "library", "compiler"};
 };
 
-/// How a copy stands with the loader, or for a compiler with the shell.
+/// Whether the loader finds this copy, or for a compiler whether the shell does.
 enum class Precedence {
     Default, ///< the first of its file name on the search path
     Shadowed, ///< on the search path, behind another of that name

@@ -66,7 +66,7 @@ void addCausesOfStoredSentences(Snapshot& snapshot)
         if (cause == Cause())
             cause = causeOfSentence(sentence);
     });
-    // Early files have what is now a member, or a note of the verdict, as a sentence among the measurement's own.
+    // The first release stored `wasInUse` and the verdict's notes as sentences among the warnings and remarks.
     static const QRegularExpression aboutTheLimit("^(the limit is for |just above the limit|Above the theoretical)");
     const auto isAboutTheLimit = [](const QString& sentence) { return sentence.contains(aboutTheLimit); };
     for (BenchmarkResult& result : snapshot.benchmarks) {

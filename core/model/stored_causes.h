@@ -5,7 +5,7 @@
 /// The first release stored only sentences, and no causes. This is the only code that looks inside a message.
 namespace dieshot {
 
-/// Gives the reasons that verdicts rest on, where they have no cause, the one that the first release's wording tells.
+/// Infers a missing cause from the first release's wording, for the reasons that verdicts depend on.
 void addCausesOfStoredSentences(Snapshot& snapshot);
 
 } // namespace dieshot

@@ -6,7 +6,7 @@ namespace dieshot {
 
 Value::Value(double number) : m_storage(number)
 {
-    // Whatever JSON reads back as an integer.
+    // A number is stored as an integer exactly if JSON would read it back as one.
     constexpr double endOfIntegers = 0x1p63;
     if (std::trunc(number) == number && std::abs(number) < endOfIntegers)
         m_storage = static_cast<qint64>(number);

@@ -55,7 +55,7 @@ inline QStringList nvidiaThrottleReasons(quint64 bits)
     return reasons;
 }
 
-/// The name of NVML's number for what a card needs to be sound again. Xid 154 logs the same numbers.
+/// The name of NVML's recovery action with that number. Xid 154 logs the same numbers.
 inline QString nvidiaRecoveryAction(qint64 number)
 {
     const QStringList names{"none",      "reset", "reboot", "drain P2P", "drain and reset", "recover IMEX domain",

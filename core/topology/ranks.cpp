@@ -49,12 +49,12 @@ QList<RankPlace> placeRanks(const Snapshot& snapshot, int ranks)
         places << RankPlace{rank, gpus[rank % gpus.size()], numaNodeOf(snapshot, gpus[rank % gpus.size()])};
 
     const QMap<int, Cores> cores = allowedCores(snapshot);
-    QMap<int, QList<RankPlace*>> tenants;
-    QList<RankPlace*> homeless;
+    QMap<int, QList<RankPlace*>> ranksByNode;
+    QList<RankPlace*> unplaced;
     for (RankPlace& place : places)
-        (place.numaNode && cores.contains(*place.numaNode) ? tenants[*place.numaNode] : homeless) << &place;
+        (place.numaNode && cores.contains(*place.numaNode) ? ranksByNode[*place.numaNode] : unplaced) << &place;
 
-    for (RankPlace* place : std::as_const(homeless)) {
+    for (RankPlace* place : std::as_const(unplaced)) {
         if (cores.isEmpty()) {
             place->remark = "the processors are not described";
             continue;
@@ -62,11 +62,11 @@ QList<RankPlace> placeRanks(const Snapshot& snapshot, int ranks)
         place->remark = place->numaNode ? QString("no core of the GPU's NUMA node is allowed")
                                         : QString("the GPU's NUMA node is unknown");
         const auto crowding = [&](int node) {
-            return static_cast<double>(tenants.value(node).size() + 1) / static_cast<double>(cores[node].size());
+            return static_cast<double>(ranksByNode.value(node).size() + 1) / static_cast<double>(cores[node].size());
         };
-        tenants[std::ranges::min(cores.keys(), {}, crowding)] << place;
+        ranksByNode[std::ranges::min(cores.keys(), {}, crowding)] << place;
     }
-    for (const auto& [node, sharers] : tenants.asKeyValueRange())
+    for (const auto& [node, sharers] : ranksByNode.asKeyValueRange())
         divide(cores[node], sharers);
     for (RankPlace& place : places) {
         if (const Missing why = place.gpu.whySilent(); why.reason != Absence::Unsupported)

@@ -9,7 +9,7 @@ struct RankPlace
 {
     int rank = 0;
     Device gpu;
-    /// The GPU's; unset where the firmware does not tell.
+    /// The GPU's NUMA node; unset where the firmware does not tell.
     std::optional<int> numaNode;
     /// Whole cores, near the GPU where that can be; empty if the snapshot does not describe the processors.
     CpuList cpus = {};

@@ -7,7 +7,7 @@
 /// How a machine's cards are wired to its processors and to each other.
 namespace dieshot {
 
-/// A partition's is its card's. On a machine with one node, the firmware often names none.
+/// A partition has its card's node. On a machine with one node the firmware often names none, so that node is used.
 std::optional<int> numaNodeOf(const Snapshot& snapshot, const Device& device);
 
 struct TopologyNode
@@ -56,7 +56,7 @@ struct DirectLink
 QString pcieLinkOf(const Properties& card);
 bool runsBelowFullWidth(const Properties& card);
 
-/// Words for a link's `to` that is no card.
+/// The label for a link's `to` where that is not a card.
 QString nameOfFarEnd(const QString& end);
 
 /// Links between two cards are listed once.

@@ -33,7 +33,7 @@ TopologyNode& placeOfNode(Nodes& roots, const Snapshot& snapshot, int index)
     return childFor(childFor(roots, socket).children, wanted);
 }
 
-/// Bridges are added one a node, with the address as the detail.
+/// Merges each chain of bridges into one node. Before this, every bridge is a node with its address as the detail.
 void joinRunsOfBridges(TopologyNode& node)
 {
     if (node.kind == Kind::Bridges) {
