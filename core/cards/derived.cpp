@@ -5,7 +5,6 @@
 #include "core/cards/peaks.h"
 #include "core/cards/runtime_notices.h"
 #include "core/cards/verdicts.h"
-#include "core/model/vendors.h"
 
 namespace dieshot {
 namespace {
