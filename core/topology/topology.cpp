@@ -8,7 +8,7 @@
 namespace dieshot {
 namespace {
 
-const Device& cardOf(const Snapshot& snapshot, const Device& device)
+Device cardOf(const Snapshot& snapshot, const Device& device)
 {
     const Device* card = snapshot.device(device.parent);
     return card ? *card : device;
@@ -112,8 +112,8 @@ QList<DirectLink> directLinks(const Snapshot& snapshot)
 
 QString wayBetween(const Snapshot& snapshot, const QList<DirectLink>& links, const Device& from, const Device& to)
 {
-    const Device& a = cardOf(snapshot, from);
-    const Device& b = cardOf(snapshot, to);
+    const Device a = cardOf(snapshot, from);
+    const Device b = cardOf(snapshot, to);
     if (a.id == b.id)
         return "same card";
     if (QString direct = directWay(links, a, b); !direct.isEmpty())
@@ -128,8 +128,8 @@ QString wayBetween(const Snapshot& snapshot, const QList<DirectLink>& links, con
 
 int distanceBetween(const Snapshot& snapshot, const QList<DirectLink>& links, const Device& from, const Device& to)
 {
-    const Device& a = cardOf(snapshot, from);
-    const Device& b = cardOf(snapshot, to);
+    const Device a = cardOf(snapshot, from);
+    const Device b = cardOf(snapshot, to);
     if (a.id == b.id || !directWay(links, a, b).isEmpty())
         return 0;
     return 1 + std::to_underlying(wayOverTheBus(snapshot, a, b));
