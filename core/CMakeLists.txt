@@ -14,8 +14,8 @@ dieshot_folder(dieshot_core sql
 dieshot_folder(dieshot_core text
     csv.cpp decoding.cpp exposition.cpp gzip.cpp host_list.cpp job_names.cpp plain_text.cpp spelling.cpp)
 dieshot_folder(dieshot_core cards
-    activity.cpp bottleneck.cpp card_knowledge.cpp card_tables.cpp chip_facts.cpp condition.cpp derived.cpp
-    driver_log.cpp formula.cpp
+    activity.cpp bottleneck.cpp built_in_file.cpp card_knowledge.cpp card_tables.cpp chip_facts.cpp condition.cpp
+    derived.cpp driver_log.cpp formula.cpp
     framework_builds.cpp frameworks.cpp limit.cpp peaks.cpp reachability.cpp runtime_notices.cpp same_model.cpp
     support_tables.cpp verdicts.cpp xids.cpp)
 dieshot_folder(dieshot_core topology
@@ -41,9 +41,9 @@ dieshot_folder(dieshot_core compat
 dieshot_folder(dieshot_core record
     file_tree.cpp machine_recording.cpp pseudonyms.cpp trace_file.cpp)
 dieshot_folder(dieshot_core health
-    cohort.cpp contact.cpp doctor.cpp driver_rules.cpp error_rules.cpp layer_rules.cpp link_rules.cpp machine_rules.cpp mode_rules.cpp
-    nvlink_rules.cpp operation_rules.cpp peer_rules.cpp python_rules.cpp rule.cpp software_rules.cpp speed_rules.cpp
-    stated_causes.cpp)
+    cohort.cpp contact.cpp doctor.cpp driver_rules.cpp environment_rules.cpp error_rules.cpp layer_rules.cpp
+    link_rules.cpp machine_rules.cpp mode_rules.cpp nvlink_rules.cpp operation_rules.cpp past_rules.cpp python_rules.cpp
+    rule.cpp software_rules.cpp speed_rules.cpp stated_causes.cpp twin_rules.cpp)
 dieshot_folder(dieshot_core monitor
     alerts.cpp events.cpp free_cards.cpp history.cpp history_builder.cpp history_row.cpp monitored_devices.cpp opening.cpp
     prometheus.cpp recording.cpp recording_lines.cpp resuming.cpp sample_formats.cpp time_plot.cpp)

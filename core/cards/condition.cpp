@@ -61,7 +61,7 @@ QStringList alarmingThrottles(const Properties& look, const Properties& card)
 
 bool isUnderLoad(const Properties& look)
 {
-    // A desktop can keep a card busy in a frugal state, so that does not count.
+    // A desktop can keep a card busy in a low-power state, which does not count as load.
     constexpr double busyLoad = 0.5;
     const auto state = look.text("performance.state"_key);
     return look.number("load.core"_key) >= busyLoad && (!state || QStringList{"P0", "P1", "P2"}.contains(*state));
@@ -86,7 +86,12 @@ bool isInAGuest(const Device& card)
     if (const auto mode = card.properties.text("driver.virtualization"_key))
         return mode == "pass-through" || mode == "vGPU guest";
     // Only a hypervisor puts a card on a first bus, with no port above it.
-    return card.pciAddress() && card.pciAddress()->bus == 0 && card.properties.flag("integrated"_key) != true;
+    return card.pciAddress() && card.pciAddress()->bus == 0 && !card.isIntegrated();
+}
+
+bool isTimeShared(const Device& device)
+{
+    return device.properties.text("driver.virtualization"_key) == "vGPU guest";
 }
 
 QList<Key> failingReadings(const Properties& card)

@@ -12,7 +12,8 @@ QStringList throttlesIn(const Properties& properties);
 
 /// Whether a throttle reason speaks of heat or a fault. A card at its power limit is doing what it should.
 bool isAlarming(const QString& throttleReason);
-/// The throttle reasons of one `look` at the `card` that are a problem. Only these raise an alarm or get a colour.
+/// The throttle reasons that are a problem in `look`, which is one sample of the `card`'s readings. Only these raise an
+/// alarm or get a colour.
 QStringList alarmingThrottles(const Properties& look, const Properties& card);
 
 /// Whether it works hard enough for its link and its cooling to be judged.
@@ -21,6 +22,8 @@ bool isUnderLoad(const Properties& look);
 bool isMobile(const Properties& card);
 /// Whether it is handed to a virtual machine, where the slot and the host's settings are out of sight.
 bool isInAGuest(const Device& card);
+/// Whether it is a vGPU, which takes turns on a card, so that others' work is part of every measurement.
+bool isTimeShared(const Device& device);
 
 /// Of state, load, temperature, power and fan, those for which the driver gives an error of unknown cause.
 QList<Key> failingReadings(const Properties& card);

@@ -5,7 +5,6 @@
 #include "core/cards/peaks.h"
 #include "core/cards/runtime_notices.h"
 #include "core/cards/verdicts.h"
-#include "core/model/vendors.h"
 
 namespace dieshot {
 namespace {
@@ -92,8 +91,7 @@ void addDerivedProperties(Device& device, const Device* card)
     if (const auto listedName = properties.text("pci.name"_key); listedName && !properties.text("name"_key))
         out.value("name"_key, *listedName, "from pci.ids");
 
-    const QString maker = properties.text("vendor"_key).value_or(QString());
-    if (!cardTablesOf(maker).architectures.isEmpty() && !isNpu(device)) {
+    if (!cardTablesOf(device.vendor()).architectures.isEmpty() && !isNpu(device)) {
         addChipFacts(device, known);
         addPeaks(device, known);
     }
@@ -102,12 +100,12 @@ void addDerivedProperties(Device& device, const Device* card)
         out.value("memory.shared_with_host"_key, *integrated);
     if (device.kind == DeviceKind::Gpu)
         explainSilence(device);
-    if (properties.flag("integrated"_key).value_or(false))
+    if (device.isIntegrated())
         hideLinkOfIntegrated(properties);
 }
 
-/// What explains a device's status or a runtime's view stays, and so do the reason that stands for a hidden link and
-/// what a monitor made of several samples.
+/// Keeps what cannot be derived again: the device's status, the reasons for missing runtime indices, the reason that
+/// replaces an integrated GPU's link, and the bottleneck that monitoring has found.
 void removeDerivedProperties(Properties& properties)
 {
     QList<Key> kept{"status"_key, "activity.limit"_key};

@@ -10,12 +10,10 @@
 // - `source` has keys of the file's `sources`.
 #include "core/cards/framework_builds.h"
 
+#include "core/cards/built_in_file.h"
 #include "core/cards/card_knowledge.h"
 #include "core/model/json.h"
 #include "core/model/vendors.h"
-
-#include <QFile>
-#include <QJsonDocument>
 
 namespace dieshot {
 namespace {
@@ -33,7 +31,7 @@ FrameworkBuild readFrameworkBuild(const JsonNode& row)
             .cuda = majorAndMinor(row["cuda"].textOrEmpty()),
             .host = row["host"].textOrEmpty(),
             .targets = row["targets"].texts(),
-            .someHaveOlder = row["some_have_older"].isPresent() && row["some_have_older"].flag(),
+            .someHaveOlder = row["some_have_older"].flagOrFalse(),
             .oldest = majorAndMinor(row["oldest"].textOrEmpty()),
             .index = row["index"].textOrEmpty(),
             .pip = row["pip"].textOrEmpty(),
@@ -41,29 +39,20 @@ FrameworkBuild readFrameworkBuild(const JsonNode& row)
             .needs = row["needs"].textOrEmpty()};
 }
 
-/// The file is part of the program, and a test reads it, so a fault in it is not handled here.
 const FrameworkTables& frameworkTables()
 {
     static const FrameworkTables tables = [] {
-        QFile file(":/data/frameworks.json");
-        const JsonNode root(
-            QJsonDocument::fromJson(file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray()).object());
+        const JsonNode root = builtInJson(":/data/frameworks.json");
         return FrameworkTables{root["as_of"].text(), readList(root["builds"], readFrameworkBuild)};
     }();
     return tables;
 }
 
-const NvidiaChip* nvidiaChipOf(const Device& card)
-{
-    return supportTables().chip(majorAndMinor(card.properties.text("compute.capability"_key).value_or(QString())));
-}
-
 /// A pasted output seldom names the host's processor. NVIDIA's integrated GPUs come only with Arm's.
 bool suitsHost(const FrameworkBuild& build, const Snapshot& machine)
 {
-    const bool hasArmGpu = std::ranges::any_of(machine.devices, [](const Device& card) {
-        return card.properties.text("vendor"_key) == vendor::nvidia && card.properties.flag("integrated"_key) == true;
-    });
+    const bool hasArmGpu = std::ranges::any_of(
+        machine.devices, [](const Device& card) { return card.vendor() == vendor::nvidia && card.isIntegrated(); });
     const QString host
         = machine.host.text("host.architecture"_key).value_or(hasArmGpu ? QString("arm64") : QString("x86_64"));
     return build.host.isEmpty() || build.host == host;
@@ -91,8 +80,8 @@ bool needsOverride(const FrameworkBuild& build, const QString& target)
 
 bool servesCard(const FrameworkBuild& build, const Device& card)
 {
-    if (card.properties.text("vendor"_key) == vendor::nvidia) {
-        const NvidiaChip* chip = nvidiaChipOf(card);
+    if (card.vendor() == vendor::nvidia) {
+        const NvidiaChip* chip = supportTables().chipOf(card);
         return chip && servesChip(build, *chip);
     }
     const QString target = knowledgeOf(card).target;
@@ -153,11 +142,6 @@ bool runsOnDriver(const FrameworkBuild& build, const Device& card)
 
 } // namespace
 
-QString frameworkTablesTitle()
-{
-    return "the tables of " + frameworkTables().asOf;
-}
-
 const FrameworkBuild* publishedBuildOf(const Framework& framework, const Snapshot& machine)
 {
     const QList<FrameworkBuild>& builds = frameworkTables().builds;
@@ -186,8 +170,8 @@ QString installAdvice(const Framework& framework, const Device& card, const Snap
         return "Use a release of NVIDIA's container whose notes list this card and driver";
     const QList<FrameworkBuild> builds = buildsFor(framework, card, machine);
     if (builds.isEmpty())
-        return QString("No build of %1 for this card is in %2; see the installation guide of %1")
-            .arg(framework.name(), frameworkTablesTitle());
+        return QString("No build of %1 for this card is in the tables of %2; see the installation guide of %1")
+            .arg(framework.name(), frameworkTables().asOf);
 
     const auto merit = [&](const FrameworkBuild& build) {
         const auto served
@@ -211,10 +195,10 @@ QString installAdvice(const Framework& framework, const Device& card, const Snap
 
 QString driverForCuda(const Device& card, const Version& cuda)
 {
-    const NvidiaChip* chip = nvidiaChipOf(card);
+    const NvidiaChip* chip = supportTables().chipOf(card);
     const QString floor = supportTables().driverFloorOf(cuda);
     const auto last = card.properties.text("driver.last_branch"_key);
-    const bool isDropped = chip && !chip->lastCuda.isNull() && cuda > chip->lastCuda;
+    const bool isDropped = chip && chip->isDroppedBy(cuda);
     return isDropped || (last && Version::fromString(floor).majorVersion() > last->toInt()) ? QString() : floor;
 }
 

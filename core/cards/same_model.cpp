@@ -1,5 +1,7 @@
 #include "core/cards/same_model.h"
 
+#include "core/cards/built_in_file.h"
+#include "core/cards/condition.h"
 #include "core/cards/limit.h"
 #include "core/model/snapshot_format.h"
 
@@ -18,7 +20,7 @@ QString modelOfSpeed(const Device& device)
         const auto number = facts.number(key);
         return number ? QString::number(std::round(*number / step)) : QString();
     };
-    return QStringList{facts.text("vendor"_key).value_or(QString()),
+    return QStringList{device.vendor(),
                        facts.text("pci.device_id"_key).value_or(device.displayName()),
                        rounded("compute.units"_key, 1),
                        rounded("memory.total"_key, units::gibi),
@@ -64,8 +66,7 @@ QHash<QString, ExampleResult> readExampleResults()
 {
     QHash<QString, ExampleResult> results;
     for (const QFileInfo& each : QDir(":/examples").entryInfoList(QDir::Files)) {
-        QFile file(each.filePath());
-        const Snapshot example = parseSnapshot(file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray()).value();
+        const Snapshot example = parseSnapshot(builtInFile(each.filePath())).value();
         for (BenchmarkResult result : example.benchmarks) {
             const Device& device = *example.device(result.device);
             setLimit(result, device, knowledgeOf(device));

@@ -44,8 +44,7 @@ SupportTables readTables(const JsonNode& root)
         tables.driverFloors.insert(major.toInt(), root["driver_floors"][major].text());
     tables.nvidiaChips = readList(root["nvidia_chips"], [](const JsonNode& row) {
         return NvidiaChip{versionAt(row["capability"]), versionAt(row["first"]),
-                          Version::fromString(row["last"].textOrEmpty()),
-                          row["tegra"].isPresent() && row["tegra"].flag()};
+                          Version::fromString(row["last"].textOrEmpty()), row["tegra"].flagOrFalse()};
     });
     tables.rocmReleases = readList(root["rocm_releases"], [](const JsonNode& row) {
         return RocmRelease{versionAt(row["from"]), versionAt(row["to"]), row["targets"].texts(),
@@ -58,6 +57,18 @@ SupportTables readTables(const JsonNode& root)
     for (const QString& name : root["amd_elf_numbers"].members())
         tables.amdTargets.insert(static_cast<int>(root["amd_elf_numbers"][name].integer()), name);
     return tables;
+}
+
+std::expected<SupportTables, QString> parseSupportTables(const QByteArray& json)
+{
+    const QJsonDocument document = QJsonDocument::fromJson(json);
+    if (document["format"] != "dieshot.compatibility")
+        return std::unexpected(QString("it is not the JSON of dieshot's compatibility tables"));
+    try {
+        return readTables(JsonNode(document.object()));
+    } catch (const JsonShapeError& damage) {
+        return std::unexpected(damage.message());
+    }
 }
 
 std::expected<SupportTables, QString> tablesIn(const QString& path)
@@ -85,8 +96,20 @@ Version majorAndMinor(const QString& text)
     return isPlausible ? Version(whole.majorVersion(), whole.minorVersion()) : Version();
 }
 
+Version capabilityOf(const Device& card)
+{
+    return majorAndMinor(card.properties.text("compute.capability"_key).value_or(QString()));
+}
+
+QString NvidiaChip::toolkitsText() const
+{
+    return "CUDA " + firstCuda.toString() + (lastCuda.isNull() ? QString(" or later") : " to " + lastCuda.toString());
+}
+
 const CudaRelease* SupportTables::releaseUpTo(const Version& cuda) const
 {
+    if (isBeyond(cuda))
+        return nullptr;
     return firstOf(cudaReleases | std::views::reverse, [&](const CudaRelease& each) { return each.cuda <= cuda; });
 }
 
@@ -98,6 +121,11 @@ const CudaRelease* SupportTables::firstToCompile(const Version& ptx) const
 const NvidiaChip* SupportTables::chip(const Version& capability) const
 {
     return firstOf(nvidiaChips, [&](const NvidiaChip& each) { return each.capability == capability; });
+}
+
+const NvidiaChip* SupportTables::chipOf(const Device& card) const
+{
+    return chip(capabilityOf(card));
 }
 
 const RocmRelease* SupportTables::rocm(const Version& release) const
@@ -128,7 +156,7 @@ Version SupportTables::cudaLevelOf(const Device& card) const
 
 QString SupportTables::driverFloorOf(const Version& cuda) const
 {
-    const CudaRelease* release = isBeyond(cuda) ? nullptr : releaseUpTo(cuda);
+    const CudaRelease* release = releaseUpTo(cuda);
     return driverFloors.value(cuda.majorVersion(), release ? release->driver : QString());
 }
 
@@ -137,25 +165,13 @@ bool SupportTables::driverRuns(const Device& card, const Version& toolkit) const
     constexpr int firstWithMinorCompatibility = 11;
     const Version level = cudaLevelOf(card);
     const Version driver = Version::fromString(card.properties.text("driver.version"_key).value_or(QString()));
-    // Only the floor's own branch has earlier releases of this major; an older one has the forward-compatibility
-    // package.
+    // Only a driver of the floor's own branch can be below the floor. A driver of an older branch that reports this
+    // major release has the forward-compatibility package.
     const Version floor = Version::fromString(driverFloorOf(toolkit));
     const bool isBelowTheFloor = driver.majorVersion() == floor.majorVersion() && driver < floor;
     return level >= toolkit
         || (toolkit.majorVersion() >= firstWithMinorCompatibility && level.majorVersion() == toolkit.majorVersion()
             && !isBelowTheFloor);
-}
-
-std::expected<SupportTables, QString> parseSupportTables(const QByteArray& json)
-{
-    const QJsonDocument document = QJsonDocument::fromJson(json);
-    if (document["format"] != "dieshot.compatibility")
-        return std::unexpected(QString("it is not the JSON of dieshot's compatibility tables"));
-    try {
-        return readTables(JsonNode(document.object()));
-    } catch (const JsonShapeError& damage) {
-        return std::unexpected(damage.message());
-    }
 }
 
 const SupportTables& supportTables()

@@ -104,7 +104,7 @@ FileAnswer answerForFile(const Binary& binary, const Judge& judge)
     }
     const bool hasOnlyData = !tallies.contains(Role::Registered) && !tallies.contains(Role::Relocatable);
 
-    // Data may be meant for anything, so it speaks only where the runtime is given no code.
+    // Code that is embedded as data may serve any purpose, so it decides only if the file has no other GPU code.
     Answer answer = hasOnlyData ? tallies[Role::Data].best() : verdictOn(tallies[Role::Registered]);
     if (const Answer relinked = verdictOn(tallies[Role::Relocatable]); relinked.fit < answer.fit)
         answer = relinked;
@@ -212,8 +212,8 @@ Answer answerFromWhatWasRead(const Build& build, const Device& card)
         return {Fit::Unknown,
                 "The build holds no GPU kernels; it may use those of other libraries, or compile its own when it runs"};
 
-    const QString maker = card.properties.text("vendor"_key).value_or(QString());
-    if (maker != vendor::nvidia && maker != vendor::amd && maker != vendor::intel)
+    const QString maker = card.vendor();
+    if (!vendor::all().contains(maker))
         return {Fit::Unknown, "dieshot has no rules for this vendor's cards"};
     const std::unique_ptr<Judge> judge = maker == vendor::intel ? std::make_unique<IntelJudge>()
                                                                 : (maker == vendor::amd ? amdJudge : nvidiaJudge)(card);

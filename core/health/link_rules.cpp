@@ -74,14 +74,13 @@ Judgement link(const CheckedDevice& checked)
     const QString most = linkText(*mostGeneration, *mostWidth);
     if (generation >= mostGeneration && width >= mostWidth)
         return ok("The link runs at " + now + ", the maximum for this card and slot");
-    if (!busy && generation >= mostGeneration && generation > 1)
-        return Outcome{Info, QString("The link runs at %1, and its maximum is %2").arg(now, most),
-                       "The slot or the board may have fewer lanes wired. The test under load (`doctor --load`) checks "
-                       "the link while it is busy"};
-    if (!busy)
-        return skipped(QString("The link runs at %1, and its maximum is %2; an idle link may slow down to save power")
-                           .arg(now, most),
-                       "The test under load (`doctor --load`) checks the link while it is busy");
+    if (!busy) {
+        const QString evidence = QString("The link runs at %1, and its maximum is %2").arg(now, most);
+        const QString advice = "The test under load (`doctor --load`) checks the link while it is busy";
+        if (generation >= mostGeneration && generation > 1)
+            return Outcome{Info, evidence, "The slot or the board may have fewer lanes wired. " + advice};
+        return skipped(evidence + "; an idle link may slow down to save power", advice);
+    }
     constexpr double fewestWiredLanes = 4;
     return judgeNarrowLink(checked, QString("Under load the link runs at %1, where %2 is possible").arg(now, most),
                            generation >= mostGeneration && width >= fewestWiredLanes);
@@ -137,7 +136,7 @@ Judgement replays(const CheckedDevice& checked)
     if (most == 0)
         return ok("The link has had no replays");
 
-    // One bit in 10^12 may be wrong.
+    // PCIe allows one wrong bit in 10^12, which gives the number of replays allowed per minute.
     const QString evidence = QString("The link has resent %1 packets").arg(formatNumber(most, Unit::Count));
     const auto generation = linkLimit(checked.facts(), "generation");
     const auto lanes = linkLimit(checked.facts(), "width");
@@ -159,7 +158,7 @@ Judgement smallBar(const CheckedDevice& checked)
     const bool isIntels = checked.isOf(vendor::intel);
     // Intel's integrated GPUs are on the first bus, and not all of them say what they are.
     if (checked.isIntegrated() || (isIntels && checked.card.pciAddress().value_or(PciAddress()).bus == 0)
-        || checked.text("driver.virtualization"_key) == "vGPU guest")
+        || isTimeShared(checked.card))
         return std::nullopt;
     const Key key = barSizeKey(checked.card);
     const auto isSmall = hasSmallBar(checked.card);
@@ -188,7 +187,7 @@ QList<const Device*> possiblePeersOf(const CheckedDevice& checked)
     QList<const Device*> cards = checked.snapshot.devicesOf(DeviceKind::Gpu);
     cards.removeIf([&](const Device* other) {
         return other == &checked.card || isHeldForAGuest(*other) || isHeldForAGuest(checked.card)
-            || checked.isIntegrated() || other->properties.flag("integrated"_key) == true
+            || checked.isIntegrated() || other->isIntegrated()
             || other->properties.text("vendor"_key) != checked.facts().text("vendor"_key);
     });
     return cards;
@@ -208,12 +207,17 @@ Severity harmToPeerTraffic(const CheckedDevice& checked)
                                                                                                               : Warning;
 }
 
+Outcome hiddenFromAGuest()
+{
+    return skipped("In a virtual machine the host's setting is not visible");
+}
+
 Judgement iommu(const CheckedDevice& checked)
 {
     if (possiblePeersOf(checked).isEmpty())
         return std::nullopt;
     if (isInAGuest(checked.card))
-        return skipped("In a virtual machine the host's setting is not visible");
+        return hiddenFromAGuest();
     const QString mode = checked.text("pci.iommu"_key);
     if (mode.isEmpty())
         return unknown(checked, "pci.iommu"_key);
@@ -233,7 +237,7 @@ Judgement accessControl(const CheckedDevice& checked)
     if (peers.isEmpty())
         return std::nullopt;
     if (isInAGuest(checked.card))
-        return skipped("In a virtual machine the host's setting is not visible");
+        return hiddenFromAGuest();
     const auto bridges = checked.facts().texts("pci.bridges"_key);
     if (!bridges)
         return unknown(checked, "pci.bridges"_key);

@@ -3,6 +3,7 @@
 
 #include "core/cards/frameworks.h"
 #include "core/cards/reachability.h"
+#include "core/health/advice.h"
 #include "core/model/vendors.h"
 
 namespace dieshot::health {
@@ -52,15 +53,14 @@ Judgement expectedCards(const Snapshot& snapshot, const MachineRecord& record)
         return std::nullopt;
     const int expected = *record.expectedCards;
     const auto all = std::ranges::count_if(snapshot.devices, isExamined);
-    const auto discrete = std::ranges::count_if(snapshot.devices, [](const Device& device) {
-        return isExamined(device) && device.properties.flag("integrated"_key) != true;
-    });
+    const auto discrete = std::ranges::count_if(
+        snapshot.devices, [](const Device& device) { return isExamined(device) && !device.isIntegrated(); });
     // An integrated GPU must not stand in for a card that has gone, unless the machine computes on it.
-    const bool hasOnlyIntegrated = discrete == 0 && std::ranges::any_of(snapshot.devices, [](const Device& device) {
-                                       return isExamined(device)
-                                           && (device.properties.text("vendor"_key) == vendor::nvidia
-                                               || device.properties.number(nativeBackendOf(device).indexKey));
-                                   });
+    const bool hasOnlyIntegrated
+        = discrete == 0 && std::ranges::any_of(snapshot.devices, [](const Device& device) {
+              return isExamined(device)
+                  && (device.vendor() == vendor::nvidia || device.properties.number(nativeBackendOf(device).indexKey));
+          });
     const auto found = hasOnlyIntegrated ? all : discrete;
     const QString evidence = QString("GPUs found: %1; expected: %2").arg(found).arg(expected)
         + (found < all ? QString("; integrated GPUs do not count") : QString());
@@ -79,8 +79,7 @@ Judgement vanished(const Snapshot& /*snapshot*/, const MachineRecord& record)
     if (!record.whyUnavailable.isEmpty())
         return skipped("The inventory cannot be read: " + record.whyUnavailable);
     if (!record.isKnownHost)
-        return skipped("The inventory does not have this host",
-                       "Add this machine to the inventory (`dieshot-cli inventory add`)");
+        return skipped("The inventory does not have this host", adviceToAddTheMachine);
     if (record.vanished.isEmpty())
         return record.mayLackCards
             ? skipped("Earlier scans show cards that this file does not, but the file may not list every card")

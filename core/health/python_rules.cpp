@@ -4,7 +4,7 @@
 // for PyTorch's own wheels by frameworks.json. python.libraries goes by the packages' requirements and records.
 #include "core/cards/framework_builds.h"
 #include "core/compat/framework_fit.h"
-#include "core/health/rule.h"
+#include "core/health/machine_rules.h"
 #include "core/model/vendors.h"
 
 namespace dieshot::health {
@@ -15,17 +15,15 @@ using compat::Fit;
 /// Intel's graphics that the card tables lack are still known by their place on the first bus.
 bool isProcessorGraphics(const Device& card)
 {
-    return card.properties.flag("integrated"_key) == true
-        || (card.properties.text("vendor"_key) == vendor::intel
-            && card.properties.text("pci.address"_key) == "0000:00:02.0");
+    return card.isIntegrated()
+        || (card.vendor() == vendor::intel && card.properties.text("pci.address"_key) == "0000:00:02.0");
 }
 
 /// Whether the machine has a GPU that is not the processor's, of that vendor or, for an empty name, of any.
 bool hasDiscreteCard(const Snapshot& machine, const QString& maker = {})
 {
     return std::ranges::any_of(machine.devices, [&](const Device& card) {
-        return isComputeCard(card) && !isNpu(card) && !isProcessorGraphics(card)
-            && (maker.isEmpty() || card.properties.text("vendor"_key) == maker);
+        return isExamined(card) && !isProcessorGraphics(card) && (maker.isEmpty() || card.vendor() == maker);
     });
 }
 
@@ -114,8 +112,8 @@ bool cannotRunWheel(const CheckedDevice& checked, const QString& wheel)
 {
     const SupportTables& tables = supportTables();
     const Version cuda = majorAndMinor(wheel.section("==", 0, 0).section("-cu", -1));
-    const NvidiaChip* chip = tables.chip(majorAndMinor(checked.text("compute.capability"_key)));
-    const bool isDropped = chip && !chip->lastCuda.isNull() && cuda > chip->lastCuda;
+    const NvidiaChip* chip = tables.chipOf(checked.card);
+    const bool isDropped = chip && chip->isDroppedBy(cuda);
     return isDropped || (!tables.cudaLevelOf(checked.card).isNull() && !tables.driverRuns(checked.card, cuda));
 }
 

@@ -16,7 +16,7 @@ struct CheckedDevice
     const MachineRecord& machine;
     /// Null where the inventory does not have it.
     const CardRecord* record;
-    /// The cards of its model, with itself.
+    /// The cards of its model in the machine and in the lab, including the card itself.
     const Cohort& inHost;
     const Cohort& inLab;
 
@@ -24,9 +24,9 @@ struct CheckedDevice
     std::optional<double> number(const Key& key) const { return facts().number(key); }
     QString text(const Key& key) const { return facts().text(key).value_or(QString()); }
     QString shown(const Key& key) const { return formatProperty(facts(), key); }
-    bool isOf(const QString& vendor) const { return text("vendor"_key) == vendor; }
+    bool isOf(const QString& vendor) const { return card.vendor() == vendor; }
     std::optional<bool> flag(const Key& key) const { return facts().flag(key); }
-    bool isIntegrated() const { return facts().flag("integrated"_key) == true; }
+    bool isIntegrated() const { return card.isIntegrated(); }
     QList<BenchmarkResult> results() const { return snapshot.benchmarksOf(card.id); }
     /// Adds the machine's boot, for an event that can happen again in the same words after a restart.
     QString inThisBoot(const QString& event) const;
@@ -62,7 +62,7 @@ inline Outcome skipped(QString why, QString advice = {})
     return {Severity::Skipped, std::move(why), std::move(advice)};
 }
 
-/// Skipped for want of that reading, with its reason.
+/// Skips a rule because that reading is missing, and gives the reading's reason.
 Outcome unknown(const CheckedDevice& checked, const Key& key);
 
 /// Skipped because the inventory has no `what` of the card, such as "scan".
@@ -88,6 +88,7 @@ struct Rule
 /// The set-up's layers, from the bus up to the runtime. Only the first that is broken is a finding.
 std::span<const Rule> layerRules();
 std::span<const Rule> softwareRules();
+std::span<const Rule> environmentRules();
 std::span<const Rule> pythonRules();
 std::span<const Rule> modeRules();
 std::span<const Rule> driverRules();
@@ -95,7 +96,8 @@ std::span<const Rule> errorRules();
 std::span<const Rule> operationRules();
 std::span<const Rule> linkRules();
 std::span<const Rule> nvLinkRules();
-std::span<const Rule> peerRules();
+std::span<const Rule> twinRules();
+std::span<const Rule> pastRules();
 std::span<const Rule> speedRules();
 
 } // namespace dieshot::health

@@ -42,7 +42,7 @@ QString maskEach(const QString& text, const QRegularExpression& path)
 
 QString maskSearchPath(const QString& value)
 {
-    // Spaces part the entries of LD_PRELOAD.
+    // Spaces separate the entries of LD_PRELOAD.
     static const QRegularExpression entry("(?:[^:; ]| (?!/))+");
     return maskEach(value, entry);
 }
@@ -60,7 +60,7 @@ Properties maskProperties(const Properties& properties)
                 reading.outcome.error().detail = redactedMessage(reading.detail());
             else if (personal.contains(key))
                 reading.outcome = maskedText;
-            else if (key == "host.input_notes"_key) // They quote the text.
+            else if (key == "host.input_notes"_key) // The notes quote the pasted text.
                 reading.outcome = QStringList{maskedText};
             else if (const auto text = reading.outcome->text())
                 reading.outcome = maskText(*text);
@@ -77,8 +77,8 @@ Properties maskProperties(const Properties& properties)
 QString redactedMessage(const QString& message)
 {
     // A path starts a word or a variable's value. Its folders may hold spaces, so it runs on to the last slash before a
-    // colon or the next path.
-    static const QRegularExpression path(R"((?<![^\s("'=:])/(?:(?:[^:;,\n ]| (?!/))*/)?[^\s:;,)]*)");
+    // colon or the next path. A slash that stands alone, as in "cores / cores per SM", is no path.
+    static const QRegularExpression path(R"((?<![^\s("'=:])/(?=\S)(?:(?:[^:;,\n ]| (?!/))*/)?[^\s:;,)]*)");
     static const QRegularExpression process(R"(([Ii]n use by |\(pid \d+\), ).+?(?= \(pid \d+\)))",
                                             QRegularExpression::DotMatchesEverythingOption);
     return maskEach(QString(message).replace(process, "\\1" + maskedText), path);

@@ -11,6 +11,11 @@ inline const QString nvidia = QStringLiteral("NVIDIA");
 inline const QString amd = QStringLiteral("AMD");
 inline const QString intel = QStringLiteral("Intel");
 
+inline QStringList all()
+{
+    return {nvidia, amd, intel};
+}
+
 /// Radeon and Instinct cards from Vega on have a PCIe switch of their own, so the GPU's link says nothing of the slot.
 inline bool amdChipHasOwnSwitch(quint32 deviceId)
 {
@@ -50,7 +55,7 @@ inline QStringList nvidiaThrottleReasons(quint64 bits)
     return reasons;
 }
 
-/// The name of NVML's number for what a card needs to be sound again. Xid 154 logs the same numbers.
+/// The name of NVML's recovery action with that number. Xid 154 logs the same numbers.
 inline QString nvidiaRecoveryAction(qint64 number)
 {
     const QStringList names{"none",      "reset", "reboot", "drain P2P", "drain and reset", "recover IMEX domain",

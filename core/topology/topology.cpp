@@ -30,7 +30,7 @@ bool hasUnreadLinks(const Device& card)
 {
     static const QMap<QString, Key> keys{
         {vendor::nvidia, "nvlink.peers"_key}, {vendor::amd, "xgmi.peers"_key}, {vendor::intel, "xelink.peers"_key}};
-    const Key key = keys.value(card.properties.text("vendor"_key).value_or(QString()));
+    const Key key = keys.value(card.vendor());
     const Reading* links = card.properties.find(key);
     return !key.isEmpty() && (!links || (!links->outcome && links->outcome.error().reason != Absence::Unsupported));
 }
@@ -128,7 +128,11 @@ QString wayBetween(const Snapshot& snapshot, const QList<DirectLink>& links, con
 
 int distanceBetween(const Snapshot& snapshot, const QList<DirectLink>& links, const Device& from, const Device& to)
 {
-    return directWay(links, from, to).isEmpty() ? 1 + std::to_underlying(wayOverTheBus(snapshot, from, to)) : 0;
+    const Device a = cardOf(snapshot, from);
+    const Device b = cardOf(snapshot, to);
+    if (a.id == b.id || !directWay(links, a, b).isEmpty())
+        return 0;
+    return 1 + std::to_underlying(wayOverTheBus(snapshot, a, b));
 }
 
 QString RuntimeView::indexOf(const Device& device) const

@@ -7,7 +7,7 @@
 /// How a machine's cards are wired to its processors and to each other.
 namespace dieshot {
 
-/// A partition's is its card's. On a machine with one node, the firmware often names none.
+/// A partition has its card's node. On a machine with one node the firmware often names none, so that node is used.
 std::optional<int> numaNodeOf(const Snapshot& snapshot, const Device& device);
 
 struct TopologyNode
@@ -56,7 +56,7 @@ struct DirectLink
 QString pcieLinkOf(const Properties& card);
 bool runsBelowFullWidth(const Properties& card);
 
-/// Words for a link's `to` that is no card.
+/// The label for a link's `to` where that is not a card.
 QString nameOfFarEnd(const QString& end);
 
 /// Links between two cards are listed once.
@@ -65,7 +65,7 @@ QList<DirectLink> directLinks(const Snapshot& snapshot);
 /// The shortest way between two devices in a few words, such as "NVLink ×4" or "same switch".
 QString wayBetween(const Snapshot& snapshot, const QList<DirectLink>& links, const Device& from, const Device& to);
 
-/// The same as a number, from 0 for a direct link to 5 for a way that is not known.
+/// The same as a number, from 0 for the same card or a direct link to 5 for a way that is not known.
 int distanceBetween(const Snapshot& snapshot, const QList<DirectLink>& links, const Device& from, const Device& to);
 
 /// One runtime's view of the machine.
