@@ -55,8 +55,7 @@ private:
             std::_Exit(static_cast<int>(ExitStatus::WorkFailed));
         });
 
-        const QString sysfs = m_probe.sysfs.isEmpty() ? protocol::BackendOptions().sysfs : m_probe.sysfs;
-        const record::Run taken{probeMachine(chosenOptions()), QDir(sysfs).absolutePath(), m_probe.deep};
+        const record::Run taken{probeMachine(chosenOptions()), m_probe.sysfsFolder(), m_probe.deep};
         const auto trace = record::parseTrace(file.readAll(), taken.snapshot);
         if (!trace)
             throw Fatal(ExitStatus::WorkFailed, "the drivers' answers could not be written to " + QDir::tempPath());

@@ -42,7 +42,7 @@ private:
     {
         m_probe.listsSoftware = !m_skipsSoftware;
         LocalMachine machine(m_probe);
-        const QString sysfs = m_probe.sysfs.isEmpty() ? protocol::BackendOptions().sysfs : m_probe.sysfs;
+        const QString sysfs = m_probe.sysfsFolder();
         const bool isSlurmsNode
             = platform::isRunning("slurmd", sysfs + "/../proc") && !qEnvironmentVariableIsSet("SLURM_JOB_ID");
         remote::Server server(machine, isSlurmsNode, sysfs);

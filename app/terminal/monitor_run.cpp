@@ -118,8 +118,7 @@ ExitStatus MonitorRun::takeSamples()
         each.machine->setWantedReadings({.expensive = !m_settings.isQuiet, .cpu = each.monitored.hasCpu()});
         QObject::connect(each.machine, &Machine::sampled, &m_loop,
                          [this, &each](double time) { handleSample(each, time); });
-        // Some readings are the difference between two looks, and need that long.
-        QTimer::singleShot(std::chrono::milliseconds(120), each.machine, &Machine::sampleNow);
+        each.machine->sampleSoon();
     }
     const platform::InterruptWatch watch([this] { m_loop.quit(); });
     m_loop.exec();

@@ -3,6 +3,7 @@
 #include "core/bench/plan.h"
 #include "core/model/context_limits.h"
 #include "core/probe/prober.h"
+#include <QTimer>
 
 namespace dieshot {
 
@@ -50,6 +51,8 @@ public:
     virtual void setSampleInterval(std::chrono::milliseconds interval) = 0;
     /// Takes a sample at once. The next one follows a whole interval later.
     virtual void sampleNow() = 0;
+    /// Takes the first sample after a probe. Some readings are the difference between two looks, and need a moment.
+    void sampleSoon() { QTimer::singleShot(std::chrono::milliseconds(120), this, &Machine::sampleNow); }
     virtual void setWantedReadings(WantedReadings wanted) = 0;
 
     /// Measures those devices, and wakes them first if they sleep. The error says why none of them can be measured.

@@ -138,10 +138,11 @@ Snapshot redacted(const Snapshot& snapshot)
         device.parent = newIds.value(device.parent, device.parent);
     for (BenchmarkResult& result : masked.benchmarks) {
         result.device = newIds.value(result.device, result.device);
-        if (!result.outcome)
+        if (result.outcome)
+            std::ranges::transform(result.outcome->remarks, result.outcome->remarks.begin(), redactedMessage);
+        else
             result.outcome.error().detail = redactedMessage(result.outcome.error().detail);
-        for (QString& warning : result.warnings)
-            warning = redactedMessage(warning);
+        std::ranges::transform(result.warnings, result.warnings.begin(), redactedMessage);
     }
     return masked;
 }

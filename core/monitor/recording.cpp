@@ -5,6 +5,7 @@
 #include "core/model/words.h"
 #include "core/monitor/history_builder.h"
 #include "core/monitor/recording_lines.h"
+#include "core/text/host_list.h"
 
 namespace dieshot {
 namespace {
@@ -35,14 +36,6 @@ std::expected<Recording, QString> recordingFrom(const HistoryBuilder& builder)
     if (steps > 1)
         recording.notes << Words::tr("In all, the clock was set back %1 times.").arg(steps);
     return recording;
-}
-
-/// `ws07` is also `ws07.example.org`.
-bool isSameHost(const QString& one, const QString& other)
-{
-    const bool areBothFull = one.contains(u'.') && other.contains(u'.');
-    const auto compared = [&](const QString& name) { return areBothFull ? name : name.section(u'.', 0, 0); };
-    return compared(one).compare(compared(other), Qt::CaseInsensitive) == 0;
 }
 
 /// Tells which device of a machine a recorded line is of.

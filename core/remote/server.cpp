@@ -33,9 +33,7 @@ Server::Server(Machine& machine, bool isSlurmsNode, QString sysfs)
     : m_machine(&machine), m_isSlurmsNode(isSlurmsNode), m_sysfs(std::move(sysfs))
 {
     connect(m_machine, &Machine::probed, this, [this] { sendChanges("probed"); });
-    // Some readings are the difference between two looks, and need that long.
-    connect(m_machine, &Machine::probed, this,
-            [this] { QTimer::singleShot(std::chrono::milliseconds(120), m_machine, &Machine::sampleNow); });
+    connect(m_machine, &Machine::probed, m_machine, &Machine::sampleSoon);
     connect(m_machine, &Machine::sampled, this, [this] {
         if (m_sent.takenAt.isValid())
             sendChanges("sample");

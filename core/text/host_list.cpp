@@ -67,4 +67,11 @@ std::expected<QStringList, QString> hostsInList(const QString& list)
     return hosts;
 }
 
+bool isSameHost(const QString& one, const QString& other)
+{
+    const bool areBothFull = one.contains(u'.') && other.contains(u'.');
+    const auto compared = [&](const QString& name) { return areBothFull ? name : name.section(u'.', 0, 0); };
+    return compared(one).compare(compared(other), Qt::CaseInsensitive) == 0;
+}
+
 } // namespace dieshot

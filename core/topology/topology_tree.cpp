@@ -57,11 +57,12 @@ void joinRunsOfBridges(TopologyNode& node)
     std::ranges::for_each(node.children, joinRunsOfBridges);
 }
 
+/// The card's own width, whatever its slot has. A link that runs wider than our table says proves the table wrong.
 std::optional<double> fullWidthOf(const Properties& card)
 {
     const auto wired = card.number("pcie.wired_width"_key);
     return card.number("pcie.max_width"_key).transform([&](double most) {
-        return std::min(most, wired.value_or(most));
+        return card.number("pcie.width"_key) > wired ? most : std::min(most, wired.value_or(most));
     });
 }
 

@@ -185,9 +185,10 @@ void check(const NewScan& newScan)
 {
     hostNameOf(newScan);
     if (newScan.snapshot.isExample() && newScan.host.isEmpty())
-        refuse("it is an example; to add it all the same, give a host with --host");
+        refuse("it is an example; to add it all the same, name a host with `dieshot-cli inventory add --host NAME`");
     if (isDatedInTheFuture(newScan.snapshot) && !newScan.isTimeGiven)
-        refuse(QString("its time, %1, is in the future, so it would hide every later scan; --at gives its true time")
+        refuse(QString("its time, %1, is in the future, so it would hide every later scan; give its true time with "
+                       "`dieshot-cli inventory add --at TIME`")
                    .arg(localText(newScan.snapshot.takenAt.toSecsSinceEpoch())));
 }
 

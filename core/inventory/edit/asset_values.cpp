@@ -73,7 +73,7 @@ std::expected<QString, Error> dateOf(const QString& given, DateOrder order)
                           .arg(given, dayFirst.toString(Qt::ISODate), monthFirst.toString(Qt::ISODate))));
         date = order == DateOrder::MonthFirst ? monthFirst : dayFirst;
     } else {
-        date = text.contains(dayCount) ? QDate(1899, 12, 30).addDays(text.toInt()) : dateInWords(text);
+        date = text.contains(dayCount) ? spreadsheetEpoch().addDays(text.toInt()) : dateInWords(text);
     }
     if (!date.isValid())
         return std::unexpected(

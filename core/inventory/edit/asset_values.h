@@ -17,6 +17,12 @@ constexpr qsizetype longestAssetKey = 200;
 /// After `asset.` a name means only itself.
 QString assetName(const QString& heading);
 
+/// Day 0 of a spreadsheet's dates. It holds from March 1900 on, since Excel takes 1900 for a leap year.
+inline QDate spreadsheetEpoch()
+{
+    return {1899, 12, 30};
+}
+
 /// What a date such as 25/12/2026 gives away.
 DateOrder orderShownBy(const QString& date);
 

@@ -83,8 +83,8 @@ CardId recordToTakeOut(Database& database, const QString& name)
     const QList<CardId> merged = mergedInto(database, card);
     if (merged.isEmpty())
         refuse(
-            QString("nothing was merged into card %1; if scans took two cards for one, say with --at when the second "
-                    "came")
+            QString("nothing was merged into card %1; if scans took two cards for one, say when the second came with "
+                    "`dieshot-cli inventory unmerge --at TIME`")
                 .arg(card));
     if (merged.size() > 1)
         refuse(QString("several records were merged into card %1; name one of those that its history lists").arg(card));

@@ -4,6 +4,7 @@
 #include "core/inventory/identity/identity.h"
 #include "core/inventory/query/questions.h"
 #include "core/model/pci_address.h"
+#include "core/text/host_list.h"
 #include "core/text/plain_text.h"
 
 #include <QRegularExpression>
@@ -49,13 +50,6 @@ struct ModelName
             && (!numbers.isEmpty() || (!words.isEmpty() && words == other.words));
     }
 };
-
-/// "ws04" fits "ws04.cs.example", but that does not fit "ws04.ee.example".
-bool isSameHost(const QString& one, const QString& other)
-{
-    return one.compare(other, Qt::CaseInsensitive) == 0
-        || (hostMark(one) == hostMark(other) && (!one.contains(u'.') || !other.contains(u'.')));
-}
 
 /// Whether the card itself reports another, so that the row is about a different card.
 bool hasAnotherUuid(const Card& card, const Assets& row)

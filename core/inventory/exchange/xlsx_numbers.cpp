@@ -33,11 +33,6 @@ QString digitsOf(double number)
 
 } // namespace
 
-QDate xlsxEpoch()
-{
-    return {1899, 12, 30};
-}
-
 NumberFormat NumberFormat::of(int id, const QString& code)
 {
     if (code.isEmpty())
@@ -76,7 +71,7 @@ TableCell NumberFormat::cellOf(double number, bool countsFrom1904) const
         return {QString("it is formatted as a date, but holds the number %1").arg(digitsOf(number)),
                 TableCell::Kind::Fault};
     const qint64 seconds = std::llround(number * secondsPerDay);
-    const QDate day = (countsFrom1904 ? QDate(1904, 1, 1) : xlsxEpoch()).addDays(seconds / secondsPerDay);
+    const QDate day = (countsFrom1904 ? QDate(1904, 1, 1) : spreadsheetEpoch()).addDays(seconds / secondsPerDay);
     const QTime clock = QTime(0, 0).addSecs(static_cast<int>(seconds % secondsPerDay));
     QStringList parts;
     if (isDate)

@@ -20,7 +20,4 @@ struct NumberFormat
     TableCell cellOf(double number, bool countsFrom1904) const;
 };
 
-/// Day 0 of the usual date system. It holds from March 1900 on, since Excel takes 1900 for a leap year.
-QDate xlsxEpoch();
-
 } // namespace dieshot::inventory

@@ -1,3 +1,4 @@
+#include "core/inventory/edit/asset_values.h"
 #include "core/inventory/exchange/xlsx.h"
 #include "core/inventory/exchange/xlsx_numbers.h"
 #include "core/inventory/exchange/zip.h"
@@ -88,7 +89,7 @@ QString cellXml(const QString& reference, const XlsxValue& value, XlsxStyle text
         return QString("<c r='%1' s='%2'><v>%3</v></c>")
             .arg(reference, QString::number(static_cast<int>(style)), exactNumber(figure));
     };
-    const auto daysOf = [](QDate day) { return static_cast<double>(xlsxEpoch().daysTo(day)); };
+    const auto daysOf = [](QDate day) { return static_cast<double>(spreadsheetEpoch().daysTo(day)); };
     constexpr double millisecondsPerDay = 86'400'000;
     if (const auto* text = std::get_if<QString>(&value))
         return QString("<c r='%1' s='%2' t='inlineStr'><is><t xml:space='preserve'>%3</t></is></c>")
