@@ -145,7 +145,8 @@ private Q_SLOTS:
 
     void aRatioNeverContradictsItsTriangle()
     {
-        const auto mark = [](double ratio, Standing standing) { return standingText({{}, ratio, standing}); };
+        const auto mark
+            = [](double ratio, Standing standing) { return standingText({{ratio, derivedSource}, ratio, standing}); };
         QCOMPARE(mark(1.5, Standing::Better), "▲ 1.50×");
         QCOMPARE(mark(0.5, Standing::Worse), "▼ 0.50×");
         QCOMPARE(mark(0.04, Standing::Better), "▲ 25.00× lower");
