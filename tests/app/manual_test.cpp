@@ -42,8 +42,10 @@ private Q_SLOTS:
                  QRegularExpression(R"(\]\(([\w./-]*)(?:#([\w-]+))?\))").globalMatch(text(page.filePath()))) {
                 const QString target
                     = link.captured(1).isEmpty() ? page.filePath() : page.dir().filePath(link.captured(1));
-                const QString headings
-                    = text(target).toLower().remove(QRegularExpression(R"([^\w\n #-])")).replace(u' ', u'-');
+                const QString headings = (link.captured(2).isEmpty() ? QString() : text(target))
+                                             .toLower()
+                                             .remove(QRegularExpression(R"([^\w\n #-])"))
+                                             .replace(u' ', u'-');
                 QVERIFY2(QFile::exists(target)
                              && (link.captured(2).isEmpty() || headings.contains("#-" + link.captured(2) + u'\n')),
                          qPrintable(page.fileName() + link.captured()));

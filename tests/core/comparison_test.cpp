@@ -74,7 +74,7 @@ private Q_SLOTS:
     void liveReadingsAndOtherSourcesAreNoDifference()
     {
         ComparedItem twin = example("h100");
-        recorderOf(twin).value("temperature.core"_key, 80);
+        recorderOf(twin).value("temperature.core"_key, 70);
         recorderOf(twin).value("power.energy"_key, 5);
         recorderOf(twin).value("pcie.generation"_key, 1); // While idle.
         recorderOf(twin).value("throttle.reasons"_key, QStringList{"idle"});
@@ -98,11 +98,11 @@ private Q_SLOTS:
         const Comparison shown = compare({example("h100"), slow})->differences();
         QCOMPARE(keysOf(shown),
                  QStringList({"benchmark.throttled", "vbios.version", "throttle.reasons", "power.limit", "pcie.width",
-                              "benchmark.memory.read", "part_number", "benchmark.memory.write"}));
+                              "benchmark.memory.read", "benchmark.memory.write", "part_number"}));
         QVERIFY(shown.rows[4].leads && !shown.rows[4].differs && !shown.rows[5].leads);
         QCOMPARE(cellOf(shown, "benchmark.memory.write"), "failed");
         QCOMPARE(keysOf(shown.matching("THERMAL")), QStringList{"throttle.reasons"});
-        QCOMPARE(shown.matching("zzz").differences().whyEmpty, "No row holds \"zzz\".");
+        QCOMPARE(shown.matching("zzz").differences().whyEmpty, "No row matches \"zzz\".");
     }
 
     void vendorsOwnUnitsGetNoRatio()
@@ -146,7 +146,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(QString::fromUtf8(comparisonAsMarkdown(shown)), "=cmd\\|\\<img src=x\\>");
         const QString csv = QString::fromUtf8(comparisonAsCsv(shown));
         VERIFY_CONTAINS(csv, "NVIDIA H100 80GB HBM3,\"'=cmd|");
-        VERIFY_CONTAINS(csv, "Memory,memory.total,Total memory,B,true,85520809984,150754820096\n");
+        VERIFY_CONTAINS(csv, "Key specifications,memory.total,Total memory,B,true,85520809984,150754820096\n");
         const QByteArray html = htmlReport(
             {.machines = checkupsOf(inventory::ReportScope::of(shown.columns, false), {}), .comparison = shown});
         QVERIFY(!html.contains("<img") && html.contains("&lt;img src=x&gt;") && html.contains("class=\"meter\""));

@@ -173,13 +173,13 @@ private Q_SLOTS:
         row("data beside code", elfWith({{".nv_fatbin", fatBinary({"sm_80"})}, {".ldata", fatBinary({"sm_70"})}}),
             "7.0 12.4", "no", "only for sm_80. ");
         row("another vendor's among the data", elfWith({{".ldata", fatBinary({"sm_90"})}}), "gfx1100", "unknown",
-            "among its data");
+            "embedded as data");
         row("a module for one of its chips",
             elfWith({{".nv_fatbin", fatBinary({"sm_75"}) + fatBinary({"sm_75", "sm_80", "sm_90"})}}), "9.0 13.0",
             "native", "1 of its 2");
         const QByteArray asCuFft = elfWith({{".nv_fatbin", stub}, {".ldata", fatBinary({"sm_90"})}});
         row("code among the data", asCuFft, "9.0 13.0", "native", "");
-        row("other code among the data", asCuFft, "8.0 13.0", "unknown", "among its data");
+        row("other code among the data", asCuFft, "8.0 13.0", "unknown", "embedded as data");
         row("relinked",
             elfWith({{".nv_fatbin", fatBinary({"sm_80"})}, {"__nv_relfatbin", fatBinary({"compute_80/8.4"})}}),
             "9.0 13.0", "jit", "");
@@ -395,7 +395,7 @@ private Q_SLOTS:
         };
         QCOMPARE(tablesUsed("2099-01-01"), "2099-01-01");
         QCOMPARE(tablesUsed("2020-01-01"), supportTables().asOf);
-        VERIFY_CONTAINS(tablesUsed("\""), "passing over");
+        VERIFY_CONTAINS(tablesUsed("\""), "ignoring");
     }
 };
 

@@ -57,7 +57,7 @@ private Q_SLOTS:
     void whatIsNotKnownIsNotCalledWellOrFree()
     {
         const health::Findings skipped{{"heat.temperature", Severity::Skipped}};
-        QCOMPARE(machineConclusion({sampleOf({}), skipped}).text,
+        QCOMPARE(machineConclusion({sampleOfCards({Device{.id = "0000:01:00.0"}}), skipped}).text,
                  "1 GPU was found. Little could be checked, so a fault may not show.");
         QCOMPARE(machineConclusion({Snapshot(), {}}).text, "Looking for GPUs…");
         QCOMPARE(machineConclusion({Snapshot(), skipped}).text, "No GPU was found.");

@@ -44,7 +44,7 @@ void addSetUpCases(RuleCases& cases)
     cases.expect(
         Skipped,
         TestMachine().card("driver.kernel"_key, "nouveau").backend("nvml", BackendState::Absent, Cause::NotInstalled),
-        "setup.kernel_driver");
+        "\"Kernel driver\"");
     cases.expect(Failure, TestMachine().backend("cuda", BackendState::Failed, Cause::StubLibrary), "stubs folder");
     cases.expect(Warning, TestMachine().backend("cuda", BackendState::Absent, Cause::NotInstalled));
     cases.expect(Ok, TestMachine().backend("cuda", BackendState::Ok));
@@ -88,7 +88,8 @@ void addSetUpCases(RuleCases& cases)
 
     cases.ofRule("setup.runtime");
     cases.expect(Info, TestMachine().cardLacks("cuda.index"_key, someMessage, Cause::Withheld), "Ask for the card");
-    cases.expect(Warning, TestMachine().cardLacks("cuda.index"_key, someMessage, Cause::NotListed), "does not list it");
+    cases.expect(Warning, TestMachine().cardLacks("cuda.index"_key, someMessage, Cause::NotListed),
+                 "does not list the card");
     cases.expect(Failure, TestMachine().backend("cuda", BackendState::Failed, Cause::UnknownCudaError), "nvidia_uvm");
     cases.expect(Failure, TestMachine().status(DeviceStatus::Unresponsive, "nvmlDeviceGetPowerUsage hangs"));
     cases.expect(Ok, TestMachine().backend("cuda", BackendState::Timeout).card("cuda.index"_key, 0));
@@ -153,7 +154,7 @@ void addSoftwareCases(RuleCases& cases)
                      .installed("NVML", "535.10", "/opt/a")
                      .installed("NVML", "535.10", "/opt/b")
                      .installed("NVML", "550.54", "/usr/lib"),
-                 "hides /usr/lib");
+                 "shadows /usr/lib");
 
     cases.ofRule("software.toolkit_driver");
     cases.expect(Warning,

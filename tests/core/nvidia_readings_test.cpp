@@ -130,12 +130,12 @@ private Q_SLOTS:
         QCOMPARE(machine.calls().filter("Ctx"), QStringList()); // NVML has the free memory.
     }
 
-    void withoutNvmlFreeMemoryNeedsADeepLook()
+    void withoutNvmlFreeMemoryNeedsADeepScan()
     {
         const FakeMachine machine;
         const Device plain = machine.snapshot({"--backends", "cuda"}).devices[0];
         QCOMPARE(shown(plain, "memory.free"_key), "not available");
-        VERIFY_CONTAINS(detailOf(plain, "memory.free"_key), "--deep");
+        VERIFY_CONTAINS(detailOf(plain, "memory.free"_key), "a deep scan");
         QCOMPARE(shown(plain, "compute.max_clock"_key), "1.98 GHz");
         QCOMPARE(machine.calls().filter("Ctx"), QStringList());
 

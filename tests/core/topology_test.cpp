@@ -167,7 +167,7 @@ private Q_SLOTS:
         addIntelDrivers(machine);
         machine.set("levelzero/twin", true);
         const QString text = machine.cli({"topology", "--backends", "levelzero"}).out.simplified();
-        VERIFY_CONTAINS(text, "Direct links GPU 1 Xe Link ×2 GPU 2 Each");
+        VERIFY_CONTAINS(text, "Direct links GPU 1 Xe Link ×2 GPU 2 Device index");
         VERIFY_CONTAINS(text, "GPU 0 - no no GPU 1 no - yes GPU 2 no yes -");
     }
 

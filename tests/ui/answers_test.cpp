@@ -79,7 +79,7 @@ private Q_SLOTS:
         Session session(machine);
         session.workspace().lab().open(inventory::Address::parse(machine.path("store")));
         QVERIFY(session.becomesReady());
-        QTRY_VERIFY(session.visibleText().contains("No warning; checks passed"));
+        QTRY_VERIFY(session.visibleText().contains("The GPU is free. The health checks found no problem."));
 
         machine.reply(0, "nvmlDeviceGetEnforcedPowerLimit", value(500000));
         const QString evidence = "The power limit is 500 W, and the default is 700 W";
@@ -90,7 +90,7 @@ private Q_SLOTS:
 
         session.clickTab("Health");
         QVERIFY(session.rows("Findings").size() > 20);
-        session.click("All checks");
+        session.click("Show all checks");
         QCOMPARE(session.rows("Findings").size(), 1);
         session.click("Acknowledge…");
         auto* question = session.window().findChild<QInputDialog*>();

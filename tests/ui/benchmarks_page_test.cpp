@@ -37,8 +37,8 @@ private Q_SLOTS:
         QTRY_COMPARE_WITH_TIMEOUT(session.rows("Benchmark results").size(), 2, 30000);
         QVERIFY(!run->isEnabled());
         QVERIFY(session.named<QProgressBar>("Benchmark progress")->value() > 0);
-        session.clickTab("Against limits");
-        QVERIFY(session.named<BenchmarkChart>("Measured rates beside their limits")->isVisible());
+        session.clickTab("Summary");
+        QVERIFY(session.named<BenchmarkChart>("Benchmark results against their peaks")->isVisible());
 
         QTest::mouseClick(session.named<QPushButton>("Cancel"), Qt::LeftButton);
         QTRY_VERIFY(run->isEnabled());
@@ -130,11 +130,11 @@ private Q_SLOTS:
         QCOMPARE(curves("Transfers"), 4); // Pinned and pageable, of each card.
         QCOMPARE(curves("Roofline"), 2);
         QCOMPARE(curves("Latency"), 0);
-        VERIFY_CONTAINS(session.visibleText(), "The ladder needs a full run");
+        VERIFY_CONTAINS(session.visibleText(), "with the memory latency test");
 
         const Snapshot saved = parseSnapshot(readFile(sourcePath("tests/data/snapshot-v1.json"))).value();
         session.workspace().add("old.json", {OpenedMachine{saved}});
-        session.tick("Overlay", {"0: NVIDIA H100 80GB HBM3 (old.json)"});
+        session.tick("Compare with", {"0: NVIDIA H100 80GB HBM3 (old.json)"});
         QTRY_COMPARE(curves("Samples"), 6);
     }
 
@@ -146,7 +146,7 @@ private Q_SLOTS:
         session.window().openExamples();
         session.clickTab("Benchmarks");
         const QString other = "0: NVIDIA H200 (Example: H200)";
-        session.tick("Overlay", {other});
+        session.tick("Compare with", {other});
         session.window().select(firstCard);
         QTRY_COMPARE(session.rows("Benchmark results").value(0), other);
         VERIFY_CONTAINS(session.visibleText(), "The results below are of other devices");
@@ -169,7 +169,7 @@ private Q_SLOTS:
         QTest::keyClick(session.named<QComboBox>("Kind of run"), Qt::Key_End);
         session.click("Run benchmarks");
         QTRY_VERIFY_WITH_TIMEOUT(session.visibleText().contains("CUDA_ERROR_NOT_SUPPORTED"), 30000);
-        QVERIFY(!session.visibleText().contains("no burn-in"));
+        QVERIFY(!session.visibleText().contains("No burn-in"));
     }
 
     void aBurnInIsChartedWhileItRunsAndKeptWhenCancelled()

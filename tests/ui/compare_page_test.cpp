@@ -41,8 +41,9 @@ private Q_SLOTS:
         session.clickInTree("1:", Qt::ControlModifier);
         QCOMPARE(session.window().details().currentPageName(), "compare");
         auto* table = session.named<QTableView>("Comparison");
-        QCOMPARE(rowsOf(table).mid(0, 3),
-                 QStringList({"May explain a gap in speed", "Power limit 350 W, worse than the baseline", "Identity"}));
+        QCOMPARE(rowsOf(table).mid(0, 2),
+                 QStringList({"May explain a gap in speed", "Power limit 350 W, worse than the baseline"}));
+        VERIFY_CONTAINS(session.visibleText(), "These cards are the same model, but differ in Power limit.");
 
         QTest::qWait(50);
         QTest::mouseClick(table->horizontalHeader()->viewport(), Qt::LeftButton, {},
@@ -97,7 +98,7 @@ private Q_SLOTS:
 
         session.search({});
         session.clickTab("Benchmark chart");
-        QVERIFY(session.named<BenchmarkChart>("Measured rates beside their limits")->isVisible());
+        QVERIFY(session.named<BenchmarkChart>("Benchmark results against their peaks")->isVisible());
     }
 
     void machinesAreComparedFromTheContextMenu()
@@ -111,7 +112,7 @@ private Q_SLOTS:
         const auto* table = session.named<QTableView>("Comparison");
         QCOMPARE(rowsOf(table).mid(0, 2), QStringList({"GPUs", "Number of GPUs 1, worse than the baseline"}));
 
-        session.clickInTree("NVIDIA H200", Qt::ControlModifier); // Beside a device, a machine stands for its GPUs.
+        session.clickInTree("H200", Qt::ControlModifier); // Beside a device, a machine stands for its GPUs.
         QCOMPARE(table->model()->columnCount(), 4);
         session.workspace().close(DocumentId::ofPath("example:h100"));
         session.workspace().close(DocumentId::ofPath("example:h200"));

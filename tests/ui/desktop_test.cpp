@@ -86,8 +86,8 @@ private Q_SLOTS:
         QTRY_VERIFY(!isDark());
 
         session.clickTab("Monitor");
-        session.click("Alerts");
-        QTest::keyClick(session.named<QCheckBox>("temperature reaches"), Qt::Key_Space);
+        session.click("Alerts…");
+        QTest::keyClick(session.named<QCheckBox>("a GPU's temperature reaches"), Qt::Key_Space);
         session.window().showMinimized();
         machine.reply(0, "nvmlDeviceGetTemperature(0)", value(91));
         QTRY_COMPARE(desktop.notifications.size(), 2);

@@ -196,6 +196,7 @@ private Q_SLOTS:
         QTRY_VERIFY_WITH_TIMEOUT(readFileIfAny(machine.path("x.csv")).contains(",0000:01:00.0,ok,"), 15000);
         // Only under X would the search box keep Ctrl+E for itself.
         QVERIFY(inWindow("^dieshot$", {"key", "--window", "0", "ctrl+f", "ctrl+e"}));
+        QVERIFY(inWindow("^Export", {"key", "--window", "0", "alt+s", "sleep", "0.5"}));
         QVERIFY(inWindow("^Export", {"type", "--window", "0", machine.path("x.html") + u'\r'}));
         QTRY_VERIFY_WITH_TIMEOUT(readFileIfAny(machine.path("x.html")).contains("H200"), 15000);
         QVERIFY(inWindow("^dieshot$", {"key", "--window", "0", "ctrl+q"}));

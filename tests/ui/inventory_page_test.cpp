@@ -177,7 +177,7 @@ private Q_SLOTS:
         Session::chooseFromContextMenu(m_table->viewport(), {"Delete"});
         QTRY_VERIFY(QApplication::activeModalWidget());
         m_session->click("Delete");
-        m_session->click("Retired too");
+        m_session->click("Show retired");
         QCOMPARE(column("state"), "present|retired");
     }
 
@@ -222,7 +222,7 @@ private Q_SLOTS:
     {
         m_session->window().select(firstCard);
         m_session->clickTab("History");
-        QTRY_VERIFY(m_session->visibleText().contains("no record of it"));
+        QTRY_VERIFY(m_session->visibleText().contains("It is not in the inventory"));
         m_session->click("Add to the inventory");
         QTRY_COMPARE(m_session->rows("Changes").size(), 1);
 

@@ -219,7 +219,7 @@ private Q_SLOTS:
             write(QString("%1.json").arg(host),
                   writeSnapshot(scanOf(QString("ws%1").arg(host), 3, {nvidiaCard(host, 1)})));
         chooseFiles(names);
-        QCOMPARE(m_session->window().findChildren<QDialog*>().size(), 1);
+        QCOMPARE(std::ranges::count_if(m_session->window().findChildren<QDialog*>(), &QDialog::isVisible), 1);
         auto* table = m_session->named<QTableView>("Files to add");
         QAbstractItemModel* model = table->model();
         const QAbstractItemModelTester tester(model);

@@ -141,7 +141,7 @@ private Q_SLOTS:
         QTRY_COMPARE(log.size(), 1);
         QCOMPARE(notified.size(), 0);
 
-        session.click("Alerts");
+        session.click("Alerts…");
         session.named<QAbstractButton>("a job ends")->click();
         session.window().showMinimized();
         hold(machine, {});
@@ -165,7 +165,7 @@ private Q_SLOTS:
             session.clickTab("Usage");
             QTRY_VERIFY(session.rows("Usage by card").value(0).startsWith("GPU 0: NVIDIA H200 "));
             VERIFY_CONTAINS(session.visibleText(), " s busy and 0 h held idle");
-            session.named<QAbstractButton>("Keep a history on this computer")->click();
+            session.named<QAbstractButton>("Keep 90 days of readings, jobs and users on this computer")->click();
             session.click("Erase the history…");
             session.click("Erase");
             QTRY_VERIFY(session.visibleText().contains("The history has nothing"));
@@ -173,7 +173,8 @@ private Q_SLOTS:
         {
             Session session(machine);
             showChart(session);
-            QVERIFY(!session.named<QAbstractButton>("Keep a history on this computer")->isChecked());
+            QVERIFY(!session.named<QAbstractButton>("Keep 90 days of readings, jobs and users on this computer")
+                         ->isChecked());
         }
         QVERIFY(!QFile::exists(machine.historyPath()));
     }

@@ -52,7 +52,7 @@ private Q_SLOTS:
             session.click("Add");
             QCOMPARE(session.window().details().currentPageName(), "lab");
             QTRY_COMPARE_WITH_TIMEOUT(states(session), "new failed; ws1 0 free; ws2 0 busy; ws2 1 free", 20000);
-            VERIFY_CONTAINS(session.visibleText(), "GPUs: 3 · in use: 1 · free: 2 · hosts that do not answer: 1");
+            VERIFY_CONTAINS(session.visibleText(), "3 GPUs on 3 hosts: 2 free and 1 in use. 1 host does not answer.");
 
             session.click("Only free cards");
             QCOMPARE(states(session), "ws1 0 free; ws2 1 free");

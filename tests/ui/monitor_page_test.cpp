@@ -66,7 +66,7 @@ private Q_SLOTS:
         QTRY_COMPARE(chart->content().panels.size(), 6);
 
         machine.reply(0, "nvml*", error(15));
-        QTRY_COMPARE(session.rows("Devices").value(1), "NVIDIA H200 lost");
+        QTRY_COMPARE(session.rows("Devices").value(1), "H200 lost");
         QVERIFY(std::isnan(lastUse(chart)));
         VERIFY_CONTAINS(session.visibleText(), "GPU 0 (NVIDIA H200) has stopped answering");
         machine.reply(0, "nvml*", {});
@@ -85,7 +85,7 @@ private Q_SLOTS:
         QTRY_VERIFY_WITH_TIMEOUT(
             session.workspace().thisMachine().machine().snapshot().devices[1].whySilent().detail.contains(u"has gone"),
             20000);
-        QCOMPARE(session.rows("Devices").value(2), "1: NVIDIA H200 lost");
+        QCOMPARE(session.rows("Devices").value(2), "1: H200 lost");
         QVERIFY(!std::isnan(lastUse(chart, 2))); // The other card's total goes on.
         QTRY_VERIFY(session.visibleText().contains("GPU 1 (NVIDIA H200) has stopped answering"));
         QCOMPARE(chart->content().panels.first().curves.at(1).points.front().mean, 7.0F * units::gibi);
@@ -155,7 +155,7 @@ private Q_SLOTS:
         Session session(machine);
         openMonitor(session);
         const auto linesOf = [&](const QString& name) { return readFileIfAny(machine.path(name)).split('\n'); };
-        session.click("Record…");
+        session.click("Record to CSV…");
         session.answerDialog(machine.path("one"));
         session.clickTab("Overview");
         QTRY_VERIFY(linesOf("one.csv").size() > 4);
@@ -176,7 +176,7 @@ private Q_SLOTS:
         const QByteArrayList lines = linesOf("full.csv");
         QVERIFY(lines.size() > 4 && lines.size() % 2 == 0 && lines.last().isEmpty());
         QCOMPARE(lines[lines.size() - 2].count(','), lines.first().count(','));
-        QVERIFY(session.named<QPushButton>("Record…")->isVisible());
+        QVERIFY(session.named<QPushButton>("Record to CSV…")->isVisible());
     }
 
     void recordingAgainAddsToTheFileAndSparesAnyOther()
@@ -215,7 +215,7 @@ private Q_SLOTS:
             QCOMPARE(session.workspace().document(DocumentId::ofPath(file))->snapshot.devices.size(), 2);
 
             const TimeChart* chart = openMonitor(session, {DocumentId::ofPath(file)});
-            QVERIFY(chart->isVisible() && !session.named<QPushButton>("Record…")->isVisible());
+            QVERIFY(chart->isVisible() && !session.named<QPushButton>("Record to CSV…")->isVisible());
             QCOMPARE(chart->content().legend, QStringList({"GPU 1", "GPU 2"}));
             QCOMPARE(std::round(spanOf(chart) / 86400), 3);
             session.window().select({DocumentId::ofPath(file), "0000:03:00.0"});

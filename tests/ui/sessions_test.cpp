@@ -73,7 +73,7 @@ private Q_SLOTS:
         session.click("Run benchmarks");
         QTRY_COMPARE(session.rows("Benchmark results").value(0), "Memory read 123 GB/s");
         QVERIFY(session.window().details().showPage("limits"));
-        session.click("Read and try");
+        session.click("Query limits");
         QTRY_COMPARE(session.rows("Context limits").value(0), "Stack per thread 7 KiB");
         QVERIFY(session.window().details().showPage("monitor"));
         QVERIFY(other->wantsExpensiveReadings);

@@ -28,8 +28,7 @@ private Q_SLOTS:
         const FakeMachine machine(2);
         Session session(machine);
         QVERIFY(session.becomesReady());
-        QCOMPARE(session.rows("Devices").mid(0, 3),
-                 QStringList({"This machine", "0: NVIDIA H200 0%", "1: NVIDIA H200 0%"}));
+        QCOMPARE(session.rows("Devices").mid(0, 3), QStringList({"This machine", "0: H200 0%", "1: H200 0%"}));
         QTRY_VERIFY(session.visibleText().contains("Hopper · 132 SMs · 140.40 GiB · 0000:02:00.0"));
 
         QTest::mouseClick(session.window().findChildren<DeviceCard*>().value(1), Qt::LeftButton);
@@ -39,7 +38,7 @@ private Q_SLOTS:
         QVERIFY(session.selection() == firstCard);
 
         session.search("0000:02");
-        QTRY_COMPARE(session.rows("Devices"), QStringList({"This machine", "1: NVIDIA H200 0%"}));
+        QTRY_COMPARE(session.rows("Devices"), QStringList({"This machine", "1: H200 0%"}));
         QVERIFY(session.selection() == firstCard);
         QCOMPARE(session.window().details().currentPageName(), "overview");
         QVERIFY(!readFile("/proc/self/maps").contains("fakes/nvidia")); // Only workers load the libraries.
@@ -68,7 +67,7 @@ private Q_SLOTS:
         Session session(machine);
         session.window().select({session.workspace().add("saved.json", {OpenedMachine{saved}})});
         QVERIFY(session.window().details().showPage("software"));
-        QCOMPARE(session.rows("Software").mid(0, 3), QStringList({"Libraries", "cuBLAS 13.1.0", "cuTENSOR missing"}));
+        QCOMPARE(session.rows("Software").mid(0, 3), QStringList({"Libraries", "cuBLAS 13.1.0", "Not installed"}));
         session.named<QPushButton>("Copy for a bug report")->click();
         VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "| cuBLAS | 13.1.0 |  | /redacted/libcublas.so |");
     }
@@ -82,11 +81,11 @@ private Q_SLOTS:
         QVERIFY(session.window().details().showPage("limits"));
         QCOMPARE(machine.calls().filter("Ctx"), QStringList());
 
-        QTest::keyClicks(session.named<QLineEdit>("Heap for malloc"), "lots\r");
+        QTest::keyClicks(session.named<QLineEdit>("malloc heap"), "lots\r");
         QTRY_VERIFY(session.visibleText().contains("\"lots\" is not a size"));
-        session.named<QLineEdit>("Heap for malloc")->setText("1G");
-        session.named<QPushButton>("Read and try")->click();
-        QTRY_COMPARE(session.rows("Context limits").value(1), "Heap for malloc 8 MiB");
+        session.named<QLineEdit>("malloc heap")->setText("1G");
+        session.named<QPushButton>("Query limits")->click();
+        QTRY_COMPARE(session.rows("Context limits").value(1), "malloc heap 8 MiB");
         QVERIFY(machine.calls().contains("cuCtxSetLimit"));
     }
 
@@ -97,7 +96,9 @@ private Q_SLOTS:
         Session session(machine);
         QVERIFY(session.becomesReady());
         QCOMPARE(session.rows("Devices").size(), 2);
-        VERIFY_CONTAINS(session.visibleText(), "No NVIDIA GPU was found");
+        QTRY_VERIFY(session.visibleText().contains("No GPU was found."));
+        QVERIFY(!session.visibleText().contains("kernel driver is not loaded"));
+        session.click("Show what the drivers said");
         VERIFY_CONTAINS(session.visibleText(), "kernel driver is not loaded");
         session.window().select({{}, "cpu"});
         session.clickTab("Benchmarks");
@@ -181,7 +182,7 @@ private Q_SLOTS:
         for (const QString& text : QStringList{"⚠ Throttled: hardware thermal slowdown", "Idle"})
             VERIFY_CONTAINS(session.visibleText(), text);
 
-        session.named<DeviceCard>("0: NVIDIA H200")->setFocus();
+        session.named<DeviceCard>("GPU 0: NVIDIA H200")->setFocus();
         session.press(Qt::Key_Tab);
         session.press(Qt::Key_Return);
         QTRY_COMPARE(session.selection().deviceId, "0000:02:00.0");

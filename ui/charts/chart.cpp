@@ -11,7 +11,7 @@
 
 namespace dieshot {
 
-Chart::Chart(const QString& name) : m_plot(new QCustomPlot), m_caption(theme::label(theme::TextRole::Dim))
+Chart::Chart(const QString& name) : m_plot(new QCustomPlot(this)), m_caption(theme::label(theme::TextRole::Dim))
 {
     setAccessibleName(name);
     setMinimumHeight(150);
