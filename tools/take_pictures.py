@@ -9,6 +9,7 @@ import argparse
 import os
 import subprocess
 import tempfile
+import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -54,11 +55,24 @@ def vanished(camera: Camera) -> None:
 
 
 def inventory(camera: Camera) -> None:
-    pastes = {"ws07": "table-old", "ws08": "amd-smi-static", "ws09": "xpu-smi-discovery", "node1": "list"}
-    for host, paste in pastes.items():
-        camera.inventory("add", DATA / f"pastes/{paste}.txt", "--host", host)
-    for card, (owner, room) in enumerate([("Vision", "B204"), ("Robotics", "B110"), ("Shared", "A012")], 1):
-        camera.inventory("set", f"id:{card}", f"owner={owner}", f"room={room}")
+    """Shows an invented lab, whose hosts are added as the CSV that nvidia-smi prints."""
+    hosts = {
+        "node01": ("NVIDIA H100 80GB HBM3", 81559, [71204, 70988, 0, 0], "Cluster", "A012"),
+        "node02": ("NVIDIA A100-SXM4-40GB", 40960, [38110, 0, 0, 0], "Cluster", "A012"),
+        "ws07": ("NVIDIA GeForce RTX 4090", 24564, [20117, 0], "Vision", "B204"),
+        "ws08": ("NVIDIA RTX A6000", 49140, [0], "Robotics", "B110"),
+    }
+    card = 0
+    for host, (name, total, uses, owner, room) in hosts.items():
+        lines = ["name, uuid, pci.bus_id, driver_version, memory.total [MiB], memory.used [MiB]"]
+        for slot, used in enumerate(uses, 1):
+            identity = f"GPU-{uuid.uuid5(uuid.NAMESPACE_DNS, f'{host}.{slot}')}, 00000000:{slot}1:00.0"
+            lines.append(f"{name}, {identity}, 580.178.04, {total} MiB, {used} MiB")
+        Path("scan.csv").write_text("\n".join(lines) + "\n")
+        camera.inventory("add", "scan.csv", "--host", host)
+        for _ in uses:
+            card += 1
+            camera.inventory("set", f"id:{card}", f"owner={owner}", f"room={room}", f"tag=GPU-{card:03}")
     camera.shoot("--page", "inventory")
 
 

@@ -98,7 +98,7 @@ QString howTheOtherCompares(const Comparison& comparison)
 
 QString whichAreBest(const Comparison& comparison)
 {
-    QMap<QString, QStringList> figuresByModel;
+    QMap<QStringList, QStringList> figuresByModel;
     for (const auto& [name, values] : headlineFigures(comparison)) {
         QStringList best;
         for (qsizetype i = 0; i < values.size(); ++i) {
@@ -106,12 +106,20 @@ QString whichAreBest(const Comparison& comparison)
                 best << shortName(comparison.columns[i].name());
         }
         best.removeDuplicates();
-        figuresByModel[inWords(best)] << name;
+        figuresByModel[best] << name;
     }
     QStringList sentences;
     for (const auto& [models, names] : figuresByModel.asKeyValueRange())
-        sentences << Words::tr("Most %1: %2.").arg(inWords(names), models);
+        sentences << (models.size() == 1 ? Words::tr("The %1 has the most %2.") : Words::tr("The %1 have the most %2."))
+                         .arg(inWords(models), inWords(names));
     return sentences.join(u' ');
+}
+
+/// A row's label as part of a sentence: without its remark in brackets, and in lower case unless it is an acronym.
+QString withinASentence(const QString& label)
+{
+    const QString words = label.section(" (", 0, 0);
+    return words.size() > 1 && words[1].isLower() ? words[0].toLower() + words.mid(1) : words;
 }
 
 QString howTwinsDiffer(const Comparison& comparison)
@@ -119,7 +127,7 @@ QString howTwinsDiffer(const Comparison& comparison)
     QStringList labels;
     for (const ComparisonRow& row : comparison.rows) {
         if (row.leads)
-            labels << row.info.label;
+            labels << withinASentence(row.info.label);
     }
     return labels.isEmpty()
         ? Words::tr("These cards are the same model, and no known difference would affect their speed.")
@@ -138,12 +146,8 @@ Conclusion healthConclusion(const QList<health::Checkup>& checkups)
     using health::Severity;
     if (checkups.isEmpty() || checkups.first().findings.isEmpty())
         return {Words::tr("The health checks are running…")};
-    qsizetype failures = 0;
-    qsizetype warnings = 0;
-    for (const health::Checkup& checkup : checkups) {
-        failures += std::ranges::count(checkup.findings, Severity::Failure, &health::Finding::severity);
-        warnings += std::ranges::count(checkup.findings, Severity::Warning, &health::Finding::severity);
-    }
+    const qsizetype failures = countOf(checkups, Severity::Failure);
+    const qsizetype warnings = countOf(checkups, Severity::Warning);
     QStringList counts;
     if (failures > 0)
         counts << counted(failures, Words::tr("1 failure"), Words::tr("%1 failures"));

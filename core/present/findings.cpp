@@ -97,17 +97,20 @@ bool couldCheckLittle(const Checkup& checkup)
     });
 }
 
+qsizetype countOf(const QList<Checkup>& checkups, Severity severity)
+{
+    qsizetype count = 0;
+    for (const Checkup& checkup : checkups)
+        count += std::ranges::count(checkup.findings, severity, &Finding::severity);
+    return count;
+}
+
 QString tally(const QList<Checkup>& checkups)
 {
-    std::map<Severity, qsizetype> counts;
-    for (const Checkup& checkup : checkups) {
-        for (const Finding& finding : checkup.findings)
-            ++counts[finding.severity];
-    }
     QStringList parts;
     const auto mention = [&](Severity severity, const QString& one, const QString& several) {
-        if (counts[severity] > 0)
-            parts << (counts[severity] == 1 ? one : several.arg(counts[severity]));
+        if (const qsizetype count = countOf(checkups, severity); count > 0)
+            parts << (count == 1 ? one : several.arg(count));
     };
     mention(Severity::Failure, Words::tr("1 failure"), Words::tr("%1 failures"));
     mention(Severity::Warning, Words::tr("1 warning"), Words::tr("%1 warnings"));
@@ -118,8 +121,8 @@ QString tally(const QList<Checkup>& checkups)
     mention(Severity::Info, Words::tr("1 note"), Words::tr("%1 notes"));
     return Words::tr("%1; checks passed: %2, skipped: %3")
         .arg(parts.join(", "))
-        .arg(counts[Severity::Ok])
-        .arg(counts[Severity::Skipped]);
+        .arg(countOf(checkups, Severity::Ok))
+        .arg(countOf(checkups, Severity::Skipped));
 }
 
 Severity worstOf(const Findings& findings, const std::optional<QString>& deviceId)

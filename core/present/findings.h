@@ -42,6 +42,8 @@ QList<FindingGroup> grouped(const QList<Checkup>& checkups, Severity least);
 /// Whether nothing is known of any card's heat or memory, or not even which cards there are.
 bool couldCheckLittle(const Checkup& checkup);
 
+qsizetype countOf(const QList<Checkup>& checkups, Severity severity);
+
 /// Such as "1 warning, 2 notes; checks passed: 21, skipped: 6". Where little could be checked, it says so.
 QString tally(const QList<Checkup>& checkups);
 

@@ -1,5 +1,6 @@
 #include "core/present/process_sections.h"
 
+#include "core/cards/activity.h"
 #include "core/cards/bottleneck.h"
 #include "core/model/catalog.h"
 #include "core/model/words.h"
@@ -175,6 +176,13 @@ QString bottleneckSummary(const QList<Device>& devices)
         if (!numbers.isEmpty())
             parts << Words::tr("GPU %1: %2").arg(numbers.join(", "), phrase);
     }
+    QStringList unexplained;
+    for (const Device& device : devices) {
+        if (!device.properties.text("activity.limit"_key) && activityOf(device) == Activity::Working)
+            unexplained << device.number;
+    }
+    if (!unexplained.isEmpty())
+        parts.prepend(Words::tr("GPU %1: busy").arg(unexplained.join(", ")));
     return parts.join("  ·  ");
 }
 

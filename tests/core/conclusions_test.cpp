@@ -119,6 +119,9 @@ private Q_SLOTS:
         const Comparison cards = compare({exampleCard("h100"), exampleCard("h200")}).value();
         QCOMPARE(cards.rows.first().info.key, "memory.total"_key);
         VERIFY_CONTAINS(comparisonConclusion(cards).text, "the H200 has 1.76× the memory, 1.44× the memory bandwidth");
+        VERIFY_CONTAINS(
+            comparisonConclusion(compare({exampleCard("h100"), exampleCard("h200"), exampleCard("h100")}).value()).text,
+            "The H200 has the most memory and memory bandwidth.");
     }
 
     void differencesKeepWhatOnlyOneCardHas()

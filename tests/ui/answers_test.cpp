@@ -100,8 +100,8 @@ private Q_SLOTS:
         QVERIFY(!tipOfFirstCard(session).contains(evidence));
 
         session.window().select({inventoryId});
-        QTRY_VERIFY(session.visibleText().contains("No warning, 1 note"));
-        session.click("Withdraw");
+        QTRY_VERIFY(session.visibleText().contains("The health checks found no problem."));
+        session.click("Withdraw acknowledgement");
         QTRY_VERIFY(session.visibleText().contains("1 warning"));
     }
 

@@ -43,12 +43,12 @@ private Q_SLOTS:
         auto* table = session.named<QTableView>("Comparison");
         QCOMPARE(rowsOf(table).mid(0, 2),
                  QStringList({"May explain a gap in speed", "Power limit 350 W, worse than the baseline"}));
-        VERIFY_CONTAINS(session.visibleText(), "These cards are the same model, but differ in Power limit.");
+        VERIFY_CONTAINS(session.visibleText(), "These cards are the same model, but differ in power limit.");
 
         QTest::qWait(50);
         QTest::mouseClick(table->horizontalHeader()->viewport(), Qt::LeftButton, {},
                           {table->columnViewportPosition(1) + 20, 10});
-        QCOMPARE(session.named<QComboBox>("Baseline")->currentText(), "NVIDIA H200, GPU 1 of this machine");
+        QCOMPARE(session.named<QComboBox>("Baseline")->currentText(), "H200, GPU 1 of this machine");
         QCOMPARE(rowsOf(table).value(1), "Power limit 350 W");
 
         session.press(Qt::Key_D, Qt::AltModifier);

@@ -204,7 +204,7 @@ private Q_SLOTS:
         m_session->clickTab("History");
         QVERIFY(settles());
         QCOMPARE(m_session->rows("Changes").size(), 3);
-        m_session->clickInTree("0: NVIDIA GeForce");
+        m_session->clickInTree("0: RTX 4090");
         QVERIFY(settles());
         QCOMPARE(m_session->rows("Changes").size(), 2);
         QCOMPARE(m_session->named<LineChart>(benchmarkLabel("memory.read"))->content().curves.value(0).points.size(),
@@ -251,12 +251,12 @@ private Q_SLOTS:
         m_session->click("Merge");
         QVERIFY(settles());
 
-        m_session->chooseFromMenus({"Inventory", "Rows that wait"});
+        m_session->chooseFromMenus({"Inventory", "Unmatched spreadsheet rows"});
         QVERIFY(settles());
         QCOMPARE(m_session->rows("Waiting rows"), QStringList{"1 77001"});
         m_session->named<QTreeView>("Waiting rows")->selectAll();
         m_session->click("Drop the selected rows");
-        QTRY_VERIFY(m_session->visibleText().contains("No row waits"));
+        QTRY_VERIFY(m_session->visibleText().contains("Every spreadsheet row has found its card"));
         m_session->named<QTreeView>("Waiting rows")->window()->close();
         m_session->clickInTree("Inventory");
         m_session->clickTab("Inventory");

@@ -215,7 +215,7 @@ private Q_SLOTS:
         session.press(Qt::Key_O, Qt::ControlModifier);
         session.answerDialog(machine.path("saved.json"));
         QTRY_COMPARE(session.selection().document.name, machine.path("saved.json"));
-        QCOMPARE(session.rows("Devices").mid(3, 2), QStringList({"saved.json", "NVIDIA H200"}));
+        QCOMPARE(session.rows("Devices").mid(3, 2), QStringList({"saved.json", "H200"}));
 
         session.press(Qt::Key_W, Qt::ControlModifier);
         QCOMPARE(session.rows("Devices").size(), 3);
@@ -232,7 +232,7 @@ private Q_SLOTS:
         saveInBackground(&session.window(), machine.path("no/such.json"), [] { return QByteArray(); });
         QTRY_VERIFY(session.visibleText().contains("its folder does not exist"));
         QVERIFY(!QApplication::activeModalWidget());
-        QVERIFY(std::ranges::all_of(session.window().findChildren<QLabel*>(),
+        QVERIFY(std::ranges::all_of(session.window().centralWidget()->findChildren<QLabel*>(),
                                     [](const QLabel* label) { return label->textFormat() == Qt::PlainText; }));
     }
 

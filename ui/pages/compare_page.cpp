@@ -128,7 +128,7 @@ void ComparePage::compareAgain()
     const QList<ComparedItem> columns = m_workspace->comparedItems(m_selections);
     QStringList titles;
     for (const ComparedItem& column : columns)
-        titles << column.title();
+        titles << (column.device() ? shortName(column.title()) : column.title());
     QStringList offered;
     for (int i = 0; i < m_baseline->count(); ++i)
         offered << m_baseline->itemText(i);

@@ -55,7 +55,7 @@ DevicePage::DevicePage()
     column->addWidget(m_state->onPanel());
     column->addWidget(m_processes);
     column->addLayout(m_factRow);
-    column->addWidget(m_speed->onPanel(tr("Measured speed")));
+    column->addWidget(m_speed->onPanel(tr("Measured speed, and its percentage of the theoretical peak")));
     column->addWidget(m_chart, 1);
     column->addStretch();
     connect(m_findings, &AlarmList::detailsWanted, this, [this] { Q_EMIT pageWanted("health"); });
@@ -90,9 +90,7 @@ void DevicePage::present(const PageContext& context)
     for (const BenchmarkResult& result : context.document.snapshot.benchmarksOf(device.id)) {
         const BenchmarkRow row = benchmarkRow(result);
         if (result.isTrustworthy() && headlineBenchmarks().contains(result.id))
-            speeds << Gauge{
-                row.label, row.value, result.peak ? tr("%1 of peak").arg(row.share) : QString(), result.shareOfPeak(),
-                false,     row.remark};
+            speeds << Gauge{row.label, row.value, row.share, result.shareOfPeak(), false, row.remark};
     }
     showGauges(m_speed, speeds);
 

@@ -114,7 +114,10 @@ void HealthPage::showFindings()
 {
     const bool isAwaited = m_checkups.isEmpty() || m_checkups.first().findings.isEmpty();
     setConclusion(healthConclusion(m_checkups));
-    m_tally->setText(isAwaited ? QString() : tally(m_checkups));
+    m_tally->setText(isAwaited ? QString()
+                               : tr("Checks passed: %1 · skipped: %2")
+                                     .arg(countOf(m_checkups, Severity::Ok))
+                                     .arg(countOf(m_checkups, Severity::Skipped)));
     m_view->setEmptyText(isAwaited ? QString() : tr("There are no findings."));
     m_groups.clear();
     std::vector<TreeRow> rows;

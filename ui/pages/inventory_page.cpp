@@ -26,6 +26,24 @@ namespace dieshot {
 using inventory::Card;
 using inventory::Field;
 
+namespace {
+
+QString useAtLastScan(const QList<Card>& cards)
+{
+    QStringList counts;
+    for (const auto& [use, phrase] : {std::pair<QString, QString>{"free", InventoryPage::tr("%1 free")},
+                                      {"busy", InventoryPage::tr("%1 busy")},
+                                      {"faulty", InventoryPage::tr("%1 faulty")}}) {
+        if (const qsizetype count = std::ranges::count(cards, use, &Card::use); count > 0)
+            counts << phrase.arg(count);
+    }
+    const QString all
+        = counted(cards.size(), InventoryPage::tr("1 card is listed."), InventoryPage::tr("%1 cards are listed."));
+    return counts.isEmpty() ? all : InventoryPage::tr("%1 At the last scan: %2.").arg(all, counts.join(", "));
+}
+
+} // namespace
+
 InventoryPage::InventoryPage(Workspace& workspace)
     : Page("inventory", tr("Inventory"), Scope::Inventory),
       m_workspace(&workspace),
@@ -193,18 +211,13 @@ void InventoryPage::showCards(const QList<Card>& cards, const inventory::Filter&
     m_columns->setAssetNames(m_assetNames);
     m_table->setCards(cards, m_columns->columns(filter.fields()));
     m_notice->setMessages({});
-    const auto countOf = [&](const QString& use) { return std::ranges::count(cards, use, &Card::use); };
     if (m_lab->hosts().isEmpty())
         setConclusion({tr(
             "The inventory is empty. Collect from your hosts over ssh or Slurm, or add this machine or saved files.")});
     else if (cards.isEmpty())
         setConclusion({tr("No card matches.")});
     else
-        setConclusion({tr("%1: %2 free, %3 busy and %4 faulty at the last scan.")
-                           .arg(counted(cards.size(), tr("1 card"), tr("%1 cards")))
-                           .arg(countOf("free"))
-                           .arg(countOf("busy"))
-                           .arg(countOf("faulty"))});
+        setConclusion({useAtLastScan(cards)});
     showSelection();
 }
 

@@ -38,6 +38,13 @@ public:
     }
 
 protected:
+    void paintEvent(QPaintEvent* event) override
+    {
+        QHeaderView::paintEvent(event);
+        if (orientation() == Qt::Vertical) // The style would paint the room below the last row grey.
+            QPainter(viewport()).fillRect(0, length() - offset(), width(), height(), palette().base());
+    }
+
     void paintSection(QPainter* painter, const QRect& area, int section) const override
     {
         const QString text = model()->headerData(section, orientation()).toString();

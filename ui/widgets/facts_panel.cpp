@@ -23,8 +23,10 @@ FactsPanel::FactsPanel() : m_grid(new QGridLayout), m_title(theme::label(theme::
 void FactsPanel::setFacts(const PropertyGroup& group)
 {
     m_title->setText(group.title);
+    constexpr qsizetype longestUnwrapped = 20;
     resizeRun(m_labels, group.rows.size(), [this] {
         QLabel* label = theme::label(theme::TextRole::Dim);
+        label->setMinimumWidth(80); // Where room is short, the label gives way and the value stays whole.
         m_grid->addWidget(label, static_cast<int>(m_labels.size()), 0, Qt::AlignTop);
         return label;
     });
@@ -32,7 +34,6 @@ void FactsPanel::setFacts(const PropertyGroup& group)
         QLabel* value = theme::label(theme::TextRole::Body);
         value->setTextInteractionFlags(Qt::TextSelectableByMouse);
         value->setAlignment(Qt::AlignRight | Qt::AlignTop);
-        value->setWordWrap(true);
         m_grid->addWidget(value, static_cast<int>(m_values.size()), 1);
         return value;
     });
@@ -41,6 +42,7 @@ void FactsPanel::setFacts(const PropertyGroup& group)
         m_labels[i]->setText(row.info.label);
         m_labels[i]->setToolTip(theme::toolTip(row.info.help));
         m_values[i]->setText(row.value);
+        m_values[i]->setWordWrap(row.value.size() > longestUnwrapped);
         m_values[i]->setToolTip(theme::toolTip(row.remark));
     }
 }

@@ -7,7 +7,7 @@
 
 namespace dieshot {
 
-Headline::Headline() : m_sign(new QLabel), m_text(theme::label(theme::TextRole::Strong))
+Headline::Headline() : m_sign(theme::label(theme::TextRole::Body)), m_text(theme::label(theme::TextRole::Strong))
 {
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
