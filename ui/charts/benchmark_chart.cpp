@@ -64,7 +64,7 @@ qsizetype BenchmarkChart::setResults(const QList<ResultSet>& sets)
     setLegendVisible(needNames(sets));
     const double otherLines
         = 2 + (chart.areSharesOfPeaks ? 2.5 : 0) + (needNames(sets) ? plot().legend->rowCount() + 0.5 : 0);
-    setMinimumHeight(qRound((line + otherLines) * (fontMetrics().height() + 1)));
+    setMinimumHeight(qRound((line + otherLines) * fontMetrics().height()));
     setMaximumHeight(3 * minimumHeight() / 2);
     recolour();
     return m_tests;

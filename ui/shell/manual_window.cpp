@@ -33,6 +33,8 @@ protected:
     void doSetSource(const QUrl& url, QTextDocument::ResourceType /*type*/) override
     {
         QTextBrowser::doSetSource(url, QTextDocument::MarkdownResource);
+        QTextCursor changes(document());
+        changes.beginEditBlock(); // Otherwise each change would lay the page out again.
         document()->setDocumentMargin(18);
         for (QTextFrame* frame : document()->rootFrame()->childFrames()) {
             if (auto* table = qobject_cast<QTextTable*>(frame))
@@ -44,6 +46,7 @@ protected:
             if (block.blockFormat().headingLevel() > 0 && anchorOf(block.text()) == url.fragment())
                 target = block;
         }
+        changes.endEditBlock();
         if (target) { // Coming from the end puts the heading at the top.
             moveCursor(QTextCursor::End);
             setTextCursor(QTextCursor(*target));
