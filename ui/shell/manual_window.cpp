@@ -32,9 +32,8 @@ class ManualBrowser : public QTextBrowser
 protected:
     void doSetSource(const QUrl& url, QTextDocument::ResourceType /*type*/) override
     {
+        document()->setLayoutEnabled(false); // Otherwise each row of a table would lay the page out again.
         QTextBrowser::doSetSource(url, QTextDocument::MarkdownResource);
-        QTextCursor changes(document());
-        changes.beginEditBlock(); // Otherwise each change would lay the page out again.
         document()->setDocumentMargin(18);
         for (QTextFrame* frame : document()->rootFrame()->childFrames()) {
             if (auto* table = qobject_cast<QTextTable*>(frame))
@@ -46,7 +45,7 @@ protected:
             if (block.blockFormat().headingLevel() > 0 && anchorOf(block.text()) == url.fragment())
                 target = block;
         }
-        changes.endEditBlock();
+        document()->setLayoutEnabled(true);
         if (target) { // Coming from the end puts the heading at the top.
             moveCursor(QTextCursor::End);
             setTextCursor(QTextCursor(*target));
