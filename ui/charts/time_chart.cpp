@@ -127,8 +127,11 @@ void TimeChart::setPlot(TimePlot content)
     if (hasNewShape)
         layOutPanels();
     fillPanels();
-    // New panels have no place until they are drawn, and the pointer may be on them.
-    plot().replot(hasNewShape ? QCustomPlot::rpRefreshHint : QCustomPlot::rpQueuedReplot);
+    if (hasNewShape) { // The pointer may reach the new panels before they are drawn, so they need their places now.
+        for (const auto phase : {QCPLayout::upPreparation, QCPLayout::upMargins, QCPLayout::upLayout})
+            plot().plotLayout()->update(phase);
+    }
+    plot().replot(QCustomPlot::rpQueuedReplot);
 }
 
 void TimeChart::fillPanels()

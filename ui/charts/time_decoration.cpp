@@ -12,6 +12,14 @@ QColor translucent(QColor colour, int alpha)
     return colour;
 }
 
+/// Qt hands a translucent fill of 96 rows or more to other threads, and waking them takes longer than a narrow fill.
+void fillNarrowRect(QPainter& painter, const QRect& area, const QColor& colour)
+{
+    constexpr int mostRows = 90;
+    for (int top = area.top(); top <= area.bottom(); top += mostRows)
+        painter.fillRect(area.left(), top, area.width(), std::min(mostRows, area.bottom() + 1 - top), colour);
+}
+
 /// One device's span is shaded, and among several devices its own curve is marked. A card at its power limit gets no
 /// colour.
 void drawThrottling(QPainter& painter, const TimePlot& plot, const TimePanel& panel, const QCPAxisRect& area,
@@ -76,9 +84,9 @@ void drawRangesAndStrays(QPainter& painter, const TimePlot& plot, const TimeCurv
             painter.fillRect(QRectF(place(point.time, point.mean) - QPointF(1.5, 1.5), QSizeF(3, 3)), colour);
         if (withRanges && point.low < point.high) {
             const double start = std::floor(point.time / plot.view.step) * plot.view.step;
-            painter.fillRect(QRect(place(start, point.high).toPoint(),
-                                   place(start + plot.view.step, point.low).toPoint() - QPoint(1, 0)),
-                             translucent(colour, plot.isOneDevice ? 60 : 25));
+            const QRect range(place(start, point.high).toPoint(),
+                              place(start + plot.view.step, point.low).toPoint() - QPoint(1, 0));
+            fillNarrowRect(painter, range & area.outerRect(), translucent(colour, plot.isOneDevice ? 60 : 25));
         }
     }
 }
