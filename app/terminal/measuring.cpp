@@ -15,7 +15,7 @@
 namespace dieshot::cli {
 namespace {
 
-/// Measuring wakes a card anyway, and its limits must be known, so a chosen card that sleeps gets a deep look.
+/// Measuring wakes a card anyway, and its limits must be known, so a chosen card that sleeps gets a deep scan.
 Snapshot probeAwake(ProbeOptions probe, const QStringList& selectors, StartedWorkers& started)
 {
     Snapshot snapshot = probeMachine(probe, &started);

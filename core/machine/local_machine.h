@@ -60,7 +60,7 @@ private:
     QStringList m_bus;
 
     std::unique_ptr<BenchmarkRun> m_benchmarks;
-    /// The devices to measure once a deep look has woken them, and how.
+    /// The devices to measure once a deep scan has woken them, and how.
     std::optional<std::pair<QStringList, BenchmarkOptions>> m_afterWaking;
     std::unique_ptr<LimitsRun> m_limits;
 };
