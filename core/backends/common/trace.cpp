@@ -129,7 +129,7 @@ Call::Call(const char* function, std::vector<Argument> arguments) : m_arguments(
         m_question << inputText(each);
         if (!each.pointer || each.kind == Kind::Handle || each.kind == Kind::Text)
             continue;
-        const auto bytes = static_cast<qsizetype>(each.size * itemsAt(index));
+        const auto bytes = static_cast<qsizetype>(each.size) * static_cast<qsizetype>(itemsAt(index));
         m_outputs.push_back({index, false, QByteArray(static_cast<const char*>(each.pointer), bytes)});
         if (each.extension)
             m_outputs.push_back({index, true, QByteArray(static_cast<const char*>(each.extension), extensionBytes)});
