@@ -55,10 +55,9 @@ QString useOfGpus(const QList<const Device*>& gpus)
     if (inUse == 0 && activities.contains(Activity::Unknown))
         return counted(gpus.size(), Words::tr("1 GPU was found."), Words::tr("%1 GPUs were found."));
     if (gpus.size() == 1)
-        return inUse == 1 ? Words::tr("The GPU is in use.") : Words::tr("The GPU is free.");
+        return inUse == 1 ? Words::tr("The GPU is in use.") : Words::tr("The GPU is not in use.");
     if (inUse == 0)
-        return gpus.size() == 2 ? Words::tr("Both GPUs are free.")
-                                : Words::tr("All %1 GPUs are free.").arg(gpus.size());
+        return Words::tr("None of the %1 GPUs is in use.").arg(gpus.size());
     return counted(inUse, Words::tr("1 of %2 GPUs is in use."), Words::tr("%1 of %2 GPUs are in use."))
         .arg(gpus.size());
 }

@@ -79,7 +79,7 @@ private Q_SLOTS:
         Session session(machine);
         session.workspace().lab().open(inventory::Address::parse(machine.path("store")));
         QVERIFY(session.becomesReady());
-        QTRY_VERIFY(session.visibleText().contains("The GPU is free. The health checks found no problem."));
+        QTRY_VERIFY(session.visibleText().contains("The GPU is not in use. The health checks found no problem."));
 
         machine.reply(0, "nvmlDeviceGetEnforcedPowerLimit", value(500000));
         const QString evidence = "The power limit is 500 W, and the default is 700 W";

@@ -4,9 +4,11 @@
 #include "ui/charts/line_chart.h"
 #include "ui/pages/benchmarks_page.h"
 #include "ui/shell/detail_pane.h"
+#include "ui/widgets/choice_button.h"
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QMenu>
 #include <QProgressBar>
 #include <QPushButton>
 
@@ -136,6 +138,20 @@ private Q_SLOTS:
         session.workspace().add("old.json", {OpenedMachine{saved}});
         session.tick("Compare with", {"0: NVIDIA H100 80GB HBM3 (old.json)"});
         QTRY_COMPARE(curves("Samples"), 6);
+    }
+
+    void theClickThatOpensAMenuUnticksNothing()
+    {
+        ChoiceButton button("Tests");
+        button.setChoices({{"a", "A"}, {"b", "B"}});
+        button.setChosen({"a", "b"});
+        QMenu* menu = button.menu();
+        menu->popup({});
+        const QPoint first = menu->actionGeometry(menu->actions().first()).center();
+        QTest::mouseRelease(menu, Qt::LeftButton, {}, first);
+        QCOMPARE(button.chosen(), QStringList({"a", "b"}));
+        QTest::mouseClick(menu, Qt::LeftButton, {}, first);
+        QCOMPARE(button.chosen(), QStringList{"b"});
     }
 
     void anOverlayOnAnUnmeasuredCardNamesItsDevice()

@@ -43,7 +43,7 @@ MachinePage::MachinePage()
     facts->addWidget(m_machine, 1);
     facts->addStretch(1);
     column->addLayout(facts);
-    column->addStretch();
+    column->addStretch(1);
     connect(m_findings, &AlarmList::detailsWanted, this, [this] { Q_EMIT pageWanted("health"); });
 }
 

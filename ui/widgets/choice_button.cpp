@@ -12,13 +12,25 @@ public:
     using QMenu::QMenu;
 
 protected:
+    void mousePressEvent(QMouseEvent* event) override
+    {
+        m_isPressed = rect().contains(event->pos());
+        QMenu::mousePressEvent(event);
+    }
+
     void mouseReleaseEvent(QMouseEvent* event) override
     {
-        if (QAction* action = actionAt(event->pos()); action && !action->isSeparator())
-            action->trigger();
-        else
+        // A long menu opens under the pointer, and the end of the click that opened it must not untick anything.
+        const bool wasPressed = std::exchange(m_isPressed, false);
+        QAction* action = actionAt(event->pos());
+        if (!action || action->isSeparator())
             QMenu::mouseReleaseEvent(event);
+        else if (wasPressed)
+            action->trigger();
     }
+
+private:
+    bool m_isPressed = false;
 };
 
 } // namespace
