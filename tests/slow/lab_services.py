@@ -446,7 +446,7 @@ class FullDisk(Lab):
         self.must(*nobody, programs / "initdb", "-D", self.disk / "data", "-U", "lab", "-A", "trust", "-E", "UTF8")
         self.serve(*nobody, programs / "postgres", "-D", self.disk / "data", "-k", self.disk, "-c", "listen_addresses=")
         self.db = f"postgresql://lab@/postgres?host={self.disk}"
-        self.wait_for(lambda: run(CLI, "inventory", "hosts", "--db", self.db).returncode == 0)
+        self.wait_for(lambda: run(CLI, "inventory", "hosts", "--db", self.db).returncode != 3)
         self.add_until_full()
 
 

@@ -38,7 +38,8 @@ private Q_SLOTS:
             {"card", {sixteen.last()}},
             {"slice", {{{}, snapshot.devicesOf(DeviceKind::Partition).last()->id}}},
             {"cards", sixteen},
-            {"lab", {{inventoryId}}}};
+            {"inventory", {{inventoryId}}},
+            {"lab", {{liveLabId}}}};
         QStringList shown;
         for (const auto& [subject, selections] : subjects.asKeyValueRange()) {
             window.selectAll(selections);
