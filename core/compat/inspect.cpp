@@ -5,6 +5,7 @@
 #include "core/compat/package_finder.h"
 #include "core/compat/scan.h"
 #include "core/model/redact.h"
+#include "core/platform/files.h"
 #include "core/text/gzip.h"
 
 #include <QDirIterator>
@@ -187,17 +188,11 @@ private:
     PackageFinder m_packages;
 };
 
-/// Qt takes a name that starts with a colon for one of its resources.
-QString onDisk(const QString& path)
-{
-    return path.startsWith(u':') ? "./" + path : path;
-}
-
 } // namespace
 
 bool looksLikeBuild(const QString& path)
 {
-    const QFileInfo info(onDisk(path));
+    const QFileInfo info(platform::onDisk(path));
     QFile file(info.filePath());
     if (!info.isFile() || !file.open(QIODevice::ReadOnly))
         return info.isDir();
@@ -214,13 +209,13 @@ std::expected<Build, QString> inspect(const QString& path, qint64 expansionLimit
     Inspector inspector(expansionLimit, naming);
     QString name = path == "-" ? QString("standard input") : path;
     if (naming == Naming::Masked && path != "-")
-        name = QFileInfo(onDisk(path)).isFile() ? path.section(u'/', -1) : maskedText;
+        name = QFileInfo(platform::onDisk(path)).isFile() ? path.section(u'/', -1) : maskedText;
     return inspector.run(name, [&] {
-        if (QFileInfo(onDisk(path)).isDir()) {
-            inspector.readFolder(QFileInfo(onDisk(path)).absoluteFilePath());
+        if (QFileInfo(platform::onDisk(path)).isDir()) {
+            inspector.readFolder(QFileInfo(platform::onDisk(path)).absoluteFilePath());
             return;
         }
-        QFile file(onDisk(path));
+        QFile file(platform::onDisk(path));
         constexpr auto mode = QIODevice::ReadOnly | QIODevice::Unbuffered;
         if (!(path == "-" ? file.open(stdin, mode) : file.open(mode)))
             throw ReadError(file.errorString());

@@ -3,6 +3,7 @@
 #include "core/model/snapshot.h"
 #include "core/monitor/history_row.h"
 
+#include <chrono>
 #include <deque>
 
 namespace dieshot {
@@ -50,6 +51,8 @@ public:
     /// Rows in the order of their times, by their device's id. One without readings stands for a gap.
     using Past = QMap<QString, std::vector<HistoryRow>>;
 
+    /// Samples that come less often leave gaps in the charts.
+    static constexpr std::chrono::milliseconds slowestInterval{5000};
     static constexpr size_t keptSamples = 3600;
     static constexpr double keptSeconds = 24 * 3600;
 
@@ -79,8 +82,8 @@ public:
 private:
     friend class HistoryBuilder;
 
-    /// The window samples at least every five seconds. A wait of two and a half such intervals is a gap.
-    static constexpr double longestSampleStep = 12.5;
+    /// A longer wait between two samples is a gap.
+    static constexpr double longestSampleStep = 2.5 * std::chrono::duration<double>(slowestInterval).count();
 
     /// A row per time. A key gets its column with its first value.
     struct Table

@@ -127,6 +127,11 @@ std::expected<void, QString> writeStandardOutput(const QByteArray& bytes)
     return std::unexpected("cannot write to standard output: " + qt_error_string(errno));
 }
 
+QString onDisk(const QString& path)
+{
+    return path.startsWith(u':') ? "./" + path : path;
+}
+
 QStringList namesIn(const QString& folder)
 {
     QStringList names;

@@ -26,6 +26,9 @@ struct FileInUse
 /// error is one line with the output's name and the cause.
 std::expected<void, QString> checkNotInUse(const QString& output, const QList<FileInUse>& inUse);
 
+/// The path as Qt must be given it, since Qt takes a name that starts with a colon for one of its resources.
+QString onDisk(const QString& path);
+
 /// Makes an empty file that only its owner can read, with the folders above it, unless the file exists.
 std::expected<void, QString> createPrivate(const QString& path);
 

@@ -1,5 +1,7 @@
 #include "core/platform/input_file.h"
 
+#include "core/platform/files.h"
+
 #include <QBuffer>
 #include <QFileInfo>
 
@@ -16,8 +18,7 @@ std::expected<InputFile, QString> InputFile::open(const QString& path)
 {
     if (QFileInfo(path).isDir())
         return std::unexpected(QString("it is a folder, not a file"));
-    // Qt takes a name that starts with a colon for one of its resources.
-    auto file = std::make_unique<QFile>(path.startsWith(u':') ? "./" + path : path);
+    auto file = std::make_unique<QFile>(onDisk(path));
     if (!(path == "-" ? file->open(stdin, QIODevice::ReadOnly) : file->open(QIODevice::ReadOnly)))
         return std::unexpected(file->errorString());
 

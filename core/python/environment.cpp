@@ -136,8 +136,7 @@ QStringList searchOrder(const QStringList& sites)
 
 std::expected<QStringList, QString> packageFoldersOf(const QString& path)
 {
-    // Qt takes a name that starts with a colon for one of its resources.
-    const QFileInfo given(path.startsWith(u':') ? "./" + path : path);
+    const QFileInfo given(platform::onDisk(path));
     if (!given.exists())
         return std::unexpected(path + ": No such file or folder");
     const QString whole = QDir::cleanPath(given.absoluteFilePath());

@@ -1,5 +1,6 @@
 #include "ui/shell/preferences_dialog.h"
 
+#include "core/monitor/history.h"
 #include "ui/base/appearance.h"
 #include "ui/base/theme.h"
 #include "ui/state/workspace.h"
@@ -48,7 +49,7 @@ void PreferencesDialog::addSampling()
 {
     auto* intervals = new QComboBox;
     intervals->setAccessibleName(tr("Sampling interval"));
-    for (const int milliseconds : {500, 1000, 2000, 5000})
+    for (const int milliseconds : {500, 1000, 2000, static_cast<int>(History::slowestInterval.count())})
         intervals->addItem(tr("%1 s").arg(milliseconds / 1000.0), milliseconds);
     intervals->setCurrentIndex(intervals->findData(1000));
     connect(intervals, &QComboBox::currentIndexChanged, this, [=, this] {

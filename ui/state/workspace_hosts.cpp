@@ -114,8 +114,7 @@ void Workspace::setSampleInterval(std::chrono::milliseconds interval)
 void Workspace::paceHosts()
 {
     constexpr qsizetype hostsAtFullPace = 20;
-    const std::chrono::milliseconds slowest
-        = std::max<std::chrono::milliseconds>(m_sampleInterval, 5s); // Slower would leave gaps in the charts.
+    const std::chrono::milliseconds slowest = std::max(m_sampleInterval, History::slowestInterval);
     const auto slower = std::min<std::chrono::milliseconds>(
         slowest, m_sampleInterval * std::max<qsizetype>((hostCount() + hostsAtFullPace - 1) / hostsAtFullPace, 1));
     for (const Document& each : std::as_const(m_documents)) {

@@ -1,7 +1,5 @@
 #include "core/backends/amdgpu/memory_pools.h"
 
-#include "core/model/units.h"
-
 namespace dieshot::amdgpu {
 
 MemoryPools::MemoryPools(const AmdCard& card, bool isApu, const SysFolder& sysfs)
@@ -47,8 +45,7 @@ void MemoryPools::readState(const Recorder& out) const
     out.put("memory.free"_key, gttUsed, [&](qint64 used) {
         const auto unused = static_cast<double>(std::max<qint64>(0, *m_gttForPrograms - used));
         // The pool is only a limit, and the processor's programs draw on the same memory.
-        const QString available = m_proc.fields("meminfo", u':').value("MemAvailable").section(u' ', 0, 0);
-        return available.isEmpty() ? unused : std::min(unused, units::fromKibi(available.toDouble()));
+        return std::min(unused, meminfoBytes(m_proc, "MemAvailable").value_or(unused));
     });
 }
 

@@ -48,6 +48,13 @@ void recordPciIds(const Recorder& out, quint32 deviceAndVendor, quint32 subsyste
     }
 }
 
+std::optional<QString> releaseInProc(const SysFolder& sysfs)
+{
+    if (sysfs.path() != protocol::realSysfs)
+        return std::nullopt;
+    return releaseIn(SysFolder("/proc/driver/nvidia").text("version").value_or(QString()));
+}
+
 Unavailable stubFound(const VendorLibrary& library, const Missing& error)
 {
     return {BackendState::Failed,
@@ -60,8 +67,8 @@ Unavailable versionMismatch(const VendorLibrary& library, const Missing& error, 
                             const Maybe<QString>& statedVersion)
 {
     auto module = releaseIn(moduleVersion(sysfs, "nvidia").value_or(QString()));
-    if (!module && sysfs.path() == protocol::realSysfs)
-        module = releaseIn(SysFolder("/proc/driver/nvidia").text("version").value_or(QString()));
+    if (!module)
+        module = releaseInProc(sysfs);
     auto installed = releaseIn(library.path().section(u'/', -1));
     if (!installed)
         installed = releaseIn(statedVersion.value_or(QString()));

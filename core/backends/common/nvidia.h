@@ -20,6 +20,10 @@ Device sliceView();
 /// Records the ids from two words that each hold an id above its vendor's.
 void recordPciIds(const Recorder& out, quint32 deviceAndVendor, quint32 subsystemAndVendor);
 
+/// The loaded module's release as /proc states it, which a container may show without the module's folder in sysfs.
+/// Unset for a copy of sysfs, which is another machine's.
+std::optional<QString> releaseInProc(const SysFolder& sysfs);
+
 Unavailable stubFound(const VendorLibrary& library, const Missing& error);
 /// Names the version of the loaded kernel module and of the library, and what to do.
 Unavailable versionMismatch(const VendorLibrary& library, const Missing& error, const SysFolder& sysfs,

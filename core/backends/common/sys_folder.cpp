@@ -1,6 +1,7 @@
 #include "core/backends/common/sys_folder.h"
 
 #include "core/backends/common/trace.h"
+#include "core/model/units.h"
 #include "core/platform/parent_link.h"
 
 #include <QDir>
@@ -117,6 +118,13 @@ QMap<QString, QString> SysFolder::fields(const QString& file, QChar separator) c
             all.insert(name, line.mid(split + 1).trimmed());
     }
     return all;
+}
+
+Maybe<double> meminfoBytes(const SysFolder& proc, const QString& name)
+{
+    bool isNumber = false;
+    const double kibibytes = proc.fields("meminfo", u':').value(name).section(u' ', 0, 0).toDouble(&isNumber);
+    return isNumber ? Maybe<double>(units::fromKibi(kibibytes)) : unsupported("/proc/meminfo lacks " + name);
 }
 
 } // namespace dieshot

@@ -46,4 +46,7 @@ inline SysFolder rootOf(const SysFolder& sysfs)
     return sysfs.resolved().parent();
 }
 
+/// The bytes that a line of the file meminfo in `proc` states, such as MemAvailable.
+Maybe<double> meminfoBytes(const SysFolder& proc, const QString& name);
+
 } // namespace dieshot

@@ -66,14 +66,8 @@ Maybe<double> maximumClock(const SysFolder& sysfs)
 
 void readMemory(const Recorder& cpu, const Recorder& host)
 {
-    const auto fields = procFolder().fields("meminfo", u':');
-    const auto bytes = [&](const QString& name) -> Maybe<double> {
-        bool isNumber = false;
-        const double kibibytes = fields.value(name).section(u' ', 0, 0).toDouble(&isNumber);
-        return isNumber ? Maybe<double>(units::fromKibi(kibibytes)) : unsupported("/proc/meminfo lacks " + name);
-    };
-    const Maybe<double> total = bytes("MemTotal");
-    const Maybe<double> available = bytes("MemAvailable");
+    const Maybe<double> total = meminfoBytes(procFolder(), "MemTotal");
+    const Maybe<double> available = meminfoBytes(procFolder(), "MemAvailable");
     host.put("host.memory"_key, total);
     cpu.put("memory.total"_key, total);
     cpu.put("memory.free"_key, available);

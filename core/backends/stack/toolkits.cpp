@@ -72,17 +72,15 @@ QList<Software> kernelDrivers(const SysFolder& sysfs)
          QStringList{"nvidia", "nvidia_uvm", "nvidia_peermem", "nouveau", "amdgpu", "radeon", "i915", "xe"}) {
         const SysFolder folder = sysfs / "module" / module;
         Installation loaded{.version = moduleVersion(sysfs, module), .path = folder.path()};
-        // A container may show only this.
-        if (!folder.exists() && module == "nvidia" && sysfs.path() == protocol::realSysfs) {
-            const QString banner = SysFolder("/proc/driver/nvidia").text("version").value_or(QString());
-            loaded = {.version = numberIn(banner), .path = "/proc/driver/nvidia"};
-        }
+        const auto inProc = module == "nvidia" && !folder.exists() ? nvidia::releaseInProc(sysfs) : std::nullopt;
+        if (inProc)
+            loaded = {.version = *inProc, .path = "/proc/driver/nvidia"};
         if (!loaded.version && loaded.version.error().reason == Absence::Unsupported
             && sysfs.path() == protocol::realSysfs) {
             loaded.version = QSysInfo::kernelVersion();
             loaded.note = "the kernel's, which it is part of";
         }
-        const bool isLoaded = folder.exists() || (loaded.path != folder.path() && loaded.version != QString());
+        const bool isLoaded = folder.exists() || inProc;
         if (isLoaded || QStringList{"nvidia", "amdgpu", "i915", "xe"}.contains(module))
             drivers << Software{module + " kernel driver", SoftwareKind::Driver,
                                 isLoaded ? QList{loaded} : QList<Installation>()};

@@ -1,6 +1,7 @@
 #include "core/inventory/store/address.h"
 
 #include "core/inventory/store/records.h"
+#include "core/platform/files.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
@@ -76,7 +77,7 @@ Address Address::parse(const QString& text)
                 .isDefault = true};
     if (given.contains(notAPath))
         return parseUrl(given);
-    return {QFileInfo(given.startsWith(u':') ? "./" + given : given).absoluteFilePath()}; // Not a Qt resource.
+    return {QFileInfo(platform::onDisk(given)).absoluteFilePath()};
 }
 
 QString Address::fileOf(const QString& text)
