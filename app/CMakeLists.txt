@@ -30,10 +30,12 @@ target_link_libraries(dieshot-reference PRIVATE dieshot_commands)
 foreach(target dieshot_app_common dieshot_commands dieshot-cli dieshot-reference)
     dieshot_target(${target})
     dieshot_optimise_lightly(${target})
-    target_precompile_headers(${target} REUSE_FROM dieshot_core)
-    # Clang takes a precompiled header only with the sanitizers that it was made with.
-    target_compile_options(${target} PRIVATE $<$<BOOL:${DIESHOT_FUZZER}>:-fsanitize=fuzzer-no-link>)
     target_compile_options(${target} PRIVATE -fPIC) # With a program's -fPIE, GCC refuses a library's header.
+endforeach()
+# Newer releases of GCC refuse the core's precompiled header, which is made at another level of optimisation.
+target_precompile_headers(dieshot_app_common PRIVATE ${DIESHOT_COMMON_HEADERS})
+foreach(target dieshot_commands dieshot-cli dieshot-reference)
+    target_precompile_headers(${target} REUSE_FROM dieshot_app_common)
 endforeach()
 
 add_custom_target(programs DEPENDS dieshot-cli)

@@ -125,7 +125,8 @@ QString targetOfFamily(const Device& card, const CardTables& tables)
 
 CardKnowledge knowledgeOf(const Device& card)
 {
-    const CardTables& tables = cardTablesOf(card.vendor());
+    const QString maker = card.vendor();
+    const CardTables& tables = cardTablesOf(maker);
     CardKnowledge known{.product = productOf(card, tables), .tablesTitle = "the card tables of " + tables.asOf};
     known.chip = chipOf(card, known.product, tables);
     known.target = known.chip ? known.chip->target : known.product.target;

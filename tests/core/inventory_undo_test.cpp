@@ -118,8 +118,9 @@ private Q_SLOTS:
         VERIFY_CONTAINS(row[4], QString("edit by %1, undone by %1").arg(userName()));
         QVERIFY(std::abs(history.edits.last().at - now()) < 60);
         mask(history);
-        QVERIFY(
-            !QString::fromUtf8(historyAsJson(history)).contains(QRegularExpression("Ada|Bob|secret|\"" + userName())));
+        // The name is looked for as a value, since it may be that of a key, such as "user".
+        const QRegularExpression unmasked("Ada|Bob|secret|: \"" + QRegularExpression::escape(userName()) + '"');
+        QVERIFY(!QString::fromUtf8(historyAsJson(history)).contains(unmasked));
 
         undo(*m_store);
         VERIFY_CONTAINS(refusalOf([&] { undo(*m_store); }), "no edit to undo");

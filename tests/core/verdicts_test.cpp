@@ -142,7 +142,7 @@ private Q_SLOTS:
         measurement.countedClock.reset();
         replace(measurement.conditions, "compute.clock"_key, 345e6);
         QCOMPARE(alarmsOf(snapshot), QStringList());
-        const BenchmarkResult& result = resultIn(snapshot, "compute.fp32");
+        const BenchmarkResult result = resultIn(snapshot, "compute.fp32");
         QVERIFY(!result.clock && result.verdict() != Verdict::AboveLimit);
         slowDown(snapshot, "compute.fp32", 2);
         deriveAgain(snapshot);
@@ -168,7 +168,7 @@ private Q_SLOTS:
         resultIn(snapshot, "matrix.fp16").outcome->instruction = "mma.sync m16n8k16";
         slowDown(snapshot, "matrix.fp16", 0.5);
         deriveAgain(snapshot);
-        const BenchmarkResult& result = resultIn(snapshot, "matrix.fp16");
+        const BenchmarkResult result = resultIn(snapshot, "matrix.fp16");
         QVERIFY(result.isLegacy && !result.peak && !result.verdict());
         VERIFY_CONTAINS(result.verdictNotes.join(u' '), "legacy instruction");
 
