@@ -138,7 +138,7 @@ void BenchmarkViews::updateView()
     plots.removeIf([](const LinePlot& plot) { return plot.curves.isEmpty(); });
     resizeRun(m_charts, plots.size(), [this] {
         auto* chart = new LineChart;
-        chart->setMinimumHeight(100);
+        chart->setMinimumHeight(14 * fontMetrics().height()); // In less, the labels of its ticks overlap.
         m_chartColumn->addWidget(chart, 1);
         return chart;
     });
